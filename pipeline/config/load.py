@@ -1,0 +1,95 @@
+"""YAML into checked models. Every scalar is read as text, so `no` and `null` stay words."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from pipeline.errors import InputError, suggest
+from pipeline.files import at, read_text, shown
+
+Model = TypeVar("Model", bound=BaseModel)
+Key = tuple[str | int, ...]
+MAX_VALUES = 20_000  # Aliases can make a small file endless.
+
+
+class Document:
+    """A YAML file's values, and the line of each key."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.lines: dict[Key, int] = {}
+        try:
+            root = yaml.compose(read_text(path), yaml.BaseLoader)
+            if not isinstance(root, yaml.MappingNode):
+                raise InputError(f'{at(path, 1)}: expected settings, as "key: value" lines.')
+            self.values: dict[str, Any] = self._plain(root, ())
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            raise InputError(
+                f"{at(path, line)}: {error.problem}. Indent with spaces, and close every "
+                "bracket and quote."
+            ) from error
+        except (yaml.YAMLError, RecursionError) as error:
+            raise InputError(f"{shown(path)} is not usable YAML: {error}") from error
+
+    def _plain(self, node: yaml.Node, key: Key) -> Any:
+        self.lines.setdefault(key, node.start_mark.line + 1)
+        if len(self.lines) > MAX_VALUES:
+            raise InputError(f"{shown(self.path)} is over the limit of {MAX_VALUES:,} values.")
+        if isinstance(node, yaml.SequenceNode):
+            return [self._plain(item, (*key, i)) for i, item in enumerate(node.value)]
+        if not isinstance(node, yaml.MappingNode):
+            return node.value
+        values = {}
+        for name_node, value in node.value:
+            name, line = str(name_node.value), name_node.start_mark.line + 1
+            if name in values:
+                raise InputError(f'{at(self.path, line)}: "{name}" is set twice. Keep one.')
+            self.lines[(*key, name)] = line
+            values[name] = self._plain(value, (*key, name))
+        return values
+
+    def place(self, key: Key) -> str:
+        while key not in self.lines:
+            key = key[:-1]
+        return at(self.path, self.lines[key])
+
+
+def merged(base: Any, override: Any) -> Any:
+    """The base with the override laid over it, key by key. A list is replaced whole."""
+    if not (isinstance(base, dict) and isinstance(override, dict)):
+        return override
+    return base | {key: merged(base.get(key), value) for key, value in override.items()}
+
+
+def _keys_beside(model: Any, key: Sequence[str | int]) -> list[str]:
+    for part in key[:-1]:
+        model = get_args(model)[0] if isinstance(part, int) else model.model_fields[part].annotation
+    return list(model.model_fields)
+
+
+def checked(model: type[Model], values: Any, document: Document, under: Key = ()) -> Model:
+    """The values as the model, or an error that names the file, line and key."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        # A misspelt key also shows up as a missing one; the misspelling is the cause.
+        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        key = fault["loc"]
+        if fault["type"] == "extra_forbidden":
+            problem = f"no such setting. {suggest(str(key[-1]), _keys_beside(model, key))}"
+        elif fault["type"] == "value_error":
+            problem = fault["msg"].removeprefix("Value error, ")
+        elif fault["type"] == "missing":
+            problem = "this setting is required. Add it"
+        elif fault["type"] == "model_type":
+            problem = 'expected "key: value" settings here'
+        else:
+            problem = f"{fault['msg'].replace('Input', 'the value')}, not {fault['input']!r}"
+        name = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in (*under, *key))
+        where = ": ".join(filter(None, [document.place((*under, *key)), name.lstrip(".")]))
+        stop = "" if problem.endswith((".", "?")) else "."
+        raise InputError(f"{where}: {problem}{stop}") from error

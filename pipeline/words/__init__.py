@@ -1,0 +1,1 @@
+"""Source lists and editors' marks, turned into one table of words with tiers."""

@@ -1,0 +1,56 @@
+"""How often each word is written, on the Zipf scale: log10 of its uses in a billion words."""
+
+from pathlib import Path
+
+import polars as pl
+
+from pipeline.errors import InputError
+from pipeline.files import shown
+from pipeline.words.lists import WordList, read_list
+from pipeline.workspace import Edition
+
+SORTED_BY_CHANCE = 20  # A longer list in alphabetical order is a dictionary, not a ranking.
+
+
+def from_wordfreq(code: str, setting: str) -> pl.DataFrame:
+    """The table of word and zipf for exactly this language."""
+    import wordfreq
+
+    # Asked for a language that it lacks, wordfreq answers with the nearest one that it has.
+    if code not in (known := wordfreq.available_languages()):
+        raise InputError(
+            f'{setting}: wordfreq has no "{code}". Set frequencies.file to a list with counts or '
+            f"in rank order. wordfreq has: {' '.join(sorted(known))}."
+        )
+    bands = wordfreq.get_frequency_list(code)  # Band i holds the words at -i centibels.
+    zipfs = [(900 - band) / 100 for band in range(len(bands))]
+    table = pl.DataFrame({"word": [pl.Series(b, dtype=pl.String) for b in bands], "zipf": zipfs})
+    return table.filter(pl.col("word").list.len() > 0).explode("word")
+
+
+def from_counts(listed: WordList) -> pl.DataFrame:
+    count = pl.col("count")
+    counted = listed.words.filter(count > 0)
+    return counted.select("word", zipf=(count / count.sum() * 1e9).log10().round(2))
+
+
+def _from_file(path: Path) -> pl.DataFrame:
+    listed = read_list(path)
+    if (counted := from_counts(listed)).height:
+        return counted
+    if listed.words.height > SORTED_BY_CHANCE and listed.words["word"].is_sorted():
+        raise InputError(
+            f"{shown(path)} is in alphabetical order and has no counts, so it gives no "
+            "frequencies. Use a list with counts, or with the most frequent word first."
+        )
+    # Zipf's law, with the slope that puts the familiar threshold near rank 35,000.
+    rank = pl.int_range(1, pl.len() + 1)
+    return listed.words.select("word", zipf=(8 - 1.1 * rank.log10()).round(2))
+
+
+def frequencies(edition: Edition) -> pl.DataFrame:
+    """The language's table of word and zipf."""
+    settings = edition.language.frequencies
+    if settings.file:
+        return _from_file(edition.raw(settings.file))
+    return from_wordfreq(settings.wordfreq or edition.code, f"configs/{edition.code}.yaml")

@@ -1,0 +1,136 @@
+"""The rules that give a word its tier, and the reach of an editor's marks."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from pipeline.config.language import TierRules
+from pipeline.words.families import Families
+from pipeline.words.marks import Mark
+from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, Word
+
+RANKS = {tier: rank for rank, tier in enumerate(Tier)}
+SHORT = 3  # Abbreviations and fragments lend their frequency to words this short.
+
+
+class Entry(NamedTuple):
+    zipf: float
+    size: int | None
+    borrowed: bool  # Also a name, or as frequent in another language.
+
+
+class Verdict(NamedTuple):
+    tier: Tier
+    rule: str
+    offensive: bool = False
+
+
+def _by_mark(mark: Mark, word: Word) -> Verdict:
+    subject = "mark" if word == mark.word else f'form of "{mark.word}", mark'
+    reason = f": {mark.reason}" if mark.reason else ""
+    return Verdict(mark.tier, f"{subject} at {mark.place}{reason}", mark.offensive)
+
+
+class Judge:
+    def __init__(
+        self,
+        entries: Mapping[Word, Entry],
+        families: Families,
+        marks: Mapping[Word, Mark],
+        rules: TierRules,
+    ) -> None:
+        self.entries, self.families, self.marks, self.rules = entries, families, marks, rules
+        self.doubts = {word: self._doubt(word) for word in entries}
+
+    def _is_frequent(self, word: Word, zipf: float) -> bool:
+        return word in self.entries and self.entries[word].zipf >= zipf
+
+    def _has_own_frequent_form(self, word: Word) -> bool:
+        relatives = (
+            form
+            for lemma in self.families.lemmas[word]
+            for form in (lemma, *self.families.forms.get(lemma, ()))
+        )
+        return any(
+            self._is_frequent(form, self.rules.inflection_zipf) and not self.entries[form].borrowed
+            for form in relatives
+        )
+
+    def _doubt(self, word: Word) -> str | None:
+        """Why the word's own frequency does not make it familiar, if it does not."""
+        entry, rules = self.entries[word], self.rules
+        needed = rules.short_familiar_zipf if len(word) <= SHORT else rules.familiar_zipf
+        if entry.zipf < needed:
+            return "too rare to be familiar"
+        if (entry.size or 0) > rules.familiar_size:
+            return "only in the larger dictionaries"
+        if entry.borrowed and not self._has_own_frequent_form(word):
+            return "frequency borrowed from a name or another language"
+        return None
+
+    def is_known(self, word: Word) -> bool:
+        """Whether the word is familiar in its own right, by a mark or by its frequency."""
+        if mark := self.marks.get(word):
+            return mark.tier in FAMILIAR_TIERS
+        return self.doubts.get(word, "absent") is None
+
+    def is_base(self, word: Word) -> bool:
+        """Whether it is a dictionary form. "Rose" is one, beside "rise", as "roses" shows."""
+        lemmas = self.families.lemmas[word]
+        if word not in lemmas:
+            return False
+        others = [lemma for lemma in lemmas if lemma != word and self.is_known(lemma)]
+        stem_of_others = all(other.startswith(word) for other in others)
+        return stem_of_others or any(
+            self._is_frequent(form, self.rules.familiar_zipf)
+            and not set(others) & set(self.families.stated[form])
+            for form in self.families.forms.get(word, ())
+        )
+
+    def _by_rules(self, word: Word) -> Verdict:
+        entry, doubt = self.entries[word], self.doubts[word]
+        if doubt is None:
+            if entry.zipf >= self.rules.featured_zipf and self.is_base(word):
+                return Verdict(Tier.FEATURED, "a frequent base form")
+            return Verdict(Tier.FAMILIAR, "frequent")
+        if entry.zipf >= self.rules.inflection_zipf and not entry.borrowed:
+            for lemma in self.families.lemmas[word]:
+                # Only regular forms: the frequency of "solo" says nothing about "soli".
+                passes_on = lemma not in self.marks or self.marks[lemma].covers_forms
+                if (
+                    passes_on
+                    and self.is_known(lemma)
+                    and lemma in self.families.endings.stems(word)
+                ):
+                    return Verdict(Tier.FAMILIAR, "a regular form of a familiar word")
+        return Verdict(Tier.ACCEPTED, doubt)
+
+    def _is_innocent(self, form: Word, marked: Word) -> bool:
+        """Whether the form also belongs to another familiar word, as "spices" does to "spice"."""
+        stated = self.families.stated[form]
+        for lemma in stated or self.families.lemmas[form]:
+            if lemma != marked and self.is_known(lemma):
+                if lemma != form:
+                    return True
+                if marked not in stated or self.is_base(form):
+                    return True
+        return False
+
+    def _lowered_forms(self, mark: Mark) -> Iterator[Word]:
+        for form in self.families.all_forms(mark.word):
+            own = self.marks.get(form)
+            if not (own and own.layer >= mark.layer) and not self._is_innocent(form, mark.word):
+                yield form
+
+    def verdicts(self) -> dict[Word, Verdict]:
+        verdicts = {word: self._by_rules(word) for word in self.entries}
+        verdicts |= {word: _by_mark(mark, word) for word, mark in self.marks.items()}
+        for mark in self.marks.values():
+            if mark.covers_forms and mark.tier not in FAMILIAR_TIERS:
+                for form in self._lowered_forms(mark):
+                    now = verdicts[form]
+                    # Striking a non-word must not lift the guard from a form that is offensive.
+                    guard = now.offensive and mark.tier in UNSHOWN_TIERS
+                    if RANKS[mark.tier] < RANKS[now.tier] or (mark.offensive and not now.offensive):
+                        lowered = _by_mark(mark, form)
+                        verdicts[form] = lowered._replace(offensive=lowered.offensive or guard)
+        return verdicts

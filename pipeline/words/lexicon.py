@@ -1,0 +1,46 @@
+"""The words of one length that a game carries."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import TYPE_CHECKING, Self
+
+from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
+
+if TYPE_CHECKING:
+    import polars as pl
+
+NAME_LENGTH = 10
+
+
+def compact_json(value: object) -> bytes:
+    """The bytes of a pack file. Released days depend on them, so they must never change."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    accepted: list[Word]
+    familiar: list[Word]
+    hidden: list[Word]
+
+    @classmethod
+    def of(cls, words: "pl.DataFrame", length: int) -> Self:
+        rows = words.filter(length=length)["word", "tier"].rows()
+        return cls(
+            [word for word, tier in rows if tier != Tier.BLOCKED],
+            [word for word, tier in rows if tier in FAMILIAR_TIERS],
+            [word for word, tier in rows if tier == Tier.HIDDEN],
+        )
+
+    def parts(self) -> dict[str, list[Word]]:
+        return {"accepted": self.accepted, "familiar": self.familiar, "hidden": self.hidden}
+
+    @cached_property
+    def content(self) -> bytes:
+        return compact_json(self.parts())
+
+    @cached_property
+    def name(self) -> str:
+        return sha256(self.content).hexdigest()[:NAME_LENGTH]

@@ -1,0 +1,145 @@
+"""The one reader for word lists, in whatever shape an editor brings them."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from pipeline.errors import InputError
+from pipeline.files import at, read_text, shown
+from pipeline.words.columns import FIELDS, split_columns
+
+MAX_LINE_LENGTH = 10_000
+MAX_ENTRIES = 5_000_000
+EXAMPLES = 5
+
+
+@dataclass(frozen=True)
+class WordList:
+    words: pl.DataFrame  # word, count, size, lemma, also_name; in the file's order
+    skipped: pl.DataFrame  # reason, lines, examples
+
+
+def _check_count(path: Path, count: int) -> None:
+    if count > MAX_ENTRIES:
+        raise InputError(f"{shown(path)} is over the limit of {MAX_ENTRIES:,} lines or entries.")
+
+
+def _json_entry(item: Any) -> tuple[Any, Any]:
+    """The word and count of "cat", ["cat", 3] or {"word": "cat", "count": 3}."""
+    if isinstance(item, dict):
+        return item.get("word"), item.get("count", item.get("frequency"))
+    if isinstance(item, list | tuple) and len(item) == 2:
+        return item[0], item[1]
+    return item, None
+
+
+def _json_entries(path: Path, text: str) -> pl.DataFrame:
+    _check_count(path, text.count(",") // 2)
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{at(path, error.lineno)}: not valid JSON: {error.msg}.") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{shown(path)} is not a JSON array of words.") from error
+    if isinstance(data, dict):
+        arrays = [value for value in data.values() if isinstance(value, list)]
+        if len(arrays) > 1:
+            raise InputError(f"{shown(path)} holds several arrays. Keep the one with the words.")
+        data = arrays[0] if arrays else list(data.items())
+    _check_count(path, len(data))
+    entries = [_json_entry(item) for item in data]
+    for number, (word, count) in enumerate(entries, 1):
+        if not isinstance(word, str) or not isinstance(count, int | float | str | None):
+            raise InputError(f"{shown(path)}, entry {number}: expected a word in quotes.")
+    columns = {
+        "word": [word.encode(errors="replace").decode().strip() for word, _ in entries],
+        "count": [None if count is None else str(count) for _, count in entries],
+    }
+    return pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).with_row_index("line", 1)
+
+
+def _text_entries(path: Path, text: str) -> pl.DataFrame:
+    _check_count(path, text.count("\n"))
+    lines = pl.DataFrame({"text": text.removesuffix("\n").split("\n")}).with_row_index("line", 1)
+    too_long = lines.filter(pl.col("text").str.len_chars() > MAX_LINE_LENGTH)
+    if too_long.height:
+        raise InputError(
+            f"{at(path, too_long['line'][0])}: over the limit of {MAX_LINE_LENGTH:,} characters. "
+            "Put one word on each line."
+        )
+    return split_columns(path, lines)
+
+
+def _counts(path: Path, entries: pl.DataFrame) -> pl.Series:
+    """The counts as numbers. "1.234" is a thousand and more, unless the column has decimals."""
+    text = entries["count"].str.replace_all(r"[\s'’_]", "").replace("", None)
+    for mark in ".,":
+        pattern = re.escape(mark)
+        grouped = text.str.contains(rf"^[1-9]\d{{0,2}}({pattern}\d{{3}})+([^\d{pattern}]\d+)?$")
+        if (grouped | ~text.str.contains(pattern)).all():
+            text = text.str.replace_all(pattern, "")
+    counts = text.str.replace(",", ".").cast(pl.Float64, strict=False)
+    usable = (counts.is_finite() & (counts >= 0)).fill_null(False)
+    if (wrong := entries.filter(text.is_not_null() & ~usable)).height:
+        raise InputError(
+            f'{at(path, wrong["line"][0])}: "{wrong["count"][0]}" is not a count. '
+            "Write a number such as 1234, or leave it out."
+        )
+    return counts
+
+
+def tally(rejected: pl.DataFrame) -> pl.DataFrame:
+    """Skipped words as counts by reason, with a few examples of each."""
+    examples = pl.col("word").head(EXAMPLES).str.slice(0, 40).str.join(", ")
+    return (
+        rejected.group_by("reason")
+        .agg(lines=pl.len(), examples=examples)
+        .with_columns(pl.col("examples").fill_null(""))
+        .sort("reason")
+    )
+
+
+def read_list(path: Path, *, capitals_are_names: bool = False) -> WordList:
+    """The file's words in lower case and NFC, each once, and what was skipped."""
+    text = read_text(path)
+    is_json = text[:1000].lstrip().startswith(("[", "{"))
+    entries = (_json_entries if is_json else _text_entries)(path, text)
+    absent = [name for name in (*FIELDS, "reason") if name not in entries.columns]
+    entries = entries.with_columns(
+        pl.col("word").fill_null("").str.normalize("NFC").alias("typed"),
+        *(pl.lit(None, pl.String).alias(name) for name in absent),
+    ).with_columns(word=pl.col("typed").str.to_lowercase())
+    is_name = (pl.col("typed") != pl.col("word")) & capitals_are_names
+    entries = entries.with_columns(
+        reason=pl.coalesce(
+            "reason",
+            pl.when(pl.col("word") == "").then(pl.lit("blank")),
+            pl.when(~pl.col("word").str.contains(r"^\p{L}+$")).then(pl.lit("not only letters")),
+            pl.when(is_name).then(pl.lit("name")),
+        )
+    )
+    skipped, kept = entries.drop_nulls("reason"), entries.filter(pl.col("reason").is_null())
+    if kept.is_empty():
+        why = ", ".join(f"{n} {reason}" for reason, n, _ in tally(skipped).iter_rows())
+        raise InputError(f"{shown(path)} holds no words (lines skipped: {why or 'none'}).")
+    names = skipped.filter(reason="name")["word"].implode()
+    kept = kept.with_columns(
+        count=_counts(path, kept),
+        size=pl.col("size").cast(pl.Int16, strict=False),
+        lemma=pl.col("lemma").str.to_lowercase().str.normalize("NFC").replace("", None),
+        also_name=pl.col("also_name").eq_missing("yes") | pl.col("word").is_in(names),
+        first=pl.col("word").is_first_distinct(),
+    )
+    repeats = kept.filter(~pl.col("first")).select("word", reason=pl.lit("duplicate"))
+    if repeats.height:
+        # A repeated line must not make a word more frequent, so counts are never added up.
+        lemmas = pl.col("lemma").drop_nulls().unique().sort().str.join("|").replace("", None)
+        kept = kept.group_by("word", maintain_order=True).agg(
+            pl.col("count", "also_name").max(), pl.col("size").min(), lemmas
+        )
+    rejected = pl.concat([skipped.select(word="typed", reason="reason"), repeats])
+    return WordList(kept.select(FIELDS), tally(rejected))
