@@ -1,0 +1,1 @@
+"""Ordlabyrint grids: spell words along a path from one side to the other."""

@@ -1,0 +1,32 @@
+"""Passing tables between polars and DuckDB."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import polars as pl
+
+
+class Stream:
+    """A table seen only through Arrow's C interface, so that neither side asks for pyarrow."""
+
+    def __init__(self, table: Any) -> None:
+        self.table = table
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.table.__arrow_c_stream__(requested_schema)
+
+
+def fetch(connection: duckdb.DuckDBPyConnection, query: str, values: Any = None) -> pl.DataFrame:
+    return pl.DataFrame(Stream(connection.sql(query, params=values)))
+
+
+def scored(script: Path, features: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
+    """The features with the columns that the script computes from them."""
+    numbers = features.select(pl.selectors.numeric()).with_row_index("position")
+    with duckdb.connect() as connection:
+        connection.register("stream", Stream(numbers))
+        connection.execute("CREATE TABLE features AS FROM stream")
+        scores = fetch(connection, script.read_text("utf-8"), dict(weights))
+    return features.with_columns(scores)
