@@ -1,0 +1,132 @@
+"""output/puzzles.duckdb, and the record of what it was built from."""
+
+import json
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+from pipeline.build.stamps import file_stamp
+from pipeline.files import write_whole
+from pipeline.workspace import Workspace
+
+if TYPE_CHECKING:
+    import polars as pl
+    from duckdb import DuckDBPyConnection
+
+FORMAT = 1
+
+
+class Store:
+    """Each language's tables. Writes go to a copy that `commit` swaps in.
+
+    A notebook's open connection, even a read-only one, would make a writer of the file itself fail.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.state_path = workspace.output / "stamps.json"
+        self.copy = workspace.output / "building" / workspace.database.name
+        self.state: dict[str, dict[str, Any]] = defaultdict(dict, self._trusted_state())
+        self.trusted = bool(self.state)
+        self.tables: dict[tuple[str, str], pl.DataFrame] = {}
+        self.connection: DuckDBPyConnection | None = None
+        self.written = False
+        self.lock = Lock()
+
+    def _trusted_state(self) -> dict[str, dict[str, Any]]:
+        """Nothing is trusted of a database that is not the very one that was committed."""
+        try:
+            state = json.loads(self.state_path.read_bytes())
+            same = (state["format"], state["database"]) == (
+                FORMAT,
+                file_stamp(self.workspace.database),
+            )
+            return dict(state["languages"]) if same else {}
+        except (OSError, ValueError, LookupError, TypeError):
+            return {}
+
+    @contextmanager
+    def _cursor(self) -> "Iterator[DuckDBPyConnection]":
+        import duckdb
+
+        try:
+            with self.lock:
+                if self.connection is None:
+                    shutil.rmtree(self.copy.parent, ignore_errors=True)
+                    self.copy.parent.mkdir(parents=True)
+                    if self.trusted and self.workspace.database.exists():
+                        shutil.copyfile(self.workspace.database, self.copy)
+                    self.connection = duckdb.connect(self.copy)
+                cursor = self.connection.cursor()
+            with cursor:
+                yield cursor
+        except (duckdb.OperationalError, duckdb.FatalException) as error:  # Such as a full disk.
+            raise OSError(f"Cannot write the tables: {error}") from error
+
+    @contextmanager
+    def reading(self) -> "Iterator[DuckDBPyConnection | None]":
+        """The committed database, without the lock; None if it is untrusted or held by a writer."""
+        import duckdb
+
+        try:
+            connection = (
+                duckdb.connect(self.workspace.database, read_only=True) if self.trusted else None
+            )
+        except duckdb.Error:
+            connection = None
+        with connection or nullcontext():
+            yield connection
+
+    def read(self, language: str, name: str) -> "pl.DataFrame":
+        from pipeline.sql import fetch
+
+        if (language, name) not in self.tables:
+            with self._cursor() as cursor:
+                self.tables[language, name] = fetch(cursor, f'FROM "{language}".{name}')
+        return self.tables[language, name]
+
+    def write(self, language: str, tables: dict[str, "pl.DataFrame"]) -> None:
+        from pipeline.sql import Stream
+
+        self.written = True
+        with self._cursor() as cursor:
+            cursor.execute(f'CREATE SCHEMA IF NOT EXISTS "{language}"')
+            for name, table in tables.items():
+                self.tables[language, name] = table
+                cursor.register("stream", Stream(table))
+                cursor.execute(f'CREATE OR REPLACE TABLE "{language}".{name} AS FROM stream')
+
+    def _join_languages(self, connection: "DuckDBPyConnection") -> None:
+        """One view for each table, with all the languages in it."""
+        selects = defaultdict(list)
+        listing = "SELECT schema_name, table_name FROM duckdb_tables() ORDER BY ALL"
+        for language, name in connection.execute(listing).fetchall():
+            selects[name].append(f"""SELECT '{language}' AS language, * FROM "{language}".{name}""")
+        for name, parts in selects.items():
+            connection.execute(
+                f"CREATE OR REPLACE VIEW {name} AS {' UNION ALL BY NAME '.join(parts)}"
+            )
+
+    def commit(self) -> None:
+        database = self.workspace.database
+        if self.connection is not None and self.written:
+            with self._cursor() as cursor:
+                self._join_languages(cursor)
+                cursor.execute("CHECKPOINT")
+            self.connection.close()
+            # A log that a notebook's connection left behind belongs to the file being replaced.
+            database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+            self.copy.replace(database)
+        self.close()
+        state = {"format": FORMAT, "database": file_stamp(database), "languages": self.state}
+        content = json.dumps(state, indent=1, sort_keys=True).encode()
+        write_whole(self.state_path, content, scratch=self.workspace.output)
+
+    def close(self) -> None:
+        if self.connection is not None:
+            self.connection.close()
+        self.connection, self.written = None, False
+        shutil.rmtree(self.copy.parent, ignore_errors=True)

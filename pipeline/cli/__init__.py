@@ -1,0 +1,28 @@
+"""The `puzzles` command. Commands import what they need when called, so `--help` stays quick."""
+
+import io
+import os
+import sys
+
+from pipeline.cli import building, editing, reviewing, solving  # noqa: F401  They add the commands.
+from pipeline.cli.app import app, note
+from pipeline.errors import PuzzleError
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="puzzles")
+    except PuzzleError as error:
+        note(str(error))
+        sys.exit(error.exit_code)
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        note(
+            f"{where}{error.strerror or error}. No file is left half written; mend that and run again."
+        )
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The packs that games load: their schema, their export, and their proof."""

@@ -1,0 +1,1 @@
+"""What reviewers look at: the status, the HTML report, the notebooks' charts and the preview."""

@@ -1,0 +1,80 @@
+"""The variety rules: no puzzle twice, and a rest for each word that has been used."""
+
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from datetime import date
+from typing import NamedTuple
+
+from pipeline.config.day import RestRules
+from pipeline.puzzle import Puzzle, Use
+
+
+class Rest(NamedTuple):
+    """A word is used at most `times` times in any `days` days in a row."""
+
+    times: int
+    days: int
+
+
+Rests = Mapping[str, Rest]
+REPEAT = "repeat"
+REST_SETTINGS = {
+    "endpoint-rest": "rests.endpoint_days",
+    "planted-rest": "rests.planted_days",
+    "middle-rest": "rests.middle_uses",
+    "once-a-day": "rests.ladder_word_once_a_day",
+}
+
+
+def rests_of(rules: RestRules) -> Rests:
+    # A rest of 30 days is 30 whole days between two uses.
+    return {
+        "endpoint-rest": Rest(1, rules.endpoint_days and rules.endpoint_days + 1),
+        "planted-rest": Rest(1, rules.planted_days and rules.planted_days + 1),
+        "middle-rest": Rest(rules.middle_uses, rules.middle_days),
+        "once-a-day": Rest(1, int(rules.ladder_word_once_a_day)),
+    }
+
+
+class Clash(NamedTuple):
+    rule: str
+    subject: str
+    others: list[int]  # The ordinals of the days that it clashes with.
+
+    def __str__(self) -> str:
+        days = ", ".join(str(date.fromordinal(day)) for day in self.others)
+        if self.rule == REPEAT:
+            return f"{self.subject} also stands on {days}, and no puzzle comes twice"
+        return f"{self.subject} is also used on {days} (rule {self.rule})"
+
+
+class Ledger:
+    """The days on which each puzzle and word is used, looking both back and ahead."""
+
+    def __init__(self) -> None:
+        self.puzzles: dict[str, int] = {}
+        self.uses: dict[Use, list[int]] = defaultdict(list)
+
+    def book(self, day: date, puzzle: Puzzle, waived: Collection[str] = ()) -> None:
+        ordinal = self.puzzles[puzzle.id] = day.toordinal()
+        for use in puzzle.uses():
+            if use[0] not in waived:
+                insort(self.uses[use], ordinal)
+
+    def clash(
+        self, day: date, puzzle: Puzzle, rests: Rests, waived: Collection[str] = ()
+    ) -> Clash | None:
+        """The first rule that the puzzle would break on this day."""
+        if puzzle.id in self.puzzles:
+            return Clash(REPEAT, str(puzzle), [self.puzzles[puzzle.id]])
+        ordinal = day.toordinal()
+        for use in puzzle.uses():
+            rule, word = use
+            if (used := self.uses.get(use)) and rule in rests and rule not in waived:
+                times, days = rests[rule]
+                here = bisect_left(used, ordinal)
+                for first in range(max(here - times, 0), min(here, len(used) - times) + 1):
+                    if max(used[first + times - 1], ordinal) - min(used[first], ordinal) < days:
+                        return Clash(rule, word, used[first : first + times])
+        return None
