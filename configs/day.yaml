@@ -6,15 +6,15 @@ seed: 1
 ladders:
   lengths: [3, 4, 5]
   pairs_per_length: 400000
-  kept_per_par: 5000
+  kept_per_par: 12000
   max_plural_percent: 50
   max_obscurity: 42
   levels:
     - {level: 1, par: [4, 4], detour: false, difficulty: [10, 21]}
-    - {level: 2, par: [4, 5], detour: true, difficulty: [22, 30]}
-    - {level: 3, par: [5, 6], detour: true, difficulty: [31, 40]}
-    - {level: 4, par: [5, 7], detour: true, difficulty: [41, 52]}
-    - {level: 5, par: [6, 8], detour: true, difficulty: [53, 88]}
+    - {level: 2, par: [4, 5], detour: true, difficulty: [22, 27]}
+    - {level: 3, par: [5, 6], detour: true, difficulty: [28, 35]}
+    - {level: 4, par: [5, 7], detour: true, difficulty: [36, 47]}
+    - {level: 5, par: [6, 8], detour: true, difficulty: [48, 90]}
   weights: {base: -22, effort: 13, par: 1, detour: 2, scarcity: 3, traps: 0.5, switches: 0.5,
             bottlenecks: 0.3}
 

@@ -89,7 +89,7 @@ class Maker(ABC):
     def puzzle(self, candidate: Record) -> Puzzle: ...
 
     def rejections(self, candidates: pl.DataFrame, slots: Sequence[Slot]) -> pl.Series:
-        """Why no slot takes each candidate: the rule that stopped it in the slot that got furthest."""
+        """Why no slot takes each candidate: what stopped it in the slot where it got furthest."""
         if not slots:
             return pl.repeat(None, candidates.height, dtype=pl.String, eager=True).alias(
                 "rejection"

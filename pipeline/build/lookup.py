@@ -61,7 +61,7 @@ class Lookup:
     def matching(
         self, pattern: str, columns: str = "word, tier, obscurity"
     ) -> list[tuple[Any, ...]]:
-        """The rows of the words that match, sorted. With fresh tables, polars is not even loaded."""
+        """The rows of the words that match, sorted. Fresh tables need no polars."""
         query = f'SELECT {columns} FROM "{self.edition.code}".words WHERE regexp_matches(word, ?)'
         with self.store.reading() as connection:
             if connection and self._is_fresh("filter"):

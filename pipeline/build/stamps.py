@@ -17,7 +17,8 @@ CODE = {
     "ingest": "files.py sql.py build/store.py build/stages.py config/language.py words/ingest.py "
     "words/lists.py words/columns.py words/frequencies.py",
     "filter": "sheets.py words/*.py",
-    "graph": "compiled.py kinds.py maker.py */maker.py ladders/graph.py grids/arrays.py grids/search.py",
+    "graph": "compiled.py kinds.py maker.py */maker.py ladders/graph.py "
+    "grids/arrays.py grids/search.py",
     "sample": "seeds.py puzzle.py config/day.py grids/*.py grids/*.sql",
     "solve": "ladders/*.py",
     "score": "ladders/*.sql",

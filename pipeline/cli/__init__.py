@@ -22,7 +22,5 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        note(
-            f"{where}{error.strerror or error}. No file is left half written; mend that and run again."
-        )
+        note(f"{where}{error.strerror or error}. Mend that and run again.")
         sys.exit(1)

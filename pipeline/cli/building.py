@@ -176,7 +176,7 @@ def verify(
     context: typer.Context,
     packs: Annotated[Path | None, typer.Argument(help="A folder of packs [output/packs].")] = None,
 ) -> None:
-    """Re-prove exported packs with plain code; in a workspace, against its words and calendar too."""
+    """Re-prove exported packs; in a workspace, against its words and calendar too."""
     from pipeline.build.audit import workspace_faults
     from pipeline.packs.verify import Audit, language_folders
 

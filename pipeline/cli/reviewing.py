@@ -25,9 +25,7 @@ def _print_status(overview: "Overview") -> None:
         print(f"    {slot:<12}{days:>7,}")
     if log:
         replaced = counted(len(log["changes"]), "puzzle")
-        print(
-            f"  Last change, on {log['on']}: {counted(log['added'], 'day')} added, {replaced} replaced."
-        )
+        print(f"  On {log['on']}: {counted(log['added'], 'day')} added, {replaced} replaced.")
     for change in log.get("changes", [])[:SHOWN_CHANGES]:
         print("    {day} {slot}: {before} is now {after}; {reason}".format_map(change))
     for skipped in overview.skipped():

@@ -41,10 +41,14 @@ def _listed(
     raise InputError("Name the words with either --lang L or --words FILE.")
 
 
+def _accepted(listed: list["Listed"]) -> dict[Word, Tier]:
+    return {word: tier for word, tier, _ in listed if tier != Tier.BLOCKED}
+
+
 def _ladder_words(start: Word, end: Word, listed: list["Listed"]) -> dict[Word, Tier]:
     if len(start) != len(end):
         raise InputError(f"{start} and {end} differ in length, and a ladder's words do not.")
-    tiers = {word: tier for word, tier, _ in listed if tier != Tier.BLOCKED}
+    tiers = _accepted(listed)
     for word in (start, end):
         if word not in tiers:
             raise InputError(f'"{word}" is not an accepted word.')
@@ -138,7 +142,7 @@ def grid(
         raise InputError(f"This grid is {len(rows)}x{len(rows[0])}, and each side takes 3 to 8.")
     pattern = f"^[{''.join(sorted(set(''.join(rows))))}]+$"
     listed = _listed(context, lang, words, capitals_are_names, pattern)
-    tiers = {word: tier for word, tier, _ in listed if tier != Tier.BLOCKED}
+    tiers = _accepted(listed)
     found = grids.traces(rows, list(tiers))
 
     def unfamiliarity(chain: grids.Chain) -> tuple[int, int]:

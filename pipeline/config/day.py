@@ -33,7 +33,7 @@ class Level(Settings):
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        # Words two steps apart that differ in one letter are one step apart, so par 2 has no detour.
+        # Words that differ in one letter are one step apart, so par 2 has no detour.
         if self.par[1] < (fewest := 3 if self.detour else 2):
             need = "a detour" if self.detour else "a ladder"
             raise ValueError(f"level {self.level}: {need} takes {fewest} steps or more. Raise par")
@@ -54,7 +54,7 @@ class LadderWeights(Settings):
 class LadderRules(Settings):
     lengths: list[Annotated[int, Field(ge=2, le=15)]] = Field([3, 4, 5], min_length=1)
     pairs_per_length: int = Field(400_000, ge=1, le=5_000_000)
-    kept_per_par: int = Field(5000, ge=1)
+    kept_per_par: int = Field(12_000, ge=1)
     max_plural_percent: Percent = 50
     max_obscurity: Percent = 100
     levels: list[Level] = Field([], max_length=20)

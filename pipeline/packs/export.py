@@ -50,6 +50,10 @@ def _credits(edition: Edition) -> list[Record]:
     ]
 
 
+def _indexed(when: date, content: bytes) -> Record:
+    return {"date": str(when), "file": f"{when}.json", "sha256": sha256(content).hexdigest()}
+
+
 def export(edition: Edition, calendar: Calendar, through: date | None) -> None:
     """Write lexicons, then days, then the index, so that nothing names a file that is not there."""
     days = {when: packed_day(calendar, when) for when in calendar.days if when <= (through or when)}
@@ -64,17 +68,15 @@ def export(edition: Edition, calendar: Calendar, through: date | None) -> None:
     for name, model in SCHEMAS.items():
         schema = {"$schema": JSON_SCHEMA} | model.model_json_schema()
         files[f"schema/{name}.schema.json"] = compact_json(schema)
-    files["index.json"] = compact_json({
+    index = {
         "format": FORMAT,
         "language": edition.code,
         "name": edition.language.name or edition.code,
         "alphabet": edition.language.alphabet,
         "credits": _credits(edition),
-        "days": [
-            {"date": str(when), "file": (file := f"{when}.json"), "sha256": sha256(files[file]).hexdigest()}
-            for when in days
-        ],
-    })  # fmt: skip
+        "days": [_indexed(when, files[f"{when}.json"]) for when in days],
+    }
+    files["index.json"] = compact_json(index)
     for name, content in files.items():
         write_whole(edition.packs / name, content, scratch=edition.workspace.output)
     remove_others(edition.packs, "**/*.json", (edition.packs / name for name in files))
@@ -83,7 +85,7 @@ def export(edition: Edition, calendar: Calendar, through: date | None) -> None:
 def exported_through(edition: Edition) -> date | None:
     """The last day in the packs."""
     last = max(edition.packs.glob("????-??-??.json"), default=None)
-    return last and date.fromisoformat(last.stem)
+    return date.fromisoformat(last.stem) if last else None
 
 
 def list_languages(workspace: Workspace) -> None:

@@ -95,13 +95,13 @@ class Overview:
     def warnings(self) -> Iterator[str]:
         code, state = self.edition.code, self.lookup.store.state[self.edition.code]
         for day, slot, problem in self._waiting_for_reissue():
-            yield f"Released {day} {slot} {problem}. Correct it with `puzzles reissue {day} --lang {code}`."
+            yield f"Released {day} {slot} {problem}. Run `puzzles reissue {day} --lang {code}`."
         built = state.get("score"), state.get("calendar")
         if built != (table_stamps(self.edition)["score"], curated_stamp(self.edition)):
             yield "The tables and packs are behind the latest edits. Run `puzzles run`."
         if self.calendar.days and self.days_ahead < SHORT_REACH:
             yield f"The calendar reaches only {self.days_ahead} days ahead. Run `puzzles run`."
-        for slot in slots_of(self.edition.rules):
-            # A grid slot gets new designs as the calendar grows, so only ladders can run out.
-            if slot.level and self.supply.get(slot.name, LOW_SUPPLY) < LOW_SUPPLY:
-                yield f"{slot.name} has only {self.supply[slot.name]} days of supply. Widen {slot.setting}."
+        # A grid slot gets new designs as the calendar grows, so only ladders can run out.
+        for level in (slot for slot in slots_of(self.edition.rules) if slot.level):
+            if (days := self.supply.get(level.name, LOW_SUPPLY)) < LOW_SUPPLY:
+                yield f"{level.name} has only {days} days of supply. Widen {level.setting}."

@@ -57,7 +57,7 @@ def parse_pin(edition: Edition, cells: dict[str, str], place: str) -> Pin:
         fewest, most = plantable_lengths(size)
         if not fewest <= len(words[0]) <= most:
             raise InputError(
-                f"{words[0]} has {len(words[0])} letters, and a {size} grid plants {fewest} to {most}."
+                f"{words[0]} has {len(words[0])} letters; a {size} grid plants {fewest} to {most}."
             )
         slot = size_slot(size)
     else:

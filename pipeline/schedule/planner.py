@@ -214,9 +214,9 @@ class Planner:
                 before, after = old.entries.get(slot), new.entries.get(slot)
                 sides = [e and (e.puzzle.id, e.puzzle.solution, e.theme) for e in (before, after)]
                 if sides[0] != sides[1]:
-                    names = (str(entry.puzzle) if entry else "nothing" for entry in (before, after))
+                    was, now = (str(e.puzzle) if e else "nothing" for e in (before, after))
                     yield Change(
-                        str(when), slot, *names, self.reasons.get((when, slot), "a new slot")
+                        str(when), slot, was, now, self.reasons.get((when, slot), "a new slot")
                     )
 
     def plan(

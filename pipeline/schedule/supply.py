@@ -45,7 +45,7 @@ class Supply:
         return self.made[row]
 
     def _flavours(self, day: date, before: Sequence[int], beside: Sequence[int]) -> list[int]:
-        """The flavours in the order to try: plentiful ones mostly first, recent ones mostly last."""
+        """The flavours in the order to try: by luck, favouring the plentiful and the rested."""
         luck, waits = random.Random(seed_of(*self.name, day)), {}
         for flavour, queue in sorted(self.queues.items()):
             run = next((i for i, other in enumerate(before) if other != flavour), len(before))

@@ -67,18 +67,22 @@ class Judge:
             return "frequency borrowed from a name or another language"
         return None
 
+    def _is_common(self, word: Word) -> bool:
+        return word in self.doubts and self.doubts[word] is None
+
     def is_known(self, word: Word) -> bool:
         """Whether the word is familiar in its own right, by a mark or by its frequency."""
         if mark := self.marks.get(word):
             return mark.tier in FAMILIAR_TIERS
-        return self.doubts.get(word, "absent") is None
+        return self._is_common(word)
 
     def is_base(self, word: Word) -> bool:
         """Whether it is a dictionary form. "Rose" is one, beside "rise", as "roses" shows."""
         lemmas = self.families.lemmas[word]
         if word not in lemmas:
             return False
-        others = [lemma for lemma in lemmas if lemma != word and self.is_known(lemma)]
+        # Hiding a lemma must not turn its forms into base forms, so its frequency counts too.
+        others = [x for x in lemmas if x != word and (self.is_known(x) or self._is_common(x))]
         stem_of_others = all(other.startswith(word) for other in others)
         return stem_of_others or any(
             self._is_frequent(form, self.rules.familiar_zipf)

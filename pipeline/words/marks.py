@@ -76,7 +76,7 @@ def read_marks(edition: Edition, sheets: list[Sheet] | None = None) -> dict[Word
             other = marks.get(mark.word)
             if other and other.layer == layer and other.tier != mark.tier:
                 raise row.error(
-                    f'"{mark.word}" is {mark.tier} here but {other.tier} at {other.place}. Keep one.'
+                    f'"{mark.word}" is {mark.tier} here but {other.tier} at {other.place}.'
                 )
             marks[mark.word] = mark
     return marks
