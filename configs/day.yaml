@@ -10,20 +10,20 @@ ladders:
   max_plural_percent: 50
   max_obscurity: 42
   levels:
-    - {level: 1, par: [4, 4], detour: false, difficulty: [10, 21]}
+    - {level: 1, par: [4, 4], detour: false, difficulty: [5, 21]}
     - {level: 2, par: [4, 5], detour: true, difficulty: [22, 27]}
     - {level: 3, par: [5, 6], detour: true, difficulty: [28, 35]}
     - {level: 4, par: [5, 7], detour: true, difficulty: [36, 47]}
-    - {level: 5, par: [6, 8], detour: true, difficulty: [48, 90]}
-  weights: {base: -22, effort: 13, par: 1, detour: 2, scarcity: 3, traps: 0.5, switches: 0.5,
+    - {level: 5, par: [6, 8], detour: true, difficulty: [48, 96]}
+  weights: {base: -37, effort: 13, par: 4, detour: 2, scarcity: 3, traps: 0.5, switches: 0.5,
             bottlenecks: 0.3}
 
 grids:
-  designs_per_day: 3
+  designs_per_day: 2
   slots:
-    - {size: 4x4, par: [5, 7], difficulty: [18, 34]}
-    - {size: 5x5, par: [7, 9], difficulty: [36, 50]}
-    - {size: 6x6, par: [8, 11], difficulty: [52, 68]}
+    - {size: 4x4, par: [5, 7], difficulty: [16, 32]}
+    - {size: 5x5, par: [7, 9], difficulty: [33, 47]}
+    - {size: 6x6, par: [8, 11], difficulty: [48, 64]}
   weights: {base: -18, turns: 4.5, decoys: 5, false_starts: 5, obscurity: 0.4}
 
 rests:
@@ -31,4 +31,5 @@ rests:
   planted_days: 365
   middle_uses: 5
   middle_days: 30
+  passage_days: 7
   ladder_word_once_a_day: true

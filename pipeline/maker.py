@@ -88,6 +88,10 @@ class Maker(ABC):
     @abstractmethod
     def puzzle(self, candidate: Record) -> Puzzle: ...
 
+    @abstractmethod
+    def ids(self, candidates: pl.DataFrame) -> list[str]:
+        """The id that each candidate would have as a puzzle."""
+
     def rejections(self, candidates: pl.DataFrame, slots: Sequence[Slot]) -> pl.Series:
         """Why no slot takes each candidate: what stopped it in the slot where it got furthest."""
         if not slots:

@@ -75,7 +75,7 @@ def snapshot_norwegian(scratch: Path) -> None:
         lemmas[form].update(filter(is_plain, [lemma]))
     names = {form.lower() for form in lemmas if not form.islower()}
     rows = (
-        f"{form}\t{'|'.join(sorted(its_lemmas))}\t{'yes' if form in names else ''}"
+        f"{form}\t{'|'.join(sorted(its_lemmas)) or form}\t{'yes' if form in names else ''}"
         for form, its_lemmas in lemmas.items()
         if is_plain(form)
     )

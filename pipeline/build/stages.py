@@ -1,5 +1,7 @@
 """What each stage computes for one language."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import polars as pl
@@ -40,41 +42,47 @@ class Stages:
             self.table("entries"), self.table("unlisted"), self.edition.language, marks
         )
 
+    def _each_kind(self, work: Callable[[str, Maker], Tables]) -> list[Tables]:
+        """The kinds side by side, so that a run for one language also uses two cores."""
+        with ThreadPoolExecutor() as threads:
+            return list(threads.map(work, self.makers, self.makers.values()))
+
+    def _tables(self, work: Callable[[str, Maker], Tables]) -> Tables:
+        return {name: table for tables in self._each_kind(work) for name, table in tables.items()}
+
     def graph(self) -> Tables:
-        return {name: t for maker in self.makers.values() for name, t in maker.statistics().items()}
+        return self._tables(lambda _, maker: maker.statistics())
 
     def sample(self) -> Tables:
-        return {
-            f"sampled_{kind}": maker.sample(self.batches) for kind, maker in self.makers.items()
-        }
+        return self._tables(lambda kind, maker: {f"sampled_{kind}": maker.sample(self.batches)})
+
+    def _solve(self, kind: str, maker: Maker) -> Tables:
+        return {f"solved_{kind}": self._judged(kind, maker.solve(self.table(f"sampled_{kind}")))}
 
     def solve(self) -> Tables:
-        return {
-            f"solved_{kind}": self._judged(kind, maker.solve(self.table(f"sampled_{kind}")))
-            for kind, maker in self.makers.items()
-        }
+        return self._tables(self._solve)
+
+    def _score(self, kind: str, maker: Maker) -> Tables:
+        solved = self.table(f"solved_{kind}")
+        scored = self._judged(kind, maker.score(solved.filter(pl.col("rejection").is_null())))
+        fits = [
+            pl.when(first_broken(maker.rules(slot), scored).is_null()).then(pl.lit(slot.name))
+            for slot in KINDS[kind].slots(self.edition.rules)
+        ]
+        scored = scored.with_columns(
+            id=pl.Series(maker.ids(scored), dtype=pl.String),
+            slots=pl.concat_list(*fits, pl.lit(None, pl.String)).list.drop_nulls(),
+        )
+        outcomes = pl.concat(
+            [solved["rejection"].drop_nulls(), scored["rejection"].fill_null(KEPT)]
+        )
+        counts = outcomes.rename("outcome").value_counts(name="candidates").sort("outcome")
+        return {kind: scored, "funnel": counts.select(pl.lit(kind).alias("kind"), pl.all())}
 
     def score(self) -> Tables:
-        tables, funnel = {}, []
-        for kind, maker in self.makers.items():
-            solved = self.table(f"solved_{kind}")
-            scored = self._judged(kind, maker.score(solved.filter(pl.col("rejection").is_null())))
-            ids = [maker.puzzle(row).id for row in scored.iter_rows(named=True)]
-            slots = KINDS[kind].slots(self.edition.rules)
-            fits = [
-                pl.when(first_broken(maker.rules(slot), scored).is_null()).then(pl.lit(slot.name))
-                for slot in slots
-            ]
-            tables[kind] = scored.with_columns(
-                id=pl.Series(ids, dtype=pl.String),
-                slots=pl.concat_list(*fits, pl.lit(None, pl.String)).list.drop_nulls(),
-            )
-            outcomes = pl.concat(
-                [solved["rejection"].drop_nulls(), scored["rejection"].fill_null(KEPT)]
-            )
-            counts = outcomes.rename("outcome").value_counts(name="candidates")
-            funnel.append(counts.with_columns(kind=pl.lit(kind)).sort("outcome"))
-        return tables | {"funnel": pl.concat(funnel).select("kind", "outcome", "candidates")}
+        results = self._each_kind(self._score)
+        funnel = pl.concat([tables.pop("funnel") for tables in results])
+        return {name: t for tables in results for name, t in tables.items()} | {"funnel": funnel}
 
 
 def calendar_table(calendar: Calendar) -> pl.DataFrame:

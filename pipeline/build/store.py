@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 FORMAT = 1
+MEMORY = "400MB"  # DuckDB would otherwise keep every table that passes through it.
 
 
 class Store:
@@ -31,7 +32,7 @@ class Store:
         self.copy = workspace.output / "building" / workspace.database.name
         self.state: dict[str, dict[str, Any]] = defaultdict(dict, self._trusted_state())
         self.trusted = bool(self.state)
-        self.tables: dict[tuple[str, str], pl.DataFrame] = {}
+        self.latest: dict[str, dict[str, pl.DataFrame]] = {}  # Saves the next stage a read.
         self.connection: DuckDBPyConnection | None = None
         self.written = False
         self.lock = Lock()
@@ -59,7 +60,7 @@ class Store:
                     self.copy.parent.mkdir(parents=True)
                     if self.trusted and self.workspace.database.exists():
                         shutil.copyfile(self.workspace.database, self.copy)
-                    self.connection = duckdb.connect(self.copy)
+                    self.connection = duckdb.connect(self.copy, config={"memory_limit": MEMORY})
                 cursor = self.connection.cursor()
             with cursor:
                 yield cursor
@@ -83,19 +84,18 @@ class Store:
     def read(self, language: str, name: str) -> "pl.DataFrame":
         from pipeline.sql import fetch
 
-        if (language, name) not in self.tables:
-            with self._cursor() as cursor:
-                self.tables[language, name] = fetch(cursor, f'FROM "{language}".{name}')
-        return self.tables[language, name]
+        if name in self.latest.get(language, {}):
+            return self.latest[language][name]
+        with self._cursor() as cursor:
+            return fetch(cursor, f'FROM "{language}".{name}')
 
     def write(self, language: str, tables: dict[str, "pl.DataFrame"]) -> None:
         from pipeline.sql import Stream
 
-        self.written = True
+        self.written, self.latest[language] = True, tables
         with self._cursor() as cursor:
             cursor.execute(f'CREATE SCHEMA IF NOT EXISTS "{language}"')
             for name, table in tables.items():
-                self.tables[language, name] = table
                 cursor.register("stream", Stream(table))
                 cursor.execute(f'CREATE OR REPLACE TABLE "{language}".{name} AS FROM stream')
 

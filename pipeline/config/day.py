@@ -41,9 +41,9 @@ class Level(Settings):
 
 
 class LadderWeights(Settings):
-    base: float = -22
+    base: float = -37
     effort: Weight = 13
-    par: Weight = 1
+    par: Weight = 4
     detour: Weight = 2
     scarcity: Weight = 3
     traps: Weight = 0.5
@@ -93,7 +93,7 @@ class GridWeights(Settings):
 
 
 class GridRules(Settings):
-    designs_per_day: int = Field(3, ge=1, le=50)
+    designs_per_day: int = Field(2, ge=1, le=50)
     slots: list[GridSlot] = Field([], max_length=20)
     weights: GridWeights = GridWeights()
 
@@ -106,6 +106,7 @@ class RestRules(Settings):
     planted_days: Days = 365
     middle_uses: int = Field(5, ge=1)
     middle_days: Days = 30
+    passage_days: Days = 7
     ladder_word_once_a_day: bool = True
 
 

@@ -11,7 +11,7 @@ import polars as pl
 from pipeline.config.day import parse_size, plantable_lengths
 from pipeline.grids import search
 from pipeline.grids.arrays import Speller, board_of, padded_rows
-from pipeline.grids.puzzle import Grid, cells_of
+from pipeline.grids.puzzle import Grid, cells_of, grid_id
 from pipeline.grids.rules import grid_rules
 from pipeline.grids.search import Ints
 from pipeline.maker import Maker, Rule, Tables
@@ -186,6 +186,9 @@ class GridMaker(Maker):
 
     def puzzle(self, candidate: Record) -> Puzzle:
         return Grid.from_record(self.edition.code, candidate)
+
+    def ids(self, candidates: pl.DataFrame) -> list[str]:
+        return [grid_id(self.edition.code, rows.split("/")) for rows in candidates["rows"]]
 
 
 MAKER = GridMaker

@@ -11,6 +11,10 @@ from pipeline.puzzle import Lexicons, Par, Record, Slot, Use, puzzle_id, record_
 from pipeline.words.tiers import Word
 
 
+def grid_id(language: str, rows: Sequence[str]) -> str:
+    return puzzle_id("grid", language, *rows)
+
+
 def size_slot(size: str) -> str:
     return f"grid-{size}"
 
@@ -56,7 +60,7 @@ class Grid:
 
     @cached_property
     def id(self) -> str:
-        return puzzle_id("grid", self.language, *self.rows)
+        return grid_id(self.language, self.rows)
 
     @property
     def par(self) -> Par:

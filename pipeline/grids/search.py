@@ -20,7 +20,8 @@ LETTERS, CHILD, WORD = 0, 1, 2  # The fields of a trie node.
 TRACED, FIRST, LAST, CELLS, LENGTH, ALONG = 0, 1, 2, 3, 4, 5
 MAX_TRACES = 1 << 14
 SHORTEST_WORD = 3
-PLANTINGS, REPAIRS = 12, 150
+PLANTINGS, REPAIRS = 20, 150
+BLANK = 62  # A letter of no alphabet.
 
 
 @compiled
@@ -201,14 +202,16 @@ def _plant(board: Board, path: Ints, length: int) -> bool:
 
 
 @compiled
-def _fault(flags: Codes, board: Board, found: Ints, length: int) -> int:
-    """The cells of an offensive word or of a rival to the planted one; 0 for a fair grid."""
-    if len(found) == MAX_TRACES:
-        return -1
-    for index in range(len(found)):
+def _fault(trie: Trie, board: Board, grid: Ints, order: Ints, found: Ints) -> tuple[int, int]:
+    """The cells of an offensive word or of a rival (0 for a fair grid), and the grid's lures."""
+    count, flags = trace(trie, board, grid, order, found), trie[1]
+    if count == MAX_TRACES:
+        return -1, 0
+    for index in range(count):
         if flags[found[index, TRACED]] & OFFENSIVE:
-            return int(found[index, CELLS])
-    return shortest_rival(flags, board, found, length)[1]
+            return int(found[index, CELLS]), 0
+    rival = shortest_rival(flags, board, found[:count], order.max() + 1)[1]
+    return rival, sum(_lures(flags, board, found[:count]))
 
 
 @compiled
@@ -237,23 +240,28 @@ def design(
     for index in range(len(words)):
         np.random.seed(seeds[index])
         grid, length, fault = grids[index], lengths[index], -1
-        for _ in range(PLANTINGS):
+        for attempt in range(PLANTINGS):
             if fault == 0 or not _plant(board, path, length):
                 break
+            grid[:] = BLANK
             for step in range(length):
-                paths[index, step] = path[step]
+                paths[index, step], grid[path[step]] = path[step], words[index, step]
             order = _order(paths[index], cells)
+            # What the word does on its own cannot be repaired, and is quick to find.
+            hopeless = _fault(trie, board, grid, order, found)[0]
+            if hopeless and attempt < PLANTINGS - 1:
+                continue
             for cell in range(cells):
-                drawn = bag[np.random.randint(len(bag))]
-                grid[cell] = drawn if order[cell] < 0 else words[index, order[cell]]
-            for _ in range(REPAIRS):
-                fault = _fault(
-                    trie[1], board, found[: trace(trie, board, grid, order, found)], length
-                )
+                if order[cell] < 0:
+                    grid[cell] = bag[np.random.randint(len(bag))]
+            for _ in range(0 if hopeless else REPAIRS):
+                fault = _fault(trie, board, grid, order, found)[0]
                 cell = _free_cell(fault, order)
                 if cell < 0:
                     break
                 grid[cell] = bag[np.random.randint(len(bag))]
+        for cell in range(cells):
+            grid[cell] *= grid[cell] != BLANK
     return grids, paths
 
 
@@ -266,20 +274,17 @@ def steer(
     for index in range(len(grids)):
         np.random.seed(seeds[index])
         grid, order = grids[index], _order(paths[index], grids.shape[1])
-        length, sign = order.max() + 1, 1 if wanted[index] > 0 else -1
-        count = trace(trie, board, grid, order, found)
-        if wanted[index] == 0 or _fault(trie[1], board, found[:count], length):
+        if wanted[index] == 0:
             continue
-        lures = sum(_lures(trie[1], board, found[:count]))
-        target = lures + wanted[index]
-        for _ in range(REPAIRS):
+        fault, lures = _fault(trie, board, grid, order, found)
+        sign, target = 1 if wanted[index] > 0 else -1, lures + wanted[index]
+        for _ in range(0 if fault else REPAIRS):
             cell = _free_cell(-1, order)
             if cell < 0 or sign * (target - lures) <= 0:
                 break
             before, grid[cell] = grid[cell], bag[np.random.randint(len(bag))]
-            count = trace(trie, board, grid, order, found)
-            now = sum(_lures(trie[1], board, found[:count]))
-            if sign * (now - lures) > 0 and not _fault(trie[1], board, found[:count], length):
+            fault, now = _fault(trie, board, grid, order, found)
+            if not fault and sign * (now - lures) > 0:
                 lures = now
             else:
                 grid[cell] = before

@@ -9,7 +9,7 @@ import polars as pl
 
 from pipeline.ladders import plain, search
 from pipeline.ladders.graph import WordGraph
-from pipeline.ladders.puzzle import Ladder
+from pipeline.ladders.puzzle import Ladder, ladder_id
 from pipeline.ladders.rules import UNBEATABLE, ladder_rules
 from pipeline.maker import Maker, Rule, Tables
 from pipeline.puzzle import Pin, Puzzle, Record, Slot
@@ -29,7 +29,7 @@ def _pairs(pairs: Sequence[Sequence[Word]]) -> pl.DataFrame:
 def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
     starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
     familiar_par, ways = search.shortest(graph.familiar_links, starts, ends)
-    par, _ = search.shortest(graph.accepted_links, starts, ends)
+    par = search.fewest_steps(graph.accepted_links, starts, ends)
     known = (starts >= 0) & (ends >= 0)
     differing = np.zeros(pairs.height, np.int32)
     differing[known] = (graph.letters[starts[known]] != graph.letters[ends[known]]).sum(axis=1)
@@ -173,6 +173,9 @@ class LadderMaker(Maker):
 
     def puzzle(self, candidate: Record) -> Puzzle:
         return Ladder.from_record(self.edition.code, candidate)
+
+    def ids(self, candidates: pl.DataFrame) -> list[str]:
+        return [ladder_id(self.edition.code, *ends) for ends in candidates["start", "end"].rows()]
 
 
 MAKER = LadderMaker

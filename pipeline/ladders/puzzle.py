@@ -10,6 +10,10 @@ from pipeline.puzzle import Lexicons, Par, Record, Slot, Use, puzzle_id, record_
 from pipeline.words.tiers import Word
 
 
+def ladder_id(language: str, start: Word, end: Word) -> str:
+    return puzzle_id("ladder", language, *sorted([start, end]))
+
+
 def level_slot(level: int) -> str:
     return f"ladder-{level}"
 
@@ -46,7 +50,7 @@ class Ladder:
 
     @cached_property
     def id(self) -> str:
-        return puzzle_id("ladder", self.language, *sorted(self.headwords))
+        return ladder_id(self.language, *self.headwords)
 
     @property
     def par(self) -> Par:
@@ -71,6 +75,9 @@ class Ladder:
         yield from (("endpoint-rest", word) for word in self.headwords)
         yield from (("middle-rest", word) for word in self.solution[1:-1])
         yield from (("once-a-day", word) for word in self.solution)
+        for first in range(len(self.solution) - 2):
+            passage = self.solution[first : first + 3]
+            yield "passage-rest", " ".join(min(passage, passage[::-1]))
 
     def record(self) -> Record:
         solution = " ".join(self.solution)

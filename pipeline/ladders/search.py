@@ -57,11 +57,53 @@ def shortest(links: Links, starts: Ints, ends: Ints) -> tuple[Ints, Floats]:
 
 
 @compiled
-def _wrong_letters(letters: Letters, end: int, wrong: Ints) -> None:
-    for word in range(len(letters)):
+def fewest_steps(links: Links, starts: Ints, ends: Ints) -> Ints:
+    """As `shortest` without the counts, which lets 64 ends spread at once, one on each bit."""
+    offsets, others = links
+    steps, bits = np.full(len(starts), -1, np.int32), np.zeros(len(starts), np.int64)
+    first = 0
+    while first < len(starts):
+        reached = np.zeros(len(offsets) - 1, np.int64)
+        last, used = first, 0
+        while last < len(starts):
+            if last == first or ends[last] != ends[last - 1]:
+                if used == 64:
+                    break
+                used += 1
+            if starts[last] >= 0 and ends[last] >= 0:
+                bits[last] = 1 << (used - 1)
+                reached[ends[last]] |= bits[last]
+            last += 1
+        distance, grew = 0, True
+        while grew:
+            for pair in range(first, last):
+                if steps[pair] < 0 and bits[pair] and reached[starts[pair]] & bits[pair]:
+                    steps[pair] = distance
+            before, grew = reached.copy(), False
+            for word in range(len(reached)):
+                gathered = before[word]
+                for link in range(offsets[word], offsets[word + 1]):
+                    gathered |= before[others[link]]
+                reached[word], grew = gathered, grew or gathered != before[word]
+            distance += 1
+        first = last
+    return steps
+
+
+@compiled
+def _survey(links: Links, letters: Letters, end: int, wrong: Ints, looks: Floats) -> None:
+    """Fill in each word's wrong letters, and how near it looks with one more step in sight."""
+    offsets, others = links
+    linked = [word for word in range(len(letters)) if offsets[word] < offsets[word + 1]]
+    for word in linked:
         wrong[word] = 0
         for place in range(letters.shape[1]):
             wrong[word] += letters[word, place] != letters[end, place]
+    for word in linked:
+        ahead = wrong[word]
+        for link in range(offsets[word], offsets[word + 1]):
+            ahead = min(ahead, wrong[others[link]])
+        looks[word] = (wrong[word] + ahead) / 2
 
 
 @compiled
@@ -108,7 +150,7 @@ def _friendliest(
 
 @compiled
 def _play(
-    links: Links, start: int, wrong: Ints, recall: Floats, tried: Ints, trail: Ints, play: int
+    links: Links, start: int, looks: Floats, recall: Floats, tried: Ints, trail: Ints, play: int
 ) -> int:
     """The moves, undoing included, of a player who walks toward the target's letters.
 
@@ -120,28 +162,20 @@ def _play(
         word, choice, best = trail[depth], -1, 1e9
         for link in range(offsets[word], offsets[word + 1]):
             other = others[link]
-            if wrong[other] == 0:
+            if looks[other] == 0:
                 return moves
-            if tried[other] != play and wrong[other] - 1 < best:
-                luck = np.random.random()
-                if luck < recall[other]:
-                    ahead = wrong[other]
-                    for further in range(offsets[other], offsets[other + 1]):
-                        if wrong[others[further]] < ahead and tried[others[further]] != play:
-                            ahead -= 1
-                            break
-                    look = (wrong[other] + ahead) / 2 + WHIM * luck / recall[other]
-                    if look < best:
-                        choice, best = other, look
+            if looks[other] < best and tried[other] != play:
+                luck = np.random.random() / recall[other]  # Above 1, it does not come to mind.
+                if luck < 1 and looks[other] + WHIM * luck < best:
+                    choice, best = other, looks[other] + WHIM * luck
         if choice >= 0:
             depth += 1
             trail[depth], tried[choice] = choice, play
         elif depth > 0:
             depth -= 1
         else:  # Stuck at the start: think again, with a clean slate.
-            for other in range(len(tried)):
-                if tried[other] == play and other != start:
-                    tried[other] = 0
+            tried[:] = 0
+            tried[start] = play
     return PATIENCE
 
 
@@ -181,13 +215,13 @@ def features(
     size, pairs = len(obscurity), len(starts)
     away, ways, queue = np.empty(size, np.int32), np.empty(size), np.empty(size, np.int32)
     seen, tried, wrong = np.zeros(size, np.int32), np.zeros(size, np.int32), np.empty_like(away)
-    trail = np.empty(PATIENCE + 1, np.int32)
+    trail, looks = np.empty(PATIENCE + 1, np.int32), np.empty(size)
     recall = RECALL_OF_EVERYDAY_WORD - RECALL_LOST_PER_OBSCURITY * obscurity
     traps, bottlenecks, effort = np.zeros(pairs), np.zeros(pairs, np.int32), np.zeros(pairs)
     for pair in range(pairs):
         if pair == 0 or ends[pair] != ends[pair - 1]:
             spread(links, ends[pair], away, ways, queue)
-            _wrong_letters(letters, ends[pair], wrong)
+            _survey(links, letters, ends[pair], wrong, looks)
         count = _on_shortest_ways(links, starts[pair], away, seen, queue)
         width = tempting = 0
         for index in range(count - 1):
@@ -202,5 +236,5 @@ def features(
                 width = tempting = 0
         np.random.seed(seeds[pair])
         for play in range(pair * PLAYS + 1, (pair + 1) * PLAYS + 1):
-            effort[pair] += _play(links, starts[pair], wrong, recall, tried, trail, play) / PLAYS
+            effort[pair] += _play(links, starts[pair], looks, recall, tried, trail, play) / PLAYS
     return traps, bottlenecks, effort

@@ -6,9 +6,10 @@ from itertools import pairwise
 import networkx as nx
 
 from pipeline.grids import plain as grids
+from pipeline.grids.puzzle import grid_id
 from pipeline.ladders import plain as ladders
+from pipeline.ladders.puzzle import ladder_id
 from pipeline.packs.schema import PackedGrid, PackedLadder, PackedLexicon
-from pipeline.puzzle import puzzle_id
 
 
 class LexiconGraph:
@@ -26,7 +27,7 @@ class LexiconGraph:
 
 def ladder_faults(language: str, ladder: PackedLadder, lexicon: LexiconGraph) -> Iterator[str]:
     solution, graph = ladder.solution, lexicon.graph
-    if ladder.id != puzzle_id("ladder", language, *sorted([ladder.start, ladder.end])):
+    if ladder.id != ladder_id(language, ladder.start, ladder.end):
         yield "its id does not match its words"
     if (solution[0], solution[-1]) != (ladder.start, ladder.end):
         yield "its solution does not lead from its start to its end"
@@ -73,7 +74,7 @@ def grid_faults(language: str, grid: PackedGrid) -> Iterator[str]:
     if {f"{len(grid.rows)}x{len(row)}" for row in grid.rows} != {grid.size}:
         yield f"its rows do not make a {grid.size} grid"
         return
-    if grid.id != puzzle_id("grid", language, *grid.rows):
+    if grid.id != grid_id(language, grid.rows):
         yield "its id does not match its rows"
     yield from _path_faults(grid)
     found = grids.traces(grid.rows, sorted(grid.words))

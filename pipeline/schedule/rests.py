@@ -23,16 +23,22 @@ REST_SETTINGS = {
     "endpoint-rest": "rests.endpoint_days",
     "planted-rest": "rests.planted_days",
     "middle-rest": "rests.middle_uses",
+    "passage-rest": "rests.passage_days",
     "once-a-day": "rests.ladder_word_once_a_day",
 }
 
 
+def _once_and_then(days: int) -> Rest:
+    """A rest of 30 days is 30 whole days between two uses, and one of 0 is no rule."""
+    return Rest(1, days and days + 1)
+
+
 def rests_of(rules: RestRules) -> Rests:
-    # A rest of 30 days is 30 whole days between two uses.
     return {
-        "endpoint-rest": Rest(1, rules.endpoint_days and rules.endpoint_days + 1),
-        "planted-rest": Rest(1, rules.planted_days and rules.planted_days + 1),
+        "endpoint-rest": _once_and_then(rules.endpoint_days),
+        "planted-rest": _once_and_then(rules.planted_days),
         "middle-rest": Rest(rules.middle_uses, rules.middle_days),
+        "passage-rest": _once_and_then(rules.passage_days),
         "once-a-day": Rest(1, int(rules.ladder_word_once_a_day)),
     }
 

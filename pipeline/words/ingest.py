@@ -11,7 +11,7 @@ from pipeline.words.tiers import Word
 from pipeline.workspace import Edition
 
 # Looking up lemmas is slow, and no rule lifts a word this rare. Marks reach them through endings.
-LEMMATIZED_ZIPF = 1.5
+LEMMATIZED_ZIPF = 2.0
 
 
 def _lemmatizer(edition: Edition) -> Callable[[Word], list[Word]]:

@@ -1,0 +1,62 @@
+# Each target sets up what it needs in .venv. Pass options as ARGS="--days 30 --lang en".
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: puzzles report preview notebooks test lint bench quality wordlists pins clean
+
+puzzles: .venv/.installed
+	$(BIN)/puzzles run $(ARGS)
+	$(BIN)/puzzles verify
+
+report preview: .venv/.installed
+	$(BIN)/puzzles $@ $(ARGS)
+
+notebooks: .venv/.notebooks
+	$(BIN)/jupyter lab notebooks $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+bench: .venv/.installed .venv-peer/.installed
+	$(BIN)/python -m benchmarks.speed .venv-peer/bin/python
+
+quality: .venv/.installed
+	rm -rf output/ten-years
+	$(BIN)/puzzles init output/ten-years
+	$(BIN)/puzzles -C output/ten-years run --start 2027-01-01 --days 3653
+	$(BIN)/python -m benchmarks.quality output/ten-years $(ARGS)
+
+# Needs Debian's apt-get and dpkg-deb, for the scowl package.
+wordlists: .venv/.installed
+	$(BIN)/python tools/snapshot.py
+
+# Moves every pin to the newest release that pyproject.toml allows.
+pins:
+	rm -rf output/pins
+	$(PYTHON) -m venv output/pins
+	output/pins/bin/pip install --quiet --editable '.[dev,notebooks]'
+	output/pins/bin/pip freeze --exclude-editable > constraints.txt
+	rm -rf output/pins
+
+clean:
+	rm -rf output
+
+.venv/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.dev .venv/.notebooks: .venv/.%: .venv/.installed
+	$(INSTALL) --editable '.[$*]'
+	touch $@
+
+.venv-peer/.installed:
+	$(PYTHON) -m venv .venv-peer
+	.venv-peer/bin/pip install --quiet reasoning-gym==0.1.25
+	touch $@

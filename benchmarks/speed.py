@@ -1,0 +1,158 @@
+"""Speed and memory, as ratios from one run. `make bench` runs this. It needs Linux."""
+
+import json
+import lzma
+import os
+import platform
+import random
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from itertools import cycle, islice
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from benchmarks.quality import table
+from pipeline.grids import plain
+from pipeline.grids import search as grid_search
+from pipeline.grids.arrays import Speller, board_of
+from pipeline.ladders import search as ladder_search
+from pipeline.ladders.graph import WordGraph
+from pipeline.workspace import Workspace, create_workspace
+
+PEER = """
+import time, reasoning_gym
+started = time.perf_counter()
+list(reasoning_gym.create_dataset("word_ladder", size=3650, seed=1, min_word_length=4,
+     max_word_length=4, min_chain_length=5, max_chain_length=9))
+print(time.perf_counter() - started)
+"""
+# A child's peak memory starts from its parent's, so a small process in between measures it.
+MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    gigabytes: float
+
+
+def puzzles(root: Path, *arguments: str) -> Cost:
+    command = [sys.executable, "-m", "pipeline", "-C", str(root), *arguments]
+    seconds, kibibytes = subprocess.check_output([sys.executable, "-c", MEASURE, *command]).split()
+    return Cost(float(seconds), int(kibibytes) * 1024 / 1e9)
+
+
+def fresh(root: Path) -> Path:
+    create_workspace(root)
+    return root
+
+
+def rate(work: Callable[[], object], count: int) -> float:
+    """Items a second, after a first call that loads the compiled code."""
+    work()
+    started = perf_counter()
+    work()
+    return count / (perf_counter() - started)
+
+
+def show(measure: str, figures: str, ratio: float, low: float = 0, high: float = 1e9) -> None:
+    target = f"at least {low:,}" if low else f"at most {high}" if high < 1e9 else ""
+    verdict = target and f"{target}: {'met' if low <= ratio <= high else 'MISSED'}"
+    print(f"{measure:<30}{figures:<34}{ratio:>9,.2f}  {verdict}", flush=True)
+
+
+def ladder_rates(root: Path) -> tuple[float, float]:
+    """Pairs a second over the accepted four-letter English words: ours, then networkx."""
+    graph = WordGraph.of(table(root, "FROM en.words"), 4)
+    pairs = table(root, 'FROM en.solved_ladders WHERE length = 4 AND par > 0 ORDER BY "end"')
+    starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
+    reference: nx.Graph[int] = nx.Graph(graph.edges["node", "other"].rows())
+    some = random.Random(1).sample(list(zip(starts.tolist(), ends.tolist(), strict=True)), 5000)
+    return (
+        rate(lambda: ladder_search.shortest(graph.accepted_links, starts, ends), len(starts)),
+        rate(lambda: [nx.shortest_path_length(reference, *pair) for pair in some], len(some)),
+    )
+
+
+def grid_rates(root: Path) -> tuple[float, float]:
+    """5x5 grids a second, each searched up to its par: compiled, then the plain twin."""
+    words, grids = table(root, "FROM en.words"), table(root, "FROM en.grids WHERE size = '5x5'")
+    speller = Speller(words, Workspace(root).edition("en").language.alphabet)
+    accepted = words.filter(words["tier"] != "blocked")["word"].to_list()
+    letters, limits = speller.grids(grids["rows"]), np.array(grids["par"], np.int64)
+    unplanted = np.full((grids.height, 1), -1, np.int64)
+
+    def plainly() -> object:
+        boards = [(rows.split("/"), par) for rows, par in grids["rows", "par"].rows()]
+        return [list(plain.Chains(r, plain.traces(r, accepted)).within(par)) for r, par in boards]
+
+    def compiled() -> object:
+        return grid_search.solve(speller.trie, board_of(5, 5), letters, unplanted, limits)
+
+    return rate(compiled, grids.height), rate(plainly, grids.height)
+
+
+def tenfold_english(root: Path) -> Path:
+    """A workspace whose English list has nine made-up long words for each real one."""
+    source = fresh(root) / "raw_wordlists/en/scowl.tsv.xz"
+    lines = lzma.decompress(source.read_bytes()).decode().splitlines()
+    stems = [word for line in lines if 5 <= len(word := line.split("\t")[0]) <= 12]
+    luck = random.Random(1)
+    made_up = (
+        f"{stem}{''.join(luck.choices('abcdefghijklmnopqrstuvwxyz', k=3))}\t80\t"
+        for stem in islice(cycle(stems), 9 * len(lines))
+    )
+    source.write_bytes(lzma.compress("\n".join([*lines, *made_up]).encode(), preset=1))
+    return root
+
+
+def measure(peer_python: str, scratch: Path) -> None:
+    os.environ |= {"NUMBA_CACHE_DIR": str(scratch / "compiled"), "PUZZLES_TODAY": "2027-01-01"}
+    peer = float(subprocess.check_output([peer_python, "-c", PEER]))
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+
+    def beside_peer(name: str, cost: Cost, high: float = 1e9) -> None:
+        show(name, f"{cost.seconds:.2f} s, peer {peer:.1f} s", cost.seconds / peer, high=high)
+
+    beside_peer("first run, cold compile cache", puzzles(fresh(scratch / "cold"), "run"))
+    root = fresh(scratch / "year")
+    beside_peer("a year", year := puzzles(root, "run"), 1.0)
+    beside_peer("rerun, nothing changed", puzzles(root, "run"), 0.07)
+    puzzles(
+        root,
+        "veto",
+        json.loads((root / "output/packs/en/2027-06-01.json").read_bytes())["grids"][0]["id"],
+    )
+    beside_peer("rerun after a veto", puzzles(root, "run"), 0.2)
+    for command in ("--help", "ladder cold warm", "hint cold warm", "grid plxq/zaxq/znxq/ztxq"):
+        language = [] if command == "--help" else ["--lang", "en"]
+        beside_peer(command.split()[0], puzzles(root, *command.split(), *language))
+
+    decade = puzzles(fresh(scratch / "decade"), "run", "--days", "3653")
+    figures = f"{decade.seconds:.1f} s, a year {year.seconds:.1f} s"
+    show("ten years", figures, decade.seconds / year.seconds, high=10)
+    show("ten years, peak memory", "GB", decade.gigabytes, high=1.5)
+    usual = puzzles(fresh(scratch / "usual"), "run", "--lang", "en")
+    tenfold = puzzles(tenfold_english(scratch / "tenfold"), "run", "--lang", "en")
+    figures = f"{tenfold.seconds:.1f} s and {tenfold.gigabytes:.1f} GB, usual {usual.seconds:.1f} s"
+    show("English, a list ten times over", figures, tenfold.seconds / usual.seconds)
+
+    ours, theirs = ladder_rates(root)
+    show("ladder pairs a second", f"{ours:,.0f}, networkx {theirs:,.0f}", ours / theirs, low=1000)
+    ours, theirs = grid_rates(root)
+    show("grids a second", f"{ours:,.0f}, plain twin {theirs:,.0f}", ours / theirs, low=20)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        measure(sys.argv[1], Path(folder))
