@@ -14,6 +14,7 @@ from pipeline.build.stamps import (
     code_stamp,
     curated_stamp,
     export_stamp,
+    file_stamp,
     table_stamps,
 )
 from pipeline.build.store import Store
@@ -21,7 +22,7 @@ from pipeline.errors import InputError, PuzzleError
 from pipeline.files import write_whole
 from pipeline.packs.export import export, list_languages
 from pipeline.puzzle import BATCH_DAYS
-from pipeline.schedule.calendar_file import load_calendar, save_calendar
+from pipeline.schedule.calendar_file import calendar_path, load_calendar, save_calendar
 from pipeline.schedule.dates import last_released, today
 from pipeline.schedule.decisions import read_decisions
 from pipeline.seeds import digest
@@ -143,12 +144,24 @@ class Job:
                     self.state.pop(later, None)
             self.state[stage] = self._stamp(stage)
 
+    def _proof(self) -> str:
+        """What it takes for the last run's proof of the open days to hold still."""
+        calendar = file_stamp(calendar_path(self.edition))
+        return digest(self.stamps["score"], code_stamp("schedule"), calendar)
+
     def _schedule(self) -> None:
         from pipeline.build.stages import calendar_table
         from pipeline.schedule.planner import Planner
 
+        proof, proved_after = self.state.get("proved", ("", ""))
+        proved = proof == self._proof() and proved_after <= str(last_released())
         planner = Planner(
-            self.edition, self.stages.makers, self.calendar, self.decisions, self.request.reissue
+            self.edition,
+            self.stages.makers,
+            self.calendar,
+            self.decisions,
+            self.request.reissue,
+            proved,
         )
         self.plan = planner.plan(self.first, self.last, self.stages.table, self.batches)
         if self.plan.reissued and (reason := " ".join(self.request.reason.split())):
@@ -175,6 +188,7 @@ class Job:
                 save_calendar(self.edition, plan.calendar)
             self.calendar = plan.calendar
             self.state["schedule"] = self._stamp("schedule")
+            self.state["proved"] = self._proof(), str(last_released())
             self.state["calendar"] = curated_stamp(self.edition)
         if exporting and not self._is_fresh("export"):
             self.progress(self.edition.code, "export")
@@ -200,6 +214,7 @@ def build(
             job.check_ready(stages[0])
         with ThreadPoolExecutor() as threads:
             list(threads.map(lambda job: job.compute(stages, force=single), jobs))
+        store.flush()
         for job in jobs:
             job.publish("export" in stages)
         if "export" in stages:

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -34,7 +35,8 @@ class Store:
         self.trusted = bool(self.state)
         self.latest: dict[str, dict[str, pl.DataFrame]] = {}  # Saves the next stage a read.
         self.connection: DuckDBPyConnection | None = None
-        self.written = False
+        self.writer = ThreadPoolExecutor(1)
+        self.writes: list[Future[None]] = []
         self.lock = Lock()
 
     def _trusted_state(self) -> dict[str, dict[str, Any]]:
@@ -86,18 +88,27 @@ class Store:
 
         if name in self.latest.get(language, {}):
             return self.latest[language][name]
+        self.flush()
         with self._cursor() as cursor:
             return fetch(cursor, f'FROM "{language}".{name}')
 
-    def write(self, language: str, tables: dict[str, "pl.DataFrame"]) -> None:
+    def _write(self, language: str, tables: dict[str, "pl.DataFrame"]) -> None:
         from pipeline.sql import Stream
 
-        self.written, self.latest[language] = True, tables
         with self._cursor() as cursor:
             cursor.execute(f'CREATE SCHEMA IF NOT EXISTS "{language}"')
             for name, table in tables.items():
                 cursor.register("stream", Stream(table))
                 cursor.execute(f'CREATE OR REPLACE TABLE "{language}".{name} AS FROM stream')
+
+    def write(self, language: str, tables: dict[str, "pl.DataFrame"]) -> None:
+        """Store the tables in the background, while the next stage works on them."""
+        self.latest[language] = tables
+        self.writes.append(self.writer.submit(self._write, language, tables))
+
+    def flush(self) -> None:
+        for write in list(self.writes):
+            write.result()
 
     def _join_languages(self, connection: "DuckDBPyConnection") -> None:
         """One view for each table, with all the languages in it."""
@@ -112,7 +123,8 @@ class Store:
 
     def commit(self) -> None:
         database = self.workspace.database
-        if self.connection is not None and self.written:
+        self.flush()
+        if self.connection is not None and self.writes:
             with self._cursor() as cursor:
                 self._join_languages(cursor)
                 cursor.execute("CHECKPOINT")
@@ -126,7 +138,8 @@ class Store:
         write_whole(self.state_path, content, scratch=self.workspace.output)
 
     def close(self) -> None:
+        self.writer.shutdown(cancel_futures=True)
         if self.connection is not None:
             self.connection.close()
-        self.connection, self.written = None, False
+        self.connection = None
         shutil.rmtree(self.copy.parent, ignore_errors=True)

@@ -1,5 +1,6 @@
 """The `puzzles` command. Commands import what they need when called, so `--help` stays quick."""
 
+import gc
 import io
 import os
 import sys
@@ -13,6 +14,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # A run makes millions of small objects that all stay alive, and its threads often trade the
+    # interpreter lock for a moment. The defaults for both cost seconds.
+    gc.set_threshold(200_000)
+    sys.setswitchinterval(0.0005)
     try:
         app(prog_name="puzzles")
     except PuzzleError as error:

@@ -8,16 +8,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pipeline.ladders.search import Links
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier
-
-Links = tuple[
-    NDArray[np.int32], NDArray[np.int32]
-]  # CSR: where each word's links start; the links.
 
 
 def _links(edges: pl.DataFrame, size: int) -> Links:
+    """Where each word's links start, and the words that they lead to."""
     offsets = np.searchsorted(edges["node"].to_numpy(), np.arange(size + 1))
-    return offsets.astype(np.int32), np.array(edges["other"].to_numpy(), np.int32)
+    return offsets.astype(np.uint32), np.array(edges["other"].to_numpy(), np.uint32)
 
 
 @dataclass(frozen=True)

@@ -28,8 +28,8 @@ def _pairs(pairs: Sequence[Sequence[Word]]) -> pl.DataFrame:
 
 def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
     starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
-    familiar_par, ways = search.shortest(graph.familiar_links, starts, ends)
-    par = search.fewest_steps(graph.accepted_links, starts, ends)
+    familiar_par, ways = search.shortest(graph.familiar_links, starts, ends, True)
+    par, _ = search.shortest(graph.accepted_links, starts, ends, False)
     known = (starts >= 0) & (ends >= 0)
     differing = np.zeros(pairs.height, np.int32)
     differing[known] = (graph.letters[starts[known]] != graph.letters[ends[known]]).sum(axis=1)

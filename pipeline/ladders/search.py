@@ -6,12 +6,15 @@ from numpy.typing import NDArray
 from pipeline.compiled import compiled
 
 Ints = NDArray[np.int32]
-Links = tuple[Ints, Ints]
+Links = tuple[NDArray[np.uint32], NDArray[np.uint32]]  # Unsigned, so indexing needs no sign test.
 Letters = NDArray[np.uint32]
 Floats = NDArray[np.float64]
+Bits = NDArray[np.int64]
+Counts = NDArray[np.float32]  # Exact to 16 million, and twice as many fit in a vector.
+LANES = 64
 
 # The simulated player. It knows a word less often the more obscure the word is.
-PLAYS = 12
+PLAYS = 8
 PATIENCE = 400
 RECALL_OF_EVERYDAY_WORD = 0.98
 RECALL_LOST_PER_OBSCURITY = 0.005
@@ -19,75 +22,91 @@ WHIM = 1.5
 
 
 @compiled
-def spread(links: Links, end: int, away: Ints, ways: Floats, queue: Ints) -> None:
-    """Fill in each word's steps to the end (-1 for no way) and its number of shortest ways."""
+def _spread(links: Links, end: int, away: Ints, queue: Ints) -> None:
+    """Fill in each word's steps to the end, or -1."""
     offsets, others = links
     away[:] = -1
-    away[end], ways[end], queue[0] = 0, 1, end
-    head, tail = 0, 1
+    away[end], queue[0], head, tail = 0, end, 0, 1
     while head < tail:
         word = queue[head]
         head += 1
-        onward, count = away[word] + 1, ways[word]
         for link in range(offsets[word], offsets[word + 1]):
-            other = others[link]
-            if away[other] < 0:
-                away[other], ways[other], queue[tail] = onward, count, other
+            if away[others[link]] < 0:
+                away[others[link]], queue[tail] = away[word] + 1, others[link]
                 tail += 1
-            elif away[other] == onward:
-                ways[other] += count
 
 
 @compiled
-def shortest(links: Links, starts: Ints, ends: Ints) -> tuple[Ints, Floats]:
-    """For each pair, the fewest steps (-1 for no way) and the number of ways that short."""
-    size = len(links[0]) - 1
-    away, ways, queue = np.empty(size, np.int32), np.empty(size), np.empty(size, np.int32)
-    steps, counts = np.full(len(starts), -1, np.int32), np.zeros(len(starts))
-    searched = -1
-    for pair in range(len(starts)):
-        start, end = starts[pair], ends[pair]
-        if start >= 0 and end >= 0:
-            if end != searched:
-                spread(links, end, away, ways, queue)
-                searched = end
-            if away[start] >= 0:
-                steps[pair], counts[pair] = away[start], ways[start]
-    return steps, counts
-
-
-@compiled
-def fewest_steps(links: Links, starts: Ints, ends: Ints) -> Ints:
-    """As `shortest` without the counts, which lets 64 ends spread at once, one on each bit."""
+def _widen(
+    links: Links, live: int, reached: Bits, gained: Bits, ways: Counts, counted: Counts
+) -> int:
+    """Take one step from all the live ends at once. Returns those that reached a new word."""
     offsets, others = links
-    steps, bits = np.full(len(starts), -1, np.int32), np.zeros(len(starts), np.int64)
-    first = 0
-    while first < len(starts):
-        reached = np.zeros(len(offsets) - 1, np.int64)
-        last, used = first, 0
-        while last < len(starts):
-            if last == first or ends[last] != ends[last - 1]:
-                if used == 64:
-                    break
-                used += 1
-            if starts[last] >= 0 and ends[last] >= 0:
-                bits[last] = 1 << (used - 1)
-                reached[ends[last]] |= bits[last]
-            last += 1
-        distance, grew = 0, True
-        while grew:
-            for pair in range(first, last):
-                if steps[pair] < 0 and bits[pair] and reached[starts[pair]] & bits[pair]:
-                    steps[pair] = distance
-            before, grew = reached.copy(), False
-            for word in range(len(reached)):
-                gathered = before[word]
-                for link in range(offsets[word], offsets[word + 1]):
-                    gathered |= before[others[link]]
-                reached[word], grew = gathered, grew or gathered != before[word]
-            distance += 1
-        first = last
-    return steps
+    grew, counting, nearer = 0, ways.shape[1] > 0, np.empty(len(reached), np.uint32)
+    for word in range(len(reached)):
+        new, wanted = 0, live & ~reached[word]
+        if wanted:
+            for link in range(offsets[word], offsets[word + 1]):
+                new |= reached[others[link]]
+        gained[word] = new = new & wanted
+        if new and counting:
+            near = 0
+            for link in range(offsets[word], offsets[word + 1]):
+                nearer[near] = others[link]
+                near += reached[others[link]] & new != 0
+            for lane in range(LANES):
+                counted[word, lane] = 0
+            for index in range(near):
+                other = nearer[index]
+                for lane in range(LANES):
+                    counted[word, lane] += ways[other, lane]
+    for word in range(len(reached)):
+        if gained[word]:
+            grew |= gained[word]
+            reached[word] |= gained[word]
+            if counting:
+                for lane in range(LANES):
+                    ways[word, lane] += counted[word, lane] * np.float32(ways[word, lane] == 0)
+    return grew
+
+
+@compiled
+def shortest(links: Links, starts: Ints, ends: Ints, counting: bool) -> tuple[Ints, Counts]:
+    """For each pair, the fewest steps (-1 for no way) and, if counting, the ways that short.
+
+    64 ends spread at once: each has a bit in a word's mask, and a lane in its row of counts.
+    """
+    size, pairs = len(links[0]) - 1, len(starts)
+    steps, counts = np.full(pairs, -1, np.int32), np.zeros(pairs, np.float32)
+    lane, waiting = np.empty(pairs, np.int8), np.empty(pairs, np.int32)
+    ways = np.empty((size, LANES if counting else 0), np.float32)
+    counted, gained, pair = np.empty_like(ways), np.empty(size, np.int64), 0
+    while pair < pairs:
+        reached, used, left, end = np.zeros(size, np.int64), 0, 0, -1
+        ways[:] = 0
+        while pair < pairs and (used < LANES or ends[pair] == end):
+            if starts[pair] >= 0 and ends[pair] >= 0:
+                if ends[pair] != end:
+                    end, used = ends[pair], used + 1
+                    reached[end] |= 1 << (used - 1)
+                    if counting:
+                        ways[end, used - 1] = 1
+                lane[pair], waiting[left], left = used - 1, pair, left + 1
+            pair += 1
+        distance, live = 0, -1
+        while live:
+            unanswered = needed = 0
+            for index in range(left):
+                one = waiting[index]
+                bit = 1 << int(lane[one])
+                if reached[starts[one]] & bit:
+                    steps[one] = distance
+                    counts[one] = ways[starts[one], lane[one]] if counting else 0
+                else:
+                    waiting[unanswered], unanswered, needed = one, unanswered + 1, needed | bit
+            left, distance = unanswered, distance + 1
+            live = _widen(links, live & needed, reached, gained, ways, counted)
+    return steps, counts
 
 
 @compiled
@@ -185,13 +204,13 @@ def solutions(
 ) -> tuple[Ints, Ints]:
     """For pairs at most `longest` steps apart: the friendliest way (then -1s), its rarest word."""
     size = len(obscurity)
-    away, ways, queue = np.empty(size, np.int32), np.empty(size), np.empty(size, np.int32)
+    away, queue = np.empty(size, np.int32), np.empty(size, np.int32)
     seen, cost, onward = np.zeros(size, np.int32), np.empty_like(away), np.empty_like(away)
     paths = np.full((len(starts), longest + 1), -1, np.int32)
     rarest = np.zeros(len(starts), np.int32)
     for pair in range(len(starts)):
         if pair == 0 or ends[pair] != ends[pair - 1]:
-            spread(links, ends[pair], away, ways, queue)
+            _spread(links, ends[pair], away, queue)
         word = starts[pair]
         count = _on_shortest_ways(links, word, away, seen, queue)
         rarest[pair] = _friendliest(links, queue[:count], away, obscurity, cost, onward)
@@ -213,14 +232,14 @@ def features(
     """For each connected pair: its traps, its bottlenecks and the simulated player's effort."""
     offsets, others = links
     size, pairs = len(obscurity), len(starts)
-    away, ways, queue = np.empty(size, np.int32), np.empty(size), np.empty(size, np.int32)
+    away, queue = np.empty(size, np.int32), np.empty(size, np.int32)
     seen, tried, wrong = np.zeros(size, np.int32), np.zeros(size, np.int32), np.empty_like(away)
     trail, looks = np.empty(PATIENCE + 1, np.int32), np.empty(size)
     recall = RECALL_OF_EVERYDAY_WORD - RECALL_LOST_PER_OBSCURITY * obscurity
     traps, bottlenecks, effort = np.zeros(pairs), np.zeros(pairs, np.int32), np.zeros(pairs)
     for pair in range(pairs):
         if pair == 0 or ends[pair] != ends[pair - 1]:
-            spread(links, ends[pair], away, ways, queue)
+            _spread(links, ends[pair], away, queue)
             _survey(links, letters, ends[pair], wrong, looks)
         count = _on_shortest_ways(links, starts[pair], away, seen, queue)
         width = tempting = 0

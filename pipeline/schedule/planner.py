@@ -57,7 +57,10 @@ class Planner:
         stored: Calendar,
         decisions: Decisions,
         reissue: date | None = None,
+        proved: bool = False,
     ) -> None:
+        """`proved` says that the stored open days are known to be valid under today's words."""
+        self.proved = proved
         self.edition, self.makers, self.stored = edition, makers, stored
         self.decisions, self.reissue = decisions, reissue
         self.slots = {slot.name: slot for slot in slots_of(edition.rules)}
@@ -141,6 +144,8 @@ class Planner:
                 verdicts[day, name] = f"vetoed: {reason}" if reason else "vetoed"
             elif entry.pinned:
                 verdicts[day, name] = "unpinned"
+            elif self.proved and day != self.reissue:
+                verdicts[day, name] = entry.puzzle
             else:
                 by_slot[name].append((day, entry.puzzle))
         for name, scheduled in by_slot.items():

@@ -1,0 +1,62 @@
+import pytest
+
+from pipeline.workspace import Workspace
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        (
+            "day",
+            "lengths",
+            "lenghts",
+            'line 3: ladders.lenghts: no such setting. Did you mean "lengths"',
+        ),
+        (
+            "day",
+            "par: [4, 6]",
+            "pars: [4, 6]",
+            'ladders.levels[1].pars: no such setting. Did you mean "par"',
+        ),
+        ("day", "[4, 6]", "[6, 4]", "line 6: ladders.levels[1].par: the range [6, 4] is empty"),
+        ("day", "[4, 6]", "[2, 2]", "level 2: a detour takes 3 steps"),
+        ("day", "size: 4x4", "size: 4x4, par: [9, 9]", "Try par: [5, 7]"),
+        ("day", "4x4", "9x9", "each 3 to 8"),
+        ("day", "seed: 1", "seed: 1\nseed: 2", 'line 2: "seed" is set twice'),
+        ("day", "seed: 1", "format: 2", "reads format 1"),
+        ("day", "[3]", "[3", "Indent with spaces"),
+        (
+            "day",
+            "endpoint_days: 3",
+            "endpoint_days: soon",
+            "rests.endpoint_days: the value should be",
+        ),
+        ("no", "alphabet", "alfabet", 'Did you mean "alphabet"'),
+        ("no", "name: Toy", "day: {rests: {midle_uses: 1}}", "line 1: day.rests.midle_uses"),
+    ],
+)
+def test_a_bad_setting_gets_file_key_and_suggestion(toy, file, old, new, message):
+    toy.edit(f"configs/{file}.yaml", old, new)
+    said = toy.run(code=2).err
+    assert f"configs/{file}.yaml" in said
+    assert message in said
+
+
+def test_yaml_leaves_words_as_text(toy):
+    toy.edit("configs/no.yaml", "[s]", "[no, on, off, yes, null]\ntiers: {borrows_from: no}")
+    language = Workspace(toy.root).edition("no").language
+    assert language.endings == ["no", "on", "off", "yes", "null"]
+    assert language.tiers.borrows_from == "no"
+
+
+def test_a_language_overrides_the_day(toy):
+    toy.edit("configs/no.yaml", "name: Toy", "day: {grids: {slots: []}}")
+    toy.run(days=2)
+    assert [(len(day["ladders"]), day["grids"]) for day in toy.days()] == [(2, [])] * 2
+
+
+def test_a_day_of_grids_alone(toy):
+    toy.edit("configs/no.yaml", "name: Toy", "day: {ladders: {levels: []}}")
+    toy.run(days=2)
+    toy("verify")
+    assert [(day["ladders"], len(day["grids"])) for day in toy.days()] == [([], 1)] * 2

@@ -1,0 +1,114 @@
+"""The default workspace, on the real word lists."""
+
+import gzip
+import json
+from collections import Counter, defaultdict
+from itertools import groupby, pairwise
+
+import jsonschema
+import pytest
+from conftest import Desk, puzzles
+
+from benchmarks import quality
+
+
+def assert_varied(days):
+    """The variety rules, counted afresh from the packs."""
+    ends, planted, middles, pairs = defaultdict(list), defaultdict(list), defaultdict(list), []
+    for number, day in enumerate(days):
+        for ladder in day["ladders"]:
+            pairs.append(frozenset((ladder["start"], ladder["end"])))
+            for step, word in enumerate(ladder["solution"]):
+                (middles if 0 < step < ladder["par"] else ends)[word].append(number)
+        for grid in day["grids"]:
+            planted[grid["solution"]["words"][0]].append(number)
+    assert len(set(pairs)) == len(pairs)
+    assert all(b - a > 30 for used in ends.values() for a, b in pairwise(used))
+    assert all(b - a > 365 for used in planted.values() for a, b in pairwise(used))
+    assert all(
+        b - a >= 30 for used in middles.values() for a, b in zip(used, used[5:], strict=False)
+    )
+
+
+def test_the_year_is_proved(real_root):
+    assert puzzles("-C", real_root, "verify").out.count("2,920 puzzles on 365 days proved") == 2
+
+
+def test_the_year_has_the_promised_shape(real):
+    days = real.days()
+    assert_varied(days)
+    for place, (low, high) in enumerate([(4, 4), (4, 5), (5, 6), (5, 7), (6, 8)]):
+        ladders = [day["ladders"][place] for day in days]
+        assert all(low <= ladder["par"] <= high for ladder in ladders)
+        lengths = [len(ladder["start"]) for ladder in ladders]
+        assert max(len(list(run)) for _, run in groupby(lengths)) <= 5
+    assert {len(ladder["start"]) for day in days for ladder in day["ladders"]} == {3, 4, 5}
+    for place, (low, high) in enumerate([(16, 32), (33, 47), (48, 64)]):
+        grids = [day["grids"][place] for day in days]
+        assert all(low <= grid["difficulty"] <= high for grid in grids)
+        assert max(Counter(grid["par"] for grid in grids).values()) <= 0.7 * 365
+        side, paths = 4 + place, [grid["solution"]["cells"] for grid in grids]
+        for axis in (0, 1):
+            assert all(max(Counter(cell[axis] for cell in path).values()) < side for path in paths)
+            assert all(sum(path[0][axis] == edge for path in paths) > 50 for edge in (0, side - 1))
+
+
+def test_levels_get_harder_for_a_player_that_the_score_was_not_fitted_to(real):
+    ladders = quality.played(real.root, real.lang, "ASC", 120)
+    assert quality.rank_correlation(ladders, "difficulty", "effort") >= 0.8
+    assert all(b >= 1.1 * a for a, b in pairwise(quality.effort_by_level(ladders)))
+
+
+def test_every_file_fits_its_schema(real):
+    schemas = {
+        p.name.split(".")[0]: json.loads(p.read_bytes()) for p in real.packs.glob("schema/*")
+    }
+    validators = {name: jsonschema.Draft202012Validator(schema) for name, schema in schemas.items()}
+    for path in [*real.packs.rglob("*.*"), real.packs.parent / "languages.json"]:
+        content = json.loads(path.read_bytes())
+        if path.parent.name == "schema":
+            jsonschema.Draft202012Validator.check_schema(content)
+        else:
+            name = "lexicon" if path.parent.name == "lexicons" else path.stem
+            validators.get(name, validators["day"]).validate(content)
+    assert not validators["day"].is_valid(real.days()[0] | {"number": "1"})
+
+
+def test_packs_are_small_and_credited(real):
+    def size(path):
+        return len(gzip.compress(path.read_bytes()))
+
+    assert max(map(size, real.packs.glob("????-??-??.json"))) <= 5_000
+    assert (
+        sum(map(size, [*real.packs.glob("2027-01-*"), *real.packs.glob("lexicons/*")])) <= 200_000
+    )
+    source, frequencies = json.loads((real.packs / "index.json").read_bytes())["credits"]
+    assert {"en": "Kevin Atkinson", "nb": "Norsk Ordbank"}[real.lang] in source["licence_text"]
+    assert "SUBTLEX" in frequencies["credit"]
+
+
+@pytest.mark.parametrize("lang", ["en", "nb"])
+def test_ten_years_fill_and_stay_as_hard(real_root, tmp_path, lang):
+    desk = Desk(real_root, lang).copy(tmp_path / "decade")
+    desk.on("run", "--days", 3653)
+    days = desk.days()
+    assert len(days) == 3653
+    assert_varied(days)
+    for place in range(5):
+        first, last = (
+            sum(d["ladders"][place]["difficulty"] for d in y) for y in (days[:365], days[-365:])
+        )
+        assert last == pytest.approx(first, rel=0.1)
+    assert len(gzip.compress((desk.curated / "calendar.jsonl").read_bytes())) < 3_000_000
+
+
+@pytest.mark.parametrize("lang", ["en", "nb"])
+def test_other_sizes_fill_a_year(tmp_path, lang):
+    puzzles("init", tmp_path)
+    (tmp_path / "configs/day.yaml").write_text(
+        "grids: {slots: [{size: 3x3}, {size: 5x6}, {size: 8x8}]}"
+    )
+    desk = Desk(tmp_path, lang)
+    desk.on("run")
+    assert "1,095 puzzles" in desk("verify").out
+    assert [grid["size"] for grid in desk.days()[-1]["grids"]] == ["3x3", "5x6", "8x8"]

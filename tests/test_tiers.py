@@ -1,0 +1,129 @@
+import pytest
+from conftest import Desk, outside
+
+from benchmarks.quality import prevalence_figures, table
+
+EXPECTED = {
+    "en": {
+        "featured familiar": "fake fare bare app cafe wifi hiker pimple spices spicy god church",
+        "familiar": "kill gay the",
+        "accepted": "mike harry peter maria shes whats sera mas dos soli genii",
+        "hidden": "rape raped rapes fucking shitty porno whores",
+        "blocked": "spic spics niggers faggots retarded",
+    },
+    "nb": {
+        "featured familiar": "ski mai museum golf gutta chat båt hus huset pult slutt kikke",
+        "accepted": "harry jensen arne city house tron mysen kvm dvd abc",
+        "hidden": "hore horer horene fitta knuller voldtekten barnepornografi",
+        "blocked": "neger negeren negrene",
+    },
+}
+
+
+def tiers_of(desk):
+    return {row["word"]: row["tier"] for row in desk.on("words", "--json").json()}
+
+
+def test_known_words_have_their_tiers(real):
+    tiers = dict(table(real.root, f"SELECT word, tier FROM {real.lang}.words").rows())
+    for allowed, words in EXPECTED[real.lang].items():
+        assert {w: tiers.get(w) for w in words.split() if tiers.get(w) not in allowed.split()} == {}
+
+
+def test_tiers_agree_with_what_people_know(real_root):
+    figures = prevalence_figures(
+        table(real_root, "FROM en.words"), outside("prevalence-sample.csv")
+    )
+    assert figures["familiar words that are known"] >= 0.98
+    assert figures["known words that are familiar"] >= 0.70
+    assert figures["obscurity against prevalence"] >= 0.87
+
+
+def test_explain(english):
+    text = english.on("explain", "Spics").out
+    assert 'spics is blocked: form of "spic", mark at curated/en/offensive.csv, line' in text
+    facts = english.on("explain", "hiking", "--json").json()
+    assert (facts["lemma"], facts["sources"]) == ("hike", "en/scowl.tsv.xz")
+    assert facts["rank"] > 1000
+    assert "biking" in facts["neighbours"]["familiar"]
+    assert "not a word" in english.on("explain", "zzzqx").out
+
+
+def test_a_mark_covers_forms_and_spares_other_words(english, tmp_path):
+    desk = english.copy(tmp_path / "copy")
+    said = desk.on("mark", "leaf", "blocked").out
+    assert "leafs (blocked)" in said
+    assert "leaves (blocked)" not in said  # It is a form of "leave" too.
+    assert "boring (featured)" not in desk.on("mark", "bore", "hidden").out
+    assert "mice (hidden)" in desk.on("mark", "mouse", "hidden").out
+    assert "has no mark of yours" in desk.on("unmark", "spic", code=2).err
+    norwegian = Desk(desk.root, "nb")
+    assert "biler (blocked)" in norwegian.on("mark", "bil", "blocked").out
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "word,tier,reason\nblåse,hidden,x\n".encode("utf-8-sig"),
+        "Våre ord;;\r\nWord;Tier;Reason\r\n BLÅSE ;Hidden;a, b\r\n;;\r\n".encode("cp1252"),
+        'tier\tword\n"hidden"\t"bla\u030ase"\n'.encode("utf-16"),
+    ],
+)
+def test_marks_from_a_spreadsheet(toy, content):
+    toy.curated.mkdir(parents=True)
+    (toy.curated / "words.csv").write_bytes(content)
+    assert tiers_of(toy)["blåse"] == "hidden"
+    toy.on("mark", "blåst", "blocked", "--reason", "one; two, three", "--non-word")
+    assert (tiers_of(toy)["blåse"], tiers_of(toy)["blåst"]) == ("hidden", "blocked")
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("word,tier\nbål,kjent", 'line 2: "kjent" is not a tier. Use blocked, hidden, accepted'),
+        ("word,tier\nb4l,hidden", 'line 2: "b4l" holds "4"'),
+        ("word,tier\nbål,hidden\nbål,featured", "line 3"),
+        ('word,tier,reason\nbål,hidden,"oops\nmål,hidden,', "line 2: a quotation mark"),
+        ("word,tier,form\nbål,hidden,no", 'Did you mean "forms"'),
+        ("bål,hidden", "no header"),
+        ("# format 2\nword,tier", "newer release"),
+        ("word,tier\n<<<<<<< HEAD", "line 2: a git conflict"),
+    ],
+)
+def test_bad_marks_name_file_and_line(toy, rows, message):
+    toy.curated.mkdir(parents=True)
+    (toy.curated / "words.csv").write_text(rows, "utf-8")
+    said = toy.on("words", code=2).err
+    assert message in said
+    assert "curated/no/words.csv" in said
+
+
+def test_commands_keep_comments_and_order_and_text_stays_text(toy):
+    toy.curated.mkdir(parents=True)
+    path = toy.curated / "words.csv"
+    path.write_text(
+        "# mine\nword,tier,reason,by\nrask,hidden,,Ed\n# next\nbask,hidden,,\n", "utf-8"
+    )
+    toy.on("mark", "rask", "familiar", "--reason", "=1+1")
+    toy.on("mark", "mask", "hidden")
+    toy.on("unmark", "bask")
+    kept = "# mine\nword,tier,reason,by\nrask,familiar,'=1+1,Ed\n# next\nmask,hidden,,\n"
+    assert path.read_text("utf-8") == kept
+    assert ": =1+1" in toy.on("explain", "rask").out
+
+
+def test_a_language_never_borrows_frequencies_silently(toy):
+    toy.edit("configs/no.yaml", "frequencies: {file: toy.txt}\n", "")
+    (toy.root / "configs/no.yaml").rename(toy.root / "configs/nn.yaml")
+    assert 'wordfreq has no "nn"' in toy.run(code=2).err
+
+
+def test_a_list_in_rank_order_gives_frequencies(toy):
+    words = [
+        line.split()[0]
+        for line in (toy.root / "raw_wordlists/toy.txt").read_text("utf-8").splitlines()
+    ]
+    (toy.root / "raw_wordlists/toy.txt").write_text("\n".join(words), "utf-8")
+    assert toy.on("explain", words[9], "--json").json()["rank"] == 10
+    (toy.root / "raw_wordlists/toy.txt").write_text("\n".join(sorted(words)), "utf-8")
+    assert "alphabetical order" in toy.on("words", code=2).err

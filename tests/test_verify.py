@@ -1,0 +1,145 @@
+import json
+import shutil
+from hashlib import sha256
+
+import pytest
+from conftest import puzzles
+
+from pipeline.grids.puzzle import grid_id
+from pipeline.ladders.puzzle import ladder_id
+
+WORDS = ["cat", "cog", "cot", "dog", "dot", "hog"]
+
+
+def write_packs(folder, ladder=(), grid=(), lexicon=()):
+    """One day, with true hashes, so that only the planted fault can fail it."""
+    words = json.dumps(
+        {"accepted": WORDS, "familiar": WORDS, "hidden": []} | dict(lexicon)
+    ).encode()
+    name = f"lexicons/{sha256(words).hexdigest()[:10]}.json"
+    scores = {"difficulty": 1, "obscurity": 1}
+    ladder = (
+        {"level": 1, "start": "cat", "end": "dog", "par": 3, "lexicon": name}
+        | {"solution": ["cat", "cot", "cog", "dog"]}
+        | scores
+        | dict(ladder)
+    )
+    cells = [[0, 0], [0, 1], [1, 1], [2, 1], [3, 1]]
+    grid = (
+        {"size": "4x4", "rows": ["plxq", "zaxq", "znxq", "ztxq"], "par": 5}
+        | {"solution": {"words": ["plant"], "cells": cells}, "words": ["ant", "plan", "plant"]}
+        | scores
+        | dict(grid)
+    )
+    ladder["id"], grid["id"] = ladder_id("en", "cat", "dog"), grid_id("en", grid["rows"])
+    head = {"format": 1, "language": "en"}
+    day = head | {
+        "date": "2027-01-04",
+        "number": 4,
+        "revision": 1,
+        "ladders": [ladder],
+        "grids": [grid],
+    }
+    content = json.dumps(day).encode()
+    listed = {
+        "date": "2027-01-04",
+        "file": "2027-01-04.json",
+        "sha256": sha256(content).hexdigest(),
+    }
+    index = head | {"name": "", "alphabet": "acdghlnopqtxz", "credits": [], "days": [listed]}
+    (folder / "lexicons").mkdir()
+    for file, data in {
+        name: words,
+        listed["file"]: content,
+        "index.json": json.dumps(index).encode(),
+    }.items():
+        (folder / file).write_bytes(data)
+    return folder
+
+
+def path(*cells):
+    return {"solution": {"words": ["plant"], "cells": [[int(r), int(c)] for r, c in cells]}}
+
+
+def test_sound_packs_need_no_workspace(tmp_path):
+    assert "2 puzzles on 1 day proved" in puzzles("verify", write_packs(tmp_path)).out
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (
+            {"ladder": {"solution": ["cat", "cot", "dog"], "par": 2}},
+            f"({ladder_id('en', 'cat', 'dog')}): cot to dog is not one step",
+        ),
+        (
+            {"ladder": {"solution": ["cat", "cot", "cog", "hog", "dog"], "par": 4}},
+            "par of 4 is beaten",
+        ),
+        ({"ladder": {"par": 4}}, "takes 3 steps"),
+        ({"ladder": {"par": "3"}}, "breaks the schema"),
+        ({"ladder": {"lexicon": "../../secret.json"}}, "breaks the schema"),
+        (
+            {"lexicon": {"accepted": WORDS[:3], "familiar": WORDS[:3]}},
+            "dog is not an accepted word",
+        ),
+        ({"lexicon": {"familiar": ["cat", "cog", "dog"], "hidden": ["cot"]}}, "cot is hidden"),
+        ({"lexicon": {"familiar": ["cat", "cog", "dog"]}}, "cot is not familiar"),
+        ({"grid": {"words": ["lant", "plant"]}}, "par of 5 is beaten by lant"),
+        ({"grid": {"words": ["plant", "xlant"]}}, "xlant is a second answer"),
+        ({"grid": {"words": ["dog", "plant"]}}, "dog is among its words, but cannot be traced"),
+        ({"grid": {"words": ["ant"]}}, "plant is not among its words"),
+        ({"grid": {"size": "4x5"}}, "do not make a 4x5 grid"),
+        ({"grid": path("00", "01", "11", "21", "32")}, "skips a cell"),
+        ({"grid": path("00", "01", "11", "21", "11")}, "uses a cell twice"),
+        ({"grid": path("00", "01", "11", "21", "22")}, "opposite"),
+        ({"grid": path("00", "01", "11", "21", "71")}, "leaves the grid"),
+    ],
+)
+def test_each_fault_is_named(tmp_path, fault, message):
+    assert message in puzzles("verify", write_packs(tmp_path, **fault), code=1).out
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (
+            lambda desk: desk.edit(desk.packs / "2027-01-02.json", '"revision":1', '"revision":2'),
+            "sha256",
+        ),
+        (
+            lambda desk: desk.edit(desk.packs / "2027-01-02.json", '"number":2', '"number":3'),
+            "number",
+        ),
+        (lambda desk: (desk.packs / "2027-01-02.json").unlink(), "No such file"),
+        (
+            lambda desk: shutil.copy(
+                desk.packs / "2027-01-02.json", desk.packs / "2030-01-01.json"
+            ),
+            "not list",
+        ),
+        (lambda desk: desk.edit(next(desk.packs.glob("lexicons/*")), "{", "{ "), "match its name"),
+        (lambda desk: (desk.curated / "calendar.jsonl").unlink(), "differs from the calendar"),
+        (
+            lambda desk: desk.on(
+                "mark", desk.day("2027-01-09")["grids"][0]["rows"][1][:3], "featured"
+            ),
+            "word list is wrong",
+        ),
+        (
+            lambda desk: desk.on(
+                "mark", desk.day("2027-01-09")["grids"][0]["rows"][1][:3], "blocked"
+            ),
+            "hidden or blocked",
+        ),
+        (lambda desk: desk.edit("configs/day.yaml", "[3, 3]", "[4, 4]"), "par is outside"),
+    ],
+)
+def test_faults_in_a_workspace(desk, damage, message):
+    damage(desk)
+    assert message in desk("verify", code=1).out
+
+
+def test_the_proofs_use_no_compiled_search(desk):
+    check = "import atexit, sys; atexit.register(lambda: print('numba' in sys.modules))"
+    assert desk.spawn("verify", prelude=check).communicate()[0].endswith("calendar.\nFalse\n")
