@@ -1,9 +1,9 @@
 """What an editor's commands do. Each writes one file in curated/, and returns what to tell them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING
+
+import polars as pl
 
 from pipeline.build.lookup import Lookup
 from pipeline.errors import InputError, PuzzleError
@@ -19,13 +19,12 @@ from pipeline.schedule.decisions import (
     read_decisions,
     veto_sheet,
 )
+from pipeline.schedule.seating import Seating
 from pipeline.sheets import Row, Sheet
+from pipeline.words.families import Endings
 from pipeline.words.marks import mark_sheets, markable, read_marks
 from pipeline.words.tiers import UNSHOWN_TIERS, Tier, Word, as_word
 from pipeline.workspace import Edition
-
-if TYPE_CHECKING:
-    import polars as pl
 
 APPLY = "Run `puzzles run` to apply it."
 
@@ -36,19 +35,16 @@ def _reissue_hint(edition: Edition, day: date) -> str:
     )
 
 
-def _consequences(edition: Edition, words: "pl.DataFrame", changed: set[Word]) -> Iterator[str]:
-    from pipeline.schedule.planner import Planner
-
-    calendar = load_calendar(edition, None)
-    planner = Planner(edition, makers_for(edition, words), calendar, read_decisions(edition))
+def _consequences(edition: Edition, words: pl.DataFrame, changed: set[Word]) -> Iterator[str]:
+    calendar, decisions = load_calendar(edition, None), read_decisions(edition)
+    seating = Seating(edition, makers_for(edition, words), calendar, decisions.vetoes)
     try:
-        planner.seat_pins()
+        seating.seat_pins(decisions.pins, calendar.first)
     except PuzzleError as refusal:
         yield f"The next run will stop at a pin. {refusal}"
-    verdicts = sorted(
-        (place, why) for place, why in planner.rechecked().items() if isinstance(why, str)
-    )
-    affected = [(place, why) for place, why in verdicts if why != "unpinned"]
+    affected = [
+        (p, why) for p, why in seating.rechecked() if isinstance(why, str) and why != "unpinned"
+    ]
     yield f"Scheduled puzzles that the next run will replace: {len(affected) or 'none'}."
     for (day, slot), why in affected:
         yield f"  {day} {slot} {calendar.days[day].entries[slot].puzzle}: {why}"
@@ -57,13 +53,13 @@ def _consequences(edition: Edition, words: "pl.DataFrame", changed: set[Word]) -
 
 
 def _save_marks(edition: Edition, sheets: list[Sheet], edited: Sheet, word: Word) -> Iterator[str]:
-    from pipeline.words.families import Endings
-
     lookup, marks = Lookup(edition), read_marks(edition, sheets)
     before, after = lookup.words, lookup.words_under(marks)
     differing = after.join(before, ["word", "tier", "offensive"], "anti")
     tiers = dict(after.filter(after["word"] == word)["word", "tier"].rows())
     report = [f"{word} is now {tiers.get(word, 'not a word')}."]
+    if word in tiers and word not in before["word"]:
+        report.append("No source has it, so the mark adds it to the language.")
     if forms := [
         f"{form} ({tier})" for form, tier in differing["word", "tier"].rows() if form != word
     ]:
@@ -111,7 +107,8 @@ def veto(editions: list[Edition], typed: str, reason: str) -> list[str]:
             if entry.puzzle.id != wanted:
                 continue
             pinned = {(pin.day, pin.slot, pin.words) for pin in read_decisions(edition).pins}
-            if (day, slot, entry.puzzle.headwords) in pinned and entry.puzzle.lexicon_lengths:
+            # A pinned word can get another grid, but a pinned pair is the puzzle itself.
+            if (day, slot, entry.puzzle.headwords) in pinned and len(entry.puzzle.headwords) > 1:
                 raise InputError(f"{entry.puzzle} is pinned on {day}. Unpin it first.")
             cells = {"id": wanted, "reason": reason, "puzzle": f"{slot} {entry.puzzle}"}
             sheet.put(cells, lambda row: row["id"].lower() == wanted)
@@ -133,23 +130,16 @@ def unveto(editions: list[Edition], typed: str) -> list[str]:
 
 
 def pin(edition: Edition, cells: dict[str, str]) -> list[str]:
-    from pipeline.schedule.planner import Planner
-
     new, decisions = parse_pin(edition, cells, place=""), read_decisions(edition)
     calendar = load_calendar(edition, decisions.vetoes)
     if new.day < (first := calendar.first or today()):
         raise InputError(f"{new.day} is before the calendar's first date, {first}.")
     others = [pin for pin in decisions.pins if (pin.day, pin.slot) != (new.day, new.slot)]
     released = new.day <= last_released() and new.day in calendar.days
-    planner = Planner(
-        edition,
-        makers_for(edition, Lookup(edition).words),
-        calendar,
-        replace(decisions, pins=others),
-        reissue=new.day if released else None,
-    )
-    planner.seat_pins()
-    puzzle, sheet = planner.pinned_puzzle(new), pin_sheet(edition)
+    makers = makers_for(edition, Lookup(edition).words)
+    seating = Seating(edition, makers, calendar, decisions.vetoes, new.day if released else None)
+    seating.seat_pins(others, first)
+    puzzle, sheet = seating.pinned_puzzle(new), pin_sheet(edition)
 
     def same_place(row: Row) -> bool:
         old = pin_of(edition, row)

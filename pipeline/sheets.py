@@ -47,9 +47,8 @@ class Sheet:
     def __init__(self, path: Path, columns: tuple[str, ...], required: int) -> None:
         """The first `required` columns must be in the header; a missing file reads as empty."""
         self.path, self.columns = path, columns
-        text = read_text(path) if path.exists() else ""
-        if not text.strip():
-            text = f"# format {FORMAT}\n{','.join(columns)}\n"
+        # An empty file is refused like any without a header: a failed save must not unhide words.
+        text = read_text(path) if path.exists() else f"# format {FORMAT}\n{','.join(columns)}\n"
         self.lines = text.removesuffix("\n").split("\n")
         self._check_lines()
         self._find_header(columns[:required])

@@ -228,6 +228,20 @@ def test_a_damaged_calendar_is_refused_and_left_alone(desk, damage):
     assert desk.files() == before
 
 
+def test_a_lost_calendar_is_not_replaced_under_its_packs(desk):
+    (desk.root / CALENDAR).unlink()
+    assert "Restore it from git" in desk.run(code=2).err
+
+
+def test_a_lexicon_that_no_day_uses_is_removed(desk):
+    for word in ("bbb", "ddd"):
+        desk.on("mark", word, "accepted")
+        desk.run()
+    assert (
+        len(list(desk.curated.glob("lexicons/*"))) == len(list(desk.packs.glob("lexicons/*"))) == 2
+    )
+
+
 def test_a_damaged_lexicon_is_refused(desk):
     (path,) = desk.curated.glob("lexicons/*.json")
     desk.edit(path, '"hidden": []', '"hidden": ["bal"]')

@@ -86,6 +86,7 @@ def test_marks_from_a_spreadsheet(toy, content):
         ('word,tier,reason\nbål,hidden,"oops\nmål,hidden,', "line 2: a quotation mark"),
         ("word,tier,form\nbål,hidden,no", 'Did you mean "forms"'),
         ("bål,hidden", "no header"),
+        ("", "no header"),
         ("# format 2\nword,tier", "newer release"),
         ("word,tier\n<<<<<<< HEAD", "line 2: a git conflict"),
     ],

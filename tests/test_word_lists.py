@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import lzma
+import math
 import unicodedata
 import zipfile
 
@@ -67,6 +68,8 @@ COUNTED_FORMS = {
     "hard spaces": table("{w}\t{n:,}").replace(",", "\xa0"),
     "decimals": table("{w};{n},00"),
     "repeated line": table("{w}\t{n}") + "word\t7\n",
+    "total row": table("{w},{n}") + f"Total,{sum(COUNTS.values())}\n",
+    "zipf column": "word,zipf\n" + "".join(f"{w},{math.log10(n):.4f}\n" for w, n in COUNTS.items()),
     "json pairs": json.dumps(list(COUNTS.items())),
 }
 

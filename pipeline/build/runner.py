@@ -19,11 +19,16 @@ from pipeline.build.stamps import (
 )
 from pipeline.build.store import Store
 from pipeline.errors import InputError, PuzzleError
-from pipeline.files import write_whole
-from pipeline.packs.export import export, list_languages
+from pipeline.files import shown, write_whole
+from pipeline.packs.export import export, exported_through, list_languages
 from pipeline.puzzle import BATCH_DAYS
-from pipeline.schedule.calendar_file import calendar_path, load_calendar, save_calendar
-from pipeline.schedule.dates import last_released, today
+from pipeline.schedule.calendar_file import (
+    calendar_path,
+    load_calendar,
+    remove_unused_lexicons,
+    save_calendar,
+)
+from pipeline.schedule.dates import dates, last_released, today
 from pipeline.schedule.decisions import read_decisions
 from pipeline.seeds import digest
 from pipeline.workspace import Edition
@@ -60,6 +65,12 @@ class Job:
         self.state = self.store.state[self.edition.code]
         self.decisions = read_decisions(self.edition)
         self.calendar = load_calendar(self.edition, self.decisions.vetoes)
+        if not self.calendar.days and exported_through(self.edition):
+            raise InputError(
+                f"{shown(calendar_path(self.edition))} is missing, but its packs exist, and a new "
+                f"calendar would change their days. Restore it from git, or delete "
+                f"{shown(self.edition.packs)} to start afresh."
+            )
         self.stamps = table_stamps(self.edition)
         self._span()
 
@@ -151,19 +162,16 @@ class Job:
 
     def _schedule(self) -> None:
         from pipeline.build.stages import calendar_table
-        from pipeline.schedule.planner import Planner
+        from pipeline.schedule.planner import plan
+        from pipeline.schedule.seating import Seating
 
+        makers, vetoes = self.stages.makers, self.decisions.vetoes
+        seating = Seating(self.edition, makers, self.calendar, vetoes, self.request.reissue)
+        seating.seat_pins(self.decisions.pins, self.first)
         proof, proved_after = self.state.get("proved", ("", ""))
-        proved = proof == self._proof() and proved_after <= str(last_released())
-        planner = Planner(
-            self.edition,
-            self.stages.makers,
-            self.calendar,
-            self.decisions,
-            self.request.reissue,
-            proved,
-        )
-        self.plan = planner.plan(self.first, self.last, self.stages.table, self.batches)
+        seating.keep_valid(proof == self._proof() and proved_after <= str(last_released()))
+        days = list(dates(self.first, max(self.last, self.calendar.last or self.last)))
+        self.plan = plan(seating, days, self.stages.words, self.stages.table, self.batches)
         if self.plan.reissued and (reason := " ".join(self.request.reason.split())):
             comments, day = self.plan.calendar.comments, str(self.request.reissue)
             self.plan.calendar.comments = comments | {
@@ -187,6 +195,7 @@ class Job:
             if plan.calendar != self.calendar:
                 save_calendar(self.edition, plan.calendar)
             self.calendar = plan.calendar
+            remove_unused_lexicons(self.edition, self.calendar)
             self.state["schedule"] = self._stamp("schedule")
             self.state["proved"] = self._proof(), str(last_released())
             self.state["calendar"] = curated_stamp(self.edition)

@@ -26,8 +26,12 @@ class Stages:
         return self.store.read(self.edition.code, name)
 
     @cached_property
+    def words(self) -> pl.DataFrame:
+        return self.table("words")
+
+    @cached_property
     def makers(self) -> dict[str, Maker]:
-        return makers_for(self.edition, self.table("words"))
+        return makers_for(self.edition, self.words)
 
     def _judged(self, kind: str, candidates: pl.DataFrame) -> pl.DataFrame:
         slots = KINDS[kind].slots(self.edition.rules)

@@ -43,6 +43,9 @@ class Calendar:
     def last(self) -> date | None:
         return next(reversed(self.days), None)
 
+    def entry(self, day: date, slot: str) -> Entry | None:
+        return self.days[day].entries.get(slot) if day in self.days else None
+
     def entries(self) -> Iterator[tuple[date, str, Entry]]:
         for when, day in self.days.items():
             for slot, entry in day.entries.items():

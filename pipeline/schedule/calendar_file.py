@@ -60,15 +60,21 @@ def _lines(calendar: Calendar) -> Iterator[str]:
     yield from calendar.comments.get("end", ())
 
 
+def _lexicon_paths(edition: Edition, calendar: Calendar) -> dict[str, Path]:
+    names = sorted({name for day in calendar.days.values() for name in day.lexicons.values()})
+    return {name: edition.curated / "lexicons" / f"{name}.json" for name in names}
+
+
 def save_calendar(edition: Edition, calendar: Calendar) -> None:
     """Write the lexicons first, so that the calendar never names one that is missing."""
-    folder = edition.curated / "lexicons"
-    names = {name for day in calendar.days.values() for name in day.lexicons.values()}
-    for name in names:
+    for name, path in _lexicon_paths(edition, calendar).items():
         text = json.dumps(calendar.lexicons[name].parts(), ensure_ascii=False, indent=0)
-        write_whole(folder / f"{name}.json", f"{text}\n".encode())
+        write_whole(path, f"{text}\n".encode())
     write_whole(calendar_path(edition), "\n".join([*_lines(calendar), ""]).encode())
-    remove_others(folder, "*.json", (folder / f"{name}.json" for name in names))
+
+
+def remove_unused_lexicons(edition: Edition, calendar: Calendar) -> None:
+    remove_others(edition.curated, "lexicons/*.json", _lexicon_paths(edition, calendar).values())
 
 
 def _load_lexicon(path: Path) -> Lexicon:
@@ -188,6 +194,6 @@ def load_calendar(edition: Edition, vetoed: Collection[str] | None) -> Calendar:
         raise InputError(f"{place}: on {when}, {clash}. {RESTORE if altered else mend}")
     if altered:
         raise InputError(f"{at(path, altered[0])}: this line has been altered. {RESTORE}")
-    for name in sorted({name for day in calendar.days.values() for name in day.lexicons.values()}):
-        calendar.lexicons[name] = _load_lexicon(edition.curated / "lexicons" / f"{name}.json")
+    for name, lexicon_path in _lexicon_paths(edition, calendar).items():
+        calendar.lexicons[name] = _load_lexicon(lexicon_path)
     return calendar

@@ -79,8 +79,10 @@ class Supply:
                     queue.append(row)
         return stopped
 
-    def ran_dry(self, day: date, stopped: Counter[str], solved: pl.DataFrame) -> PuzzleError:
-        """The failure of this slot. `solved` has the candidates as far as each one got."""
+    def ran_dry(
+        self, day: date, stopped: Counter[str], tables: Sequence[pl.DataFrame]
+    ) -> PuzzleError:
+        """The failure of this slot. The tables have all the candidates as far as each one got."""
         rules = self.maker.rules(self.slot)
         resting = Counter({rule: stopped[rule] for rule in REST_SETTINGS if stopped[rule]})
         if resting:
@@ -91,7 +93,7 @@ class Supply:
             rule, why = REPEAT, f"its {self.candidates.height:,} candidates are all used or vetoed"
             setting = f"Widen {self.slot.setting}.par or .difficulty"
         else:
-            broken = set(first_broken(rules, solved))
+            broken = {name for table in tables for name in first_broken(rules, table).unique()}
             last = next((r for r in reversed(rules) if r.name in broken), None)
             rule, why = last.name if last else "featured", "no candidate fits it"
             setting = f"Change {last and last.setting or self.slot.setting}"

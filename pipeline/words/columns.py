@@ -109,5 +109,11 @@ def split_columns(path: Path, lines: pl.DataFrame) -> pl.DataFrame:
         rest = cells.slice(positions["count"]).list.join(" ")
         grouped = rest.str.contains(r"^\d{1,3}( \d{3})+$")
         fields["count"] = pl.when(grouped).then(rest).otherwise(fields["count"])
+    if "zipf" in header:
+        zipf = cells.get(header.index("zipf"), null_on_oob=True).str.strip_chars(PADDING)
+        uses = 10 ** zipf.str.replace(",", ".").cast(pl.Float64, strict=False)
+        fields["count"] = pl.coalesce(
+            uses.round().cast(pl.Int64, strict=False).cast(pl.String), zipf
+        )
     not_entries = pl.concat([titles, others]).rename({"text": "word"})
     return pl.concat([rows.select("line", **fields), not_entries], how="diagonal")

@@ -15,6 +15,7 @@ from pipeline.words.columns import FIELDS, split_columns
 MAX_LINE_LENGTH = 10_000
 MAX_ENTRIES = 5_000_000
 EXAMPLES = 5
+TOTALS = ("total", "totalt", "sum")  # Words too, unless last and counting all the others.
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,13 @@ def read_list(path: Path, *, capitals_are_names: bool = False) -> WordList:
         also_name=pl.col("also_name").eq_missing("yes") | pl.col("word").is_in(names),
         first=pl.col("word").is_first_distinct(),
     )
+    if (
+        kept.height > 2
+        and kept["word"][-1] in TOTALS
+        and kept["count"][-1] == kept["count"][:-1].sum()
+    ):
+        kept, total = kept[:-1], kept[-1:].with_columns(reason=pl.lit("total row"))
+        skipped = pl.concat([skipped["typed", "reason"], total["typed", "reason"]])
     repeats = kept.filter(~pl.col("first")).select("word", reason=pl.lit("duplicate"))
     if repeats.height:
         # A repeated line must not make a word more frequent, so counts are never added up.
