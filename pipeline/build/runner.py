@@ -64,7 +64,9 @@ class Job:
     def __post_init__(self) -> None:
         self.state = self.store.state[self.edition.code]
         self.decisions = read_decisions(self.edition)
-        self.calendar = load_calendar(self.edition, self.decisions.vetoes)
+        # The very bytes that the last run checked and wrote cannot hold a repeat.
+        checked = self.state.get("calendar") == curated_stamp(self.edition)
+        self.calendar = load_calendar(self.edition, None if checked else self.decisions.vetoes)
         if not self.calendar.days and exported_through(self.edition):
             raise InputError(
                 f"{shown(calendar_path(self.edition))} is missing, but its packs exist, and a new "

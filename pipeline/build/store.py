@@ -31,6 +31,7 @@ class Store:
         self.workspace = workspace
         self.state_path = workspace.output / "stamps.json"
         self.copy = workspace.output / "building" / workspace.database.name
+        self.database_stamp = file_stamp(workspace.database)
         self.state: dict[str, dict[str, Any]] = defaultdict(dict, self._trusted_state())
         self.trusted = bool(self.state)
         self.latest: dict[str, dict[str, pl.DataFrame]] = {}  # Saves the next stage a read.
@@ -43,10 +44,7 @@ class Store:
         """Nothing is trusted of a database that is not the very one that was committed."""
         try:
             state = json.loads(self.state_path.read_bytes())
-            same = (state["format"], state["database"]) == (
-                FORMAT,
-                file_stamp(self.workspace.database),
-            )
+            same = (state["format"], state["database"]) == (FORMAT, self.database_stamp)
             return dict(state["languages"]) if same else {}
         except (OSError, ValueError, LookupError, TypeError):
             return {}
@@ -132,8 +130,9 @@ class Store:
             # A log that a notebook's connection left behind belongs to the file being replaced.
             database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
             self.copy.replace(database)
+            self.database_stamp = file_stamp(database)
         self.close()
-        state = {"format": FORMAT, "database": file_stamp(database), "languages": self.state}
+        state = {"format": FORMAT, "database": self.database_stamp, "languages": self.state}
         content = json.dumps(state, indent=1, sort_keys=True).encode()
         write_whole(self.state_path, content, scratch=self.workspace.output)
 

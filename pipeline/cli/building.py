@@ -27,7 +27,7 @@ STAGE_HELP = {
     "schedule": "Stage 7: fill the calendar.",
     "export": "Stage 8: write the calendar as packs.",
 }
-SHOWN_FAULTS = 40
+SHOWN_FAULTS, SHOWN_CHANGES = 40, 200
 
 
 @contextmanager
@@ -83,10 +83,13 @@ def _print_changes(job: "Job") -> None:
     if plan and plan.reworded:
         news.append(f"word lists refreshed on {counted(plan.reworded, 'day')}")
     print(f"{job.edition.code}: {span}, {puzzles}; {', '.join(news) or 'nothing changed'}.")
-    for change in plan.changes if plan else ():
+    changes = plan.changes if plan else []
+    for change in changes[:SHOWN_CHANGES]:
         print(
             f"  {change.day} {change.slot}: {change.before} is now {change.after}; {change.reason}"
         )
+    if changes[SHOWN_CHANGES:]:
+        print(f"  The rest are in output/changes/{job.edition.code}.json.")
 
 
 @app.command()

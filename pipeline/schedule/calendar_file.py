@@ -156,8 +156,8 @@ def _is_intact(line: str) -> bool:
 def load_calendar(edition: Edition, vetoed: Collection[str] | None) -> Calendar:
     """The stored calendar, checked whole; an empty one if there is none.
 
-    The vetoed puzzles are excused from the variety rules. None skips those rules, so that an editor
-    can veto the puzzle that breaks them.
+    The vetoed puzzles are excused from the variety rules. None skips those rules, for one
+    thing so that an editor can veto the puzzle that breaks them.
     """
     path, reader = calendar_path(edition), _Reader(edition.code)
     calendar, comments, places, altered = reader.calendar, [], {}, []
