@@ -5,13 +5,16 @@ vowels: aeiouy
 
 sources:
   - file: en/scowl.tsv.xz
-    credit: SCOWL 2020.12.07, by Kevin Atkinson and the contributors named in its notice
-    licence: SCOWL licence (permissive; keep the notice)
+    credit: >-
+      SCOWL 2020.12.07, by Kevin Atkinson and the contributors named in its notice, with lemmas
+      from LemmInflect, by Brad Jascob, which derives them from the SPECIALIST Lexicon of the NIH.
+    licence: SCOWL licence and MIT
     licence_file: en/scowl.LICENCE.txt
 frequencies:
   wordfreq: en
 
-lemmatizer: lemminflect
+# The snapshot has its lemmas already. Set lemminflect here if you add a source without them.
+lemmatizer: none
 # "ed" is added, "y>ied" replaces the last letter, "+ed" doubles it.
 endings: [s, s>ses, x>xes, z>zes, h>hes, o>oes, +es, y>ies, ed, e>ed, +ed, y>ied, ing, e>ing, +ing]
 plural_endings: [s]

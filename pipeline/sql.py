@@ -7,6 +7,8 @@ from typing import Any
 import duckdb
 import polars as pl
 
+_ENGINE = duckdb.connect(config={"threads": 1})  # Starting one takes longer than most scripts.
+
 
 class Stream:
     """A table seen only through Arrow's C interface, so that neither side asks for pyarrow."""
@@ -25,8 +27,8 @@ def fetch(connection: duckdb.DuckDBPyConnection, query: str, values: Any = None)
 def scored(script: Path, features: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
     """The features with the columns that the script computes from them."""
     numbers = features.select(pl.selectors.numeric()).with_row_index("position")
-    with duckdb.connect() as connection:
+    with _ENGINE.cursor() as connection:
         connection.register("stream", Stream(numbers))
-        connection.execute("CREATE TABLE features AS FROM stream")
+        connection.execute("CREATE TEMP TABLE features AS FROM stream")
         scores = fetch(connection, script.read_text("utf-8"), dict(weights))
     return features.with_columns(scores)

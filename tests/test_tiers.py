@@ -113,6 +113,17 @@ def test_commands_keep_comments_and_order_and_text_stays_text(toy):
     assert ": =1+1" in toy.on("explain", "rask").out
 
 
+@pytest.mark.parametrize(
+    ("code", "lemmatizer", "form", "lemma"),
+    [("en", "lemminflect", "men", "man"), ("nb", "simplemma", "bøker", "bok")],
+)
+def test_a_lemmatizer_fills_in_what_a_source_lacks(toy, code, lemmatizer, form, lemma):
+    toy.edit("raw_wordlists/toy.txt", "\n", f"\n{form}\t500000\n{lemma}\t600000\n")
+    toy.edit("configs/no.yaml", "name: Toy", f"lemmatizer: {lemmatizer}")
+    (toy.root / "configs/no.yaml").rename(toy.root / f"configs/{code}.yaml")
+    assert toy("explain", form, "--lang", code, "--json").json()["lemma"] == lemma
+
+
 def test_a_language_never_borrows_frequencies_silently(toy):
     toy.edit("configs/no.yaml", "frequencies: {file: toy.txt}\n", "")
     (toy.root / "configs/no.yaml").rename(toy.root / "configs/nn.yaml")

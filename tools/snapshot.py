@@ -9,7 +9,10 @@ import tempfile
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable
+from importlib.metadata import files
 from pathlib import Path
+
+from pipeline.words.ingest import english_lemmas
 
 RAW = Path(__file__).parent.parent / "raw_wordlists"
 SCOWL = "scowl=2020.12.07-2"
@@ -47,13 +50,16 @@ def snapshot_english(scratch: Path) -> None:
     others = scowl_sizes(lists, ["upper", "proper-names", "abbreviations"], 70)
     names = {entry.lower() for entry in others}
     rows = (
-        f"{word}\t{size}\t{'yes' if word in names else ''}"
+        f"{word}\t{size}\t{'|'.join(english_lemmas(word))}\t{'yes' if word in names else ''}"
         for word, size in scowl_sizes(lists, ["words"], 80).items()
         if is_plain(word) and (size <= 70 or word not in names)
     )
-    write_snapshot(RAW / "en/scowl.tsv.xz", "word\tsize\talso_name", rows)
+    write_snapshot(RAW / "en/scowl.tsv.xz", "word\tsize\tlemma\talso_name", rows)
     notice = (scratch / "usr/share/doc/scowl/copyright").read_bytes()
-    (RAW / "en/scowl.LICENCE.txt").write_bytes(notice)
+    licence = next(file for file in files("lemminflect") or () if file.name.startswith("LICENSE"))
+    (RAW / "en/scowl.LICENCE.txt").write_bytes(
+        notice + b"\n\nThe lemmas come from the lemminflect package:\n\n" + licence.read_binary()
+    )
 
 
 def snapshot_norwegian(scratch: Path) -> None:

@@ -60,7 +60,9 @@ class Store:
                     self.copy.parent.mkdir(parents=True)
                     if self.trusted and self.workspace.database.exists():
                         shutil.copyfile(self.workspace.database, self.copy)
-                    self.connection = duckdb.connect(self.copy, config={"memory_limit": MEMORY})
+                    self.connection = duckdb.connect(
+                        self.copy, config={"memory_limit": MEMORY, "threads": 1}
+                    )
                 cursor = self.connection.cursor()
             with cursor:
                 yield cursor

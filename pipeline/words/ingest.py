@@ -14,11 +14,15 @@ from pipeline.workspace import Edition
 LEMMATIZED_ZIPF = 2.0
 
 
+def english_lemmas(word: Word) -> list[Word]:
+    from lemminflect import getAllLemmas
+
+    return sorted({lemma for found in getAllLemmas(word).values() for lemma in found})
+
+
 def _lemmatizer(edition: Edition) -> Callable[[Word], list[Word]]:
     if edition.language.lemmatizer == "lemminflect":
-        from lemminflect import getAllLemmas
-
-        return lambda word: sorted({x for found in getAllLemmas(word).values() for x in found})
+        return english_lemmas
     from simplemma import lemmatize
 
     def lemmas(word: Word) -> list[Word]:

@@ -65,7 +65,9 @@ def _json_entries(path: Path, text: str) -> pl.DataFrame:
 
 def _text_entries(path: Path, text: str) -> pl.DataFrame:
     _check_count(path, text.count("\n"))
-    lines = pl.DataFrame({"text": text.removesuffix("\n").split("\n")}).with_row_index("line", 1)
+    lines = pl.DataFrame(
+        {"text": pl.Series([text.removesuffix("\n")]).str.split("\n")[0]}
+    ).with_row_index("line", 1)
     too_long = lines.filter(pl.col("text").str.len_chars() > MAX_LINE_LENGTH)
     if too_long.height:
         raise InputError(
