@@ -6,24 +6,24 @@ seed: 1
 ladders:
   lengths: [3, 4, 5]
   pairs_per_length: 400000
-  kept_per_par: 12000
+  kept_per_par: 13000
   max_plural_percent: 50
   max_obscurity: 42
   levels:
-    - {level: 1, par: [4, 4], detour: false, difficulty: [5, 21]}
-    - {level: 2, par: [4, 5], detour: true, difficulty: [22, 27]}
-    - {level: 3, par: [5, 6], detour: true, difficulty: [28, 35]}
-    - {level: 4, par: [5, 7], detour: true, difficulty: [36, 47]}
-    - {level: 5, par: [6, 8], detour: true, difficulty: [48, 96]}
-  weights: {base: -37, effort: 13, par: 4, detour: 2, scarcity: 3, traps: 0.5, switches: 0.5,
+    - {level: 1, par: [4, 4], detour: false, difficulty: [0, 19]}
+    - {level: 2, par: [4, 5], detour: true, difficulty: [20, 26]}
+    - {level: 3, par: [5, 6], detour: true, difficulty: [27, 34]}
+    - {level: 4, par: [5, 7], detour: true, difficulty: [35, 48]}
+    - {level: 5, par: [6, 8], detour: true, difficulty: [49, 100]}
+  weights: {base: -47, effort: 13, par: 6, detour: 2, scarcity: 3, traps: 0.5, switches: 0.5,
             bottlenecks: 0.3}
 
 grids:
   designs_per_day: 2
   slots:
-    - {size: 4x4, par: [5, 7], difficulty: [16, 32]}
-    - {size: 5x5, par: [7, 9], difficulty: [33, 47]}
-    - {size: 6x6, par: [8, 11], difficulty: [48, 64]}
+    - {size: 4x4, par: [5, 7], difficulty: [15, 30]}
+    - {size: 5x5, par: [7, 9], difficulty: [31, 44]}
+    - {size: 6x6, par: [8, 11], difficulty: [45, 60]}
   weights: {base: -18, turns: 4.5, decoys: 5, false_starts: 5, obscurity: 0.4}
 
 rests:

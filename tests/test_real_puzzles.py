@@ -43,7 +43,7 @@ def test_the_year_has_the_promised_shape(real):
         lengths = [len(ladder["start"]) for ladder in ladders]
         assert max(len(list(run)) for _, run in groupby(lengths)) <= 5
     assert {len(ladder["start"]) for day in days for ladder in day["ladders"]} == {3, 4, 5}
-    for place, (low, high) in enumerate([(16, 32), (33, 47), (48, 64)]):
+    for place, (low, high) in enumerate([(15, 30), (31, 44), (45, 60)]):
         grids = [day["grids"][place] for day in days]
         assert all(low <= grid["difficulty"] <= high for grid in grids)
         assert max(Counter(grid["par"] for grid in grids).values()) <= 0.7 * 365

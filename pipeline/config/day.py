@@ -41,9 +41,9 @@ class Level(Settings):
 
 
 class LadderWeights(Settings):
-    base: float = -37
+    base: float = -47
     effort: Weight = 13
-    par: Weight = 4
+    par: Weight = 6
     detour: Weight = 2
     scarcity: Weight = 3
     traps: Weight = 0.5
@@ -54,7 +54,7 @@ class LadderWeights(Settings):
 class LadderRules(Settings):
     lengths: list[Annotated[int, Field(ge=2, le=15)]] = Field([3, 4, 5], min_length=1)
     pairs_per_length: int = Field(400_000, ge=1, le=5_000_000)
-    kept_per_par: int = Field(12_000, ge=1)
+    kept_per_par: int = Field(13_000, ge=1)
     max_plural_percent: Percent = 50
     max_obscurity: Percent = 100
     levels: list[Level] = Field([], max_length=20)

@@ -76,12 +76,15 @@ class LadderMaker(Maker):
         return pairs if self.settings.levels else pairs.clear()
 
     def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
-        solved = self._by_length(candidates, _distances)
-        tiers = self.words.filter(pl.col("length").is_in(solved["length"].unique().implode()))
-        return solved.with_columns(
-            pl.col("start", "end")
-            .replace_strict(tiers["word"], tiers["tier"], default=NO_WORD, return_dtype=pl.String)
-            .name.suffix("_tier")
+        return self._by_length(candidates, _distances)
+
+    def _solve_chosen(self, pairs: Sequence[Sequence[Word]]) -> pl.DataFrame:
+        """As `solve`, for pairs that were not sampled and so may have ends of any tier."""
+        ends = pl.Series([word for pair in pairs for word in pair]).implode()
+        tiers = dict(self.words.filter(pl.col("word").is_in(ends))["word", "tier"].rows())
+        return self.solve(_pairs(pairs)).with_columns(
+            start_tier=pl.Series([tiers.get(start, NO_WORD) for start, _ in pairs]),
+            end_tier=pl.Series([tiers.get(end, NO_WORD) for _, end in pairs]),
         )
 
     def _features(self, graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -142,7 +145,7 @@ class LadderMaker(Maker):
         return solved.with_columns(shortcut=pl.Series(shortcuts, dtype=pl.String))
 
     def pinned(self, pin: Pin, slot: Slot) -> pl.DataFrame:
-        solved = self.solve(_pairs([pin.words]))
+        solved = self._solve_chosen([pin.words])
         fair = self.score(solved)
         return fair if fair.height else self._with_shortcuts(solved)
 
@@ -160,7 +163,7 @@ class LadderMaker(Maker):
             or None
             for puzzle in puzzles
         ]
-        solved = self.solve(_pairs([puzzle.headwords for puzzle in puzzles])).with_columns(
+        solved = self._solve_chosen([puzzle.headwords for puzzle in puzzles]).with_columns(
             *stored,
             # The printed solution is the familiar way that players are promised.
             familiar_par=pl.Series([puzzle.par for puzzle in puzzles]),

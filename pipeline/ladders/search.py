@@ -19,6 +19,7 @@ PATIENCE = 400
 RECALL_OF_EVERYDAY_WORD = 0.98
 RECALL_LOST_PER_OBSCURITY = 0.005
 WHIM = 1.5
+MULTIPLIER = 0x2875A2E7B175  # For its dice, which cost far less to seed and throw than numpy's.
 
 
 @compiled
@@ -169,7 +170,14 @@ def _friendliest(
 
 @compiled
 def _play(
-    links: Links, start: int, looks: Floats, recall: Floats, tried: Ints, trail: Ints, play: int
+    links: Links,
+    start: int,
+    looks: Floats,
+    recall: Floats,
+    tried: Ints,
+    trail: Ints,
+    play: int,
+    dice: int,
 ) -> int:
     """The moves, undoing included, of a player who walks toward the target's letters.
 
@@ -184,7 +192,8 @@ def _play(
             if looks[other] == 0:
                 return moves
             if looks[other] < best and tried[other] != play:
-                luck = np.random.random() / recall[other]  # Above 1, it does not come to mind.
+                dice = dice * MULTIPLIER & 0xFFFFFFFFFFFF
+                luck = dice / 2**48 / recall[other]  # Above 1, it does not come to mind.
                 if luck < 1 and looks[other] + WHIM * luck < best:
                     choice, best = other, looks[other] + WHIM * luck
         if choice >= 0:
@@ -253,7 +262,9 @@ def features(
                 traps[pair] += tempting / width
                 bottlenecks[pair] += width == 1 and index > 0
                 width = tempting = 0
-        np.random.seed(seeds[pair])
-        for play in range(pair * PLAYS + 1, (pair + 1) * PLAYS + 1):
-            effort[pair] += _play(links, starts[pair], looks, recall, tried, trail, play) / PLAYS
+        for turn in range(PLAYS):
+            play, dice = pair * PLAYS + turn + 1, (seeds[pair] * PLAYS + turn) * 0x9E3779B97F4B | 1
+            effort[pair] += (
+                _play(links, starts[pair], looks, recall, tried, trail, play, dice) / PLAYS
+            )
     return traps, bottlenecks, effort

@@ -68,15 +68,19 @@ class Supply:
         """
         stopped: Counter[str] = Counter()
         for flavour in self._flavours(day, before, beside):
-            queue = self.queues[flavour]
-            for _ in range(len(queue)):
+            queue, resting, taken = self.queues[flavour], [], None
+            while queue and not taken:
                 row = queue.popleft()
-                rule = obstacle(puzzle := self._puzzle(row))
-                if rule is None:
-                    return puzzle
-                stopped[rule] += 1
-                if rule not in (REPEAT, VETOED):
-                    queue.append(row)
+                if (rule := obstacle(puzzle := self._puzzle(row))) is None:
+                    taken = puzzle
+                else:
+                    stopped[rule] += 1
+                    resting += [row] if rule not in (REPEAT, VETOED) else []
+            # They keep their turn. Otherwise the candidates that share much-wanted words would pile
+            # up until nothing else was left.
+            queue.extendleft(reversed(resting))
+            if taken:
+                return taken
         return stopped
 
     def ran_dry(

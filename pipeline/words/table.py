@@ -37,7 +37,11 @@ def _with_marked(
 ) -> pl.DataFrame:
     added = (
         pl.DataFrame({"word": list(marks)}, {"word": pl.String})
-        .filter(~pl.col("word").is_in(entries["word"].implode()))
+        .filter(
+            ~pl.col("word").is_in(
+                entries.filter(pl.col("word").is_in(list(marks)))["word"].implode()
+            )
+        )
         .join(unlisted, on="word", how="left")
         .with_columns(pl.col("zipf").fill_null(0), sources=pl.lit("marks"))
         .with_columns(also_name=False, loan=False)
