@@ -12,9 +12,9 @@ ladders:
   levels:
     - {level: 1, par: [4, 4], detour: false, difficulty: [0, 19]}
     - {level: 2, par: [4, 5], detour: true, difficulty: [20, 26]}
-    - {level: 3, par: [5, 6], detour: true, difficulty: [27, 34]}
-    - {level: 4, par: [5, 7], detour: true, difficulty: [35, 48]}
-    - {level: 5, par: [6, 8], detour: true, difficulty: [49, 100]}
+    - {level: 3, par: [5, 6], detour: true, difficulty: [27, 37]}
+    - {level: 4, par: [5, 7], detour: true, difficulty: [38, 51]}
+    - {level: 5, par: [6, 8], detour: true, difficulty: [52, 100]}
   weights: {base: -47, effort: 13, par: 6, detour: 2, scarcity: 3, traps: 0.5, switches: 0.5,
             bottlenecks: 0.3}
 

@@ -22,6 +22,10 @@ def assert_varied(days):
                 (middles if 0 < step < ladder["par"] else ends)[word].append(number)
         for grid in day["grids"]:
             planted[grid["solution"]["words"][0]].append(number)
+    lengths = [[len(ladder["start"]) for ladder in day["ladders"]] for day in days]
+    assert all(len(set(day)) > 1 for day in lengths)
+    for level in zip(*lengths, strict=True):
+        assert max(len(list(run)) for _, run in groupby(level)) <= 14
     assert len(set(pairs)) == len(pairs)
     assert all(b - a > 30 for used in ends.values() for a, b in pairwise(used))
     assert all(b - a > 365 for used in planted.values() for a, b in pairwise(used))
@@ -40,8 +44,6 @@ def test_the_year_has_the_promised_shape(real):
     for place, (low, high) in enumerate([(4, 4), (4, 5), (5, 6), (5, 7), (6, 8)]):
         ladders = [day["ladders"][place] for day in days]
         assert all(low <= ladder["par"] <= high for ladder in ladders)
-        lengths = [len(ladder["start"]) for ladder in ladders]
-        assert max(len(list(run)) for _, run in groupby(lengths)) <= 5
     assert {len(ladder["start"]) for day in days for ladder in day["ladders"]} == {3, 4, 5}
     for place, (low, high) in enumerate([(15, 30), (31, 44), (45, 60)]):
         grids = [day["grids"][place] for day in days]

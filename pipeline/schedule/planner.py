@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 from functools import cache
 
 import polars as pl
 
 from pipeline.puzzle import Puzzle, Slot
 from pipeline.schedule.calendar import Calendar, Day, Entry
-from pipeline.schedule.seating import Place, Seating
-from pipeline.schedule.supply import LONGEST_RUN, VETOED, Supply, flavour_of
+from pipeline.schedule.seating import Seating
+from pipeline.schedule.supply import VETOED, Supply, flavour_of
 from pipeline.words.lexicon import Lexicon
 
 Table = Callable[[str], pl.DataFrame]  # Reads a stage's table by its name.
@@ -52,25 +52,33 @@ def _obstacle(seating: Seating, day: date, slot: str) -> Callable[[Puzzle], str 
     return obstacle
 
 
+def _sole_flavour(seating: Seating, day: date, slot: Slot) -> int | None:
+    """The flavour of the day's other puzzles of this kind, if all are seated and all have it."""
+    others = [s.name for s in seating.slots.values() if s.kind == slot.kind and s != slot]
+    entries = (seating.seated.get((day, name)) for name in others)
+    flavours = {flavour_of(entry.puzzle) if entry else None for entry in entries}
+    return flavours.pop() if len(others) > 1 and len(flavours) == 1 else None
+
+
 def _fill(seating: Seating, days: list[date], table: Table, batches: range) -> None:
-    @cache
-    def supply(slot: Slot) -> Supply:
-        return Supply(seating.makers[slot.kind], slot, table(slot.kind), batches)
-
-    def flavours(places: list[Place]) -> list[int]:
-        return [flavour_of(seating.seated[p].puzzle) for p in places if p in seating.seated]
-
+    seated, open_days = seating.seated, [day for day in days if day not in seating.frozen]
     # The hardest slots have the fewest candidates, so they choose first.
-    slots = list(reversed(seating.slots.values()))
+    supplies = {
+        slot: Supply(seating.makers[slot.kind], slot, table(slot.kind), batches)
+        for slot in reversed(seating.slots.values())
+        if any((day, slot.name) not in seated for day in open_days)
+    }
     for day in days:
-        for slot in (slot for slot in slots if (day, slot.name) not in seating.seated):
-            before = flavours([(day - timedelta(n + 1), slot.name) for n in range(LONGEST_RUN)])
-            beside = flavours([(day, other.name) for other in slots if other.kind == slot.kind])
-            taken = supply(slot).take(day, before, beside, _obstacle(seating, day, slot.name))
-            if isinstance(taken, dict):
-                unscored = table(f"solved_{slot.kind}").drop_nulls("rejection")
-                raise supply(slot).ran_dry(day, taken, [table(slot.kind), unscored])
-            seating.seat((day, slot.name), Entry(taken))
+        for slot, supply in supplies.items():
+            if (day, slot.name) not in seated and day not in seating.frozen:
+                avoid = _sole_flavour(seating, day, slot)
+                taken = supply.take(day, avoid, _obstacle(seating, day, slot.name))
+                if isinstance(taken, dict):
+                    unscored = table(f"solved_{slot.kind}").drop_nulls("rejection")
+                    raise supply.ran_dry(day, taken, [table(slot.kind), unscored])
+                seating.seat((day, slot.name), Entry(taken))
+            if entry := seated.get((day, slot.name)):
+                supply.note(entry.puzzle)
 
 
 def _reissued(old: Day, new: Day) -> Day:
@@ -129,7 +137,7 @@ def plan(
     seating: Seating, days: list[date], words: pl.DataFrame, table: Table, batches: range
 ) -> Plan:
     """The calendar for these days, with every place that the seating leaves empty filled."""
-    _fill(seating, [day for day in days if day not in seating.frozen], cache(table), batches)
+    _fill(seating, days, cache(table), batches)
     stored, calendar = seating.stored, _next_calendar(seating, days, words)
     return Plan(
         calendar,

@@ -4,7 +4,6 @@ import random
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from datetime import date
-from math import sqrt
 
 import polars as pl
 
@@ -15,14 +14,24 @@ from pipeline.schedule.rests import REPEAT, REST_SETTINGS
 from pipeline.seeds import seed_of
 
 VETOED = "veto"
-SAME_AS_YESTERDAY = 0.4  # What a flavour's weight is multiplied by for each day of its run.
-SAME_AS_TODAY = 0.35  # Likewise for each puzzle of the day that has it already.
-LONGEST_RUN = 3
+PACED_DAYS = 4000  # A scarce flavour is spread over this many days: ten years, and some to spare.
+LUCK = 0.6  # Enough to keep the flavours from falling into a cycle.
+MAX_DEBT = 2  # So that a change of settings is not followed by a long run of one flavour.
 
 
 def flavour_of(puzzle: Puzzle) -> int:
     """What should vary from day to day: the length of the words."""
     return len(puzzle.headwords[0])
+
+
+def _shares(supply: dict[int, int]) -> dict[int, float]:
+    """Each flavour's share of the days: equal, except where that would use one up early."""
+    days, left = min(PACED_DAYS, sum(supply.values())), 1.0
+    shares: dict[int, float] = {}
+    for flavour in sorted(supply, key=lambda flavour: (supply[flavour], flavour)):
+        shares[flavour] = min(supply[flavour] / days, left / (len(supply) - len(shares)))
+        left -= shares[flavour]
+    return shares
 
 
 class Supply:
@@ -38,36 +47,31 @@ class Supply:
         # Of all that the module offers, only random() is promised to give the same in each Python.
         for row in sorted(range(len(lengths)), key=lambda _: luck.random()):
             self.queues.setdefault(lengths[row], deque()).append(row)
+        self.shares = _shares({flavour: len(queue) for flavour, queue in self.queues.items()})
+        self.debts = dict.fromkeys(self.shares, 0.0)
 
     def _puzzle(self, row: int) -> Puzzle:
         if row not in self.made:
             self.made[row] = self.maker.puzzle(self.candidates.row(row, named=True))
         return self.made[row]
 
-    def _flavours(self, day: date, before: Sequence[int], beside: Sequence[int]) -> list[int]:
-        """The flavours in the order to try: by luck, favouring the plentiful and the rested."""
-        luck, waits = random.Random(seed_of(*self.name, day)), {}
-        for flavour, queue in sorted(self.queues.items()):
-            run = next((i for i, other in enumerate(before) if other != flavour), len(before))
-            weight = (
-                sqrt(len(queue)) * SAME_AS_YESTERDAY**run * SAME_AS_TODAY ** beside.count(flavour)
-            )
-            waits[flavour] = (run >= LONGEST_RUN, luck.random() / (weight or 1))
-        return sorted(waits, key=waits.__getitem__)
+    def note(self, puzzle: Puzzle) -> None:
+        """Count the slot's next day, whether it was filled now or long ago."""
+        for flavour, share in self.shares.items():
+            debt = self.debts[flavour] + share - (flavour == flavour_of(puzzle))
+            self.debts[flavour] = max(-MAX_DEBT, min(MAX_DEBT, debt))
 
     def take(
-        self,
-        day: date,
-        before: Sequence[int],
-        beside: Sequence[int],
-        obstacle: Callable[[Puzzle], str | None],
+        self, day: date, avoid: int | None, obstacle: Callable[[Puzzle], str | None]
     ) -> Puzzle | Counter[str]:
         """A puzzle with no obstacle, or else how many candidates each rule stopped.
 
-        `before` has the slot's flavours from yesterday backwards, and `beside` today's other ones.
+        The flavour that is most overdue goes first, give or take some luck, and `avoid` goes last.
         """
+        luck = random.Random(seed_of(*self.name, day))
+        overdue = {f: self.debts[f] + self.shares[f] + LUCK * luck.random() for f in self.shares}
         stopped: Counter[str] = Counter()
-        for flavour in self._flavours(day, before, beside):
+        for flavour in sorted(overdue, key=lambda f: (f == avoid, -overdue[f])):
             queue, resting, taken = self.queues[flavour], [], None
             while queue and not taken:
                 row = queue.popleft()
