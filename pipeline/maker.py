@@ -10,6 +10,7 @@ from pipeline.puzzle import Pin, Puzzle, Record, Slot
 from pipeline.workspace import Edition
 
 Tables = dict[str, pl.DataFrame]
+NO_WORD = "not a word (`puzzles mark` can add it)"  # In place of a tier.
 
 
 @dataclass(frozen=True)

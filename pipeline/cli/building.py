@@ -155,7 +155,7 @@ def reissue(
     lang: Lang,
     reason: Annotated[str, typer.Option(help="Kept as a comment in the calendar.")] = "",
 ) -> None:
-    """Correct a released day by today's marks, vetoes and pins, and raise its revision."""
+    """Correct a released day. It takes today's marks, vetoes and pins, and a new revision."""
     from pipeline.build.runner import Request
     from pipeline.packs.export import exported_through
     from pipeline.schedule.dates import last_released, parse_date
@@ -179,7 +179,7 @@ def verify(
     context: typer.Context,
     packs: Annotated[Path | None, typer.Argument(help="A folder of packs [output/packs].")] = None,
 ) -> None:
-    """Re-prove exported packs; in a workspace, against its words and calendar too."""
+    """Re-prove exported packs. In a workspace, against its words and calendar too."""
     from pipeline.build.audit import workspace_faults
     from pipeline.packs.verify import Audit, language_folders
 

@@ -35,7 +35,7 @@ def mark(
         bool, typer.Option("--non-word", help="Blocked as no word, so grids may still spell it.")
     ] = False,
 ) -> None:
-    """Give a word a tier, and tell which scheduled puzzles that affects."""
+    """Give a word a tier. Tells which scheduled puzzles that affects."""
     from pipeline import editing
 
     edition = workspace_of(context).edition(lang)
@@ -88,7 +88,7 @@ def pin(
     ] = None,
     reason: Reason = "",
 ) -> None:
-    """Put a chosen ladder (--ladder, --level) or planted word (--word, --size) on a date."""
+    """Put a chosen puzzle on a date. Give --ladder and --level, or --word and --size."""
     from pipeline import editing
 
     cells = {"date": day, "level": "" if level is None else str(level), "start": ladder[0]}
@@ -106,7 +106,7 @@ def unpin(
     size: Size = "",
     reason: Reason = "",
 ) -> None:
-    """Take back one of a date's pins (--level or --size), or all of them."""
+    """Take back a date's pins. With --level or --size, only that one."""
     from pipeline import editing
     from pipeline.grids.puzzle import size_slot
     from pipeline.ladders.puzzle import level_slot

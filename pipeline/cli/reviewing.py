@@ -34,7 +34,7 @@ def _print_status(overview: "Overview") -> None:
 
 @app.command()
 def status(context: typer.Context, lang: Langs = None, as_json: Json = False) -> None:
-    """Show how far the calendar reaches, the supply left, the last changes and warnings."""
+    """Show the calendar's reach, supply, changes and warnings."""
     from pipeline.review.overview import Overview
 
     overviews = [Overview(edition) for edition in workspace_of(context).editions(lang)]

@@ -98,7 +98,7 @@ def hint(
     capitals_are_names: Names = False,
     as_json: Json = False,
 ) -> None:
-    """Give the next word from CURRENT, and the steps that remain from CURRENT."""
+    """Give the next word of a ladder. The steps remaining count from CURRENT."""
     current, end = as_word(current), as_word(end)
     listed = _listed(context, lang, words, capitals_are_names, _of_length(current))
     tiers = _ladder_words(current, end, listed)

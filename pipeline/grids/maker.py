@@ -14,7 +14,7 @@ from pipeline.grids.arrays import Speller, board_of, padded_rows
 from pipeline.grids.puzzle import Grid, cells_of, grid_id
 from pipeline.grids.rules import grid_rules
 from pipeline.grids.search import Ints
-from pipeline.maker import Maker, Rule, Tables
+from pipeline.maker import NO_WORD, Maker, Rule, Tables
 from pipeline.puzzle import BATCH_DAYS, Pin, Puzzle, Record, Slot
 from pipeline.seeds import seed_of
 from pipeline.sql import scored
@@ -52,7 +52,7 @@ class GridMaker(Maker):
             words.to_frame("word")
             .join(known, "word", "left", maintain_order="left")
             .select(
-                pl.col("tier").fill_null("not a word"),
+                pl.col("tier").fill_null(NO_WORD),
                 word_obscurity=pl.col("obscurity").fill_null(100),
             )
         )

@@ -11,14 +11,12 @@ from pipeline.ladders import plain, search
 from pipeline.ladders.graph import WordGraph
 from pipeline.ladders.puzzle import Ladder, ladder_id
 from pipeline.ladders.rules import UNBEATABLE, ladder_rules
-from pipeline.maker import Maker, Rule, Tables
+from pipeline.maker import NO_WORD, Maker, Rule, Tables
 from pipeline.puzzle import Pin, Puzzle, Record, Slot
 from pipeline.seeds import seed_of
 from pipeline.sql import scored
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 from pipeline.workspace import Edition
-
-NO_WORD = "not a word"
 
 
 def _pairs(pairs: Sequence[Sequence[Word]]) -> pl.DataFrame:
