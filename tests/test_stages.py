@@ -24,11 +24,7 @@ def test_stages_one_by_one_give_what_run_gives(toy, built_toy):
 
 def test_a_rerun_with_no_edit_touches_no_file(desk):
     def times():
-        return {
-            p: p.stat().st_mtime_ns
-            for p in desk.root.rglob("*")
-            if p.is_file() and p.name != ".lock"
-        }
+        return {p: p.stat().st_mtime_ns for p in desk.root.rglob("*") if p.is_file()}
 
     before = times()
     assert stages_run(desk.run()) == ""
@@ -79,6 +75,12 @@ def test_output_can_be_lost_or_damaged(desk, damage):
     assert desk.files() == before
     with pipeline.connect(desk.root) as connection:
         assert connection.sql("SELECT count(*) FROM calendar").fetchall() == [(60,)]
+
+
+def test_export_alone_does_not_vouch_for_a_corrupt_database(desk):
+    (desk.root / "output/puzzles.duckdb").write_text("garbage")
+    desk("export")
+    assert stages_run(desk.run()).startswith("ingest")
 
 
 @pytest.mark.parametrize("read_only", [True, False])

@@ -134,9 +134,10 @@ class Job:
                 s for s in earlier if not self._is_fresh(s, for_these_days=stage == "schedule")
             ]
         if missing:
+            same = " with the same --start and --days" if missing[0] == "sample" else ""
             raise PuzzleError(
                 f"{stage} needs the {missing[0]} stage, which is missing or out of date for "
-                f"{self.edition.code}. Run `puzzles {missing[0]}` first, or `puzzles run` for all."
+                f"{self.edition.code}. Run `puzzles {missing[0]}` first{same}, or `puzzles run`."
             )
 
     def compute(self, stages: Sequence[str], force: bool) -> None:

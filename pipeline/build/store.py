@@ -33,7 +33,8 @@ class Store:
         self.copy = workspace.output / "building" / workspace.database.name
         self.database_stamp = file_stamp(workspace.database)
         self.state: dict[str, dict[str, Any]] = defaultdict(dict, self._trusted_state())
-        self.trusted = bool(self.state)
+        # `export` alone records a state without having looked at the database.
+        self.trusted = any("ingest" in stamps for stamps in self.state.values())
         self.latest: dict[str, dict[str, pl.DataFrame]] = {}  # Saves the next stage a read.
         self.connection: DuckDBPyConnection | None = None
         self.writer = ThreadPoolExecutor(1)

@@ -15,6 +15,7 @@ from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, Word, as_w
 if TYPE_CHECKING:
     from pipeline.build.lookup import Listed
 
+LONGEST_WORD = 100  # A longer pattern is slow to compile.
 AnyLang = Annotated[str | None, typer.Option("--lang", metavar="L", help="A language's words.")]
 File = Annotated[
     Path | None, typer.Option("--words", metavar="FILE", help="A list; all its words are familiar.")
@@ -56,7 +57,7 @@ def _ladder_words(start: Word, end: Word, listed: list["Listed"]) -> dict[Word, 
 
 
 def _of_length(word: Word) -> str:
-    return f"^.{{{min(len(word), 999)}}}$"
+    return f"^.{{{min(len(word), LONGEST_WORD)}}}$"
 
 
 @app.command()

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from pipeline.config.language import Language
+from pipeline.errors import InputError
 from pipeline.words.families import Endings, Families
 from pipeline.words.judge import Entry, Judge
 from pipeline.words.lists import tally
@@ -95,13 +96,15 @@ def _judged(entries: pl.DataFrame, language: Language, marks: Mapping[Word, Mark
 def _hide_compounds(words: pl.DataFrame, patterns: list[str], marked: list[Word]) -> pl.DataFrame:
     if not patterns:
         return words
-    word = pl.col("word")
-    hides = word.str.contains("|".join(patterns)) & ~word.is_in(marked) & ~pl.col("offensive")
-    hides &= pl.col("tier") != Tier.BLOCKED
+    try:
+        hides = words["word"].str.contains("|".join(patterns))
+    except pl.exceptions.ComputeError as error:
+        raise InputError(f"hidden_patterns, in the language's config: {error}") from error
+    hides &= ~words["word"].is_in(marked) & ~words["offensive"] & (words["tier"] != Tier.BLOCKED)
     return words.with_columns(
         tier=pl.when(hides).then(pl.lit(Tier.HIDDEN.value)).otherwise("tier"),
         rule=pl.when(hides).then(pl.lit("matches hidden_patterns")).otherwise("rule"),
-        offensive=hides | pl.col("offensive"),
+        offensive=hides | words["offensive"],
     )
 
 
