@@ -29,8 +29,8 @@ def sql(query: str, **values: object) -> pl.DataFrame:
         return fetch(connection, query, values)
 
 
-def _axes(title: str, x: str = "", y: str = "") -> Axes:
-    _, axes = plt.subplots(figsize=(9, 4), layout="constrained")
+def _axes(title: str, x: str = "", y: str = "", height: float = 4) -> Axes:
+    _, axes = plt.subplots(figsize=(9, height), layout="constrained")
     axes.set(title=title, xlabel=x, ylabel=y)
     axes.spines[["top", "right"]].set_visible(False)
     return axes
@@ -69,10 +69,11 @@ def shortest_ways(language: str, start: str, end: str) -> None:
         raise InputError(f"No way leads from {start} to {end}.") from error
     graph: nx.Graph[str] = nx.Graph(step for way in ways for step in pairwise(way))
     layers = {step: sorted(set(layer)) for step, layer in enumerate(zip(*ways, strict=True))}
+    widest = max(map(len, layers.values()))
     nx.draw(
         graph,
         nx.multipartite_layout(graph, layers),
-        _axes(f"The shortest ways from {start} to {end}"),
+        _axes(f"The shortest ways from {start} to {end}", height=2 + 0.6 * widest),
         with_labels=True,
         node_size=1300,
         node_color=[AMBER if tiers[word] == "accepted" else "#bfe3dd" for word in graph],
