@@ -138,6 +138,20 @@ def test_a_pin_moves_a_puzzle_and_reserves_its_rest(desk):
     assert "theme" not in desk.day("2027-01-10")["ladders"][0]
 
 
+def test_a_pin_that_is_not_applied_yet_is_reported(desk):
+    for day, other in (("2027-01-02", "2027-01-16"), ("2027-01-05", "2027-01-19")):
+        desk.on(
+            "pin",
+            day,
+            "--word",
+            desk.day(other)["grids"][0]["solution"]["words"][0],
+            "--size",
+            "4x4",
+        )
+    assert "Released 2027-01-02 grid-4x4 has a newer pin" in desk("status").out
+    assert desk("verify", code=1).out.count("another puzzle is pinned there") == 1
+
+
 def test_a_pair_pinned_twice_is_refused_with_both_dates(desk):
     ladder = desk.day("2027-01-15")["ladders"][0]
     pin_ladder(desk, "2027-02-01", ladder)

@@ -6,6 +6,7 @@ from datetime import date
 from pipeline.build.lookup import Lookup
 from pipeline.errors import InputError
 from pipeline.kinds import slots_of
+from pipeline.ladders.plain import differing_letters
 from pipeline.packs.export import packed_day
 from pipeline.puzzle import Slot
 from pipeline.schedule.calendar import Day, Entry
@@ -29,7 +30,6 @@ class _Today:
         self.slots = {slot.name: slot for slot in slots_of(edition.rules)}
         self.rests = rests_of(edition.rules.rests)
         self.decisions = read_decisions(edition)
-        self.pins = {(pin.day, pin.slot): pin.words for pin in self.decisions.pins}
         self.lexicons: dict[int, str] = {}
 
     def _entry_faults(self, slot: Slot, entry: Entry) -> Iterator[str]:
@@ -51,12 +51,9 @@ class _Today:
         for name, (low, high) in (("par", slot.par), ("difficulty", slot.difficulty)):
             if name not in entry.waived and not low <= getattr(puzzle, name) <= high:
                 yield f"its {name} is outside {low} to {high}"
-        if slot.detour and "detour" not in entry.waived:
-            differing = sum(
-                len(set(letters)) > 1 for letters in zip(*puzzle.headwords, strict=True)
-            )
-            if puzzle.par <= differing:
-                yield "it needs no detour"
+        must_detour = slot.detour and "detour" not in entry.waived
+        if must_detour and puzzle.par <= differing_letters(*puzzle.headwords):
+            yield "it needs no detour"
 
     def faults(self, when: date, day: Day) -> Iterator[str]:
         if list(day.entries) != list(self.slots) or day.rests != self.rests:
@@ -69,7 +66,7 @@ class _Today:
                 yield f"its lexicon of {length} letters is out of date"
         for slot, entry in day.entries.items():
             faults = list(self._entry_faults(self.slots[slot], entry))
-            if self.pins.get((when, slot), entry.puzzle.headwords) != entry.puzzle.headwords:
+            if self.decisions.displaces(when, slot, entry.puzzle):
                 faults.append("another puzzle is pinned there")
             yield from (f"{slot} {entry.puzzle} ({entry.puzzle.id}): {fault}" for fault in faults)
 

@@ -1,6 +1,5 @@
 """The commands that solve one puzzle or look at words."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -187,11 +186,9 @@ def explain(context: typer.Context, word: str, lang: Lang, as_json: Json = False
     from pipeline.words.marks import markable
 
     edition = workspace_of(context).edition(lang)
-    word, fields = (
-        markable(edition, word),
-        "word, tier, rule, sources, rank, zipf, lemma, obscurity",
-    )
-    alike = "|".join(re.sub(f"(?<=^.{{{i}}}).", ".", word) for i in range(len(word)))
+    word = markable(edition, word)
+    fields = "word, tier, rule, sources, rank, zipf, lemma, obscurity"
+    alike = "|".join(f"{word[:i]}.{word[i + 1 :]}" for i in range(len(word)))
     rows = {row[0]: row for row in Lookup(edition).matching(f"^({alike})$", fields)}
     unlisted = word, None, "in no source; add it with `puzzles mark`", *[None] * 5
     facts = dict(zip(fields.split(", "), rows.pop(word, unlisted), strict=True))

@@ -80,16 +80,12 @@ class Overview:
         return notes + [skipped_note(*row) for row in self.rows("skipped_words")]
 
     def _waiting_for_reissue(self) -> Iterator[tuple[date, str, str]]:
-        pins = {(pin.day, pin.slot): pin.words for pin in self.decisions.pins}
         released = last_released()
         yield from ((day, slot, f"shows {words}") for day, slot, words in self.exposures)
         for day, slot, entry in self.calendar.entries():
             if day <= released and entry.puzzle.id in self.decisions.vetoes:
                 yield day, slot, "is vetoed"
-            elif (
-                day <= released
-                and pins.get((day, slot), entry.puzzle.headwords) != entry.puzzle.headwords
-            ):
+            elif day <= released and self.decisions.displaces(day, slot, entry.puzzle):
                 yield day, slot, "has a newer pin"
 
     def warnings(self) -> Iterator[str]:

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 
 from pipeline.config.day import plain_size, plantable_lengths
 from pipeline.errors import InputError
 from pipeline.grids.puzzle import size_slot
 from pipeline.ladders.puzzle import level_slot
-from pipeline.puzzle import Pin
+from pipeline.puzzle import Pin, Puzzle
 from pipeline.schedule.dates import parse_date
 from pipeline.sheets import Row, Sheet
 from pipeline.words.marks import markable
@@ -21,6 +22,13 @@ MAX_THEME = 200
 class Decisions:
     pins: list[Pin]
     vetoes: dict[str, str]  # The reason for each id.
+
+    def displaces(self, day: date, slot: str, puzzle: Puzzle) -> bool:
+        """Whether a pin gives this puzzle's place to other words."""
+        return any(
+            (pin.day, pin.slot) == (day, slot) and pin.words != puzzle.headwords
+            for pin in self.pins
+        )
 
 
 def pin_sheet(edition: Edition) -> Sheet:

@@ -72,14 +72,16 @@ class Supply:
         overdue = {f: self.debts[f] + self.shares[f] + LUCK * luck.random() for f in self.shares}
         stopped: Counter[str] = Counter()
         for flavour in sorted(overdue, key=lambda f: (f == avoid, -overdue[f])):
-            queue, resting, taken = self.queues[flavour], [], None
+            queue, taken = self.queues[flavour], None
+            resting: list[int] = []
             while queue and not taken:
                 row = queue.popleft()
                 if (rule := obstacle(puzzle := self._puzzle(row))) is None:
                     taken = puzzle
                 else:
                     stopped[rule] += 1
-                    resting += [row] if rule not in (REPEAT, VETOED) else []
+                    if rule not in (REPEAT, VETOED):
+                        resting.append(row)
             # They keep their turn. Otherwise the candidates that share much-wanted words would pile
             # up until nothing else was left.
             queue.extendleft(reversed(resting))
