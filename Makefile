@@ -16,7 +16,7 @@ notebooks: .venv/.notebooks
 	$(BIN)/jupyter lab notebooks $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check

@@ -7,8 +7,8 @@ import polars as pl
 
 import pipeline
 from benchmarks import second_player
-from pipeline.ladders.plain import neighbours_of
-from pipeline.sql import fetch
+from pipeline.io.sql import fetch
+from pipeline.kinds.ladders.plain import neighbours_of
 
 
 def table(workspace: Path, query: str) -> pl.DataFrame:

@@ -9,7 +9,7 @@ import heapq
 import random
 from collections.abc import Mapping
 
-from pipeline.ladders.plain import Neighbours, differing_letters
+from pipeline.kinds.ladders.plain import Neighbours, differing_letters
 
 PLAYS = 20
 PATIENCE = 1000

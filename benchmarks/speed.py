@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
+from string import ascii_lowercase
 from time import perf_counter
 from typing import NamedTuple
 
@@ -18,12 +19,12 @@ import networkx as nx
 import numpy as np
 
 from benchmarks.quality import table
-from pipeline.grids import plain
-from pipeline.grids import search as grid_search
-from pipeline.grids.arrays import Speller, board_of
-from pipeline.ladders import search as ladder_search
-from pipeline.ladders.graph import WordGraph
-from pipeline.workspace import Workspace, create_workspace
+from pipeline import Workspace
+from pipeline.kinds.grids import plain
+from pipeline.kinds.grids import search as grid_search
+from pipeline.kinds.grids.arrays import Speller, board_of
+from pipeline.kinds.ladders import search as ladder_search
+from pipeline.kinds.ladders.graph import WordGraph
 
 PEER = """
 import time, reasoning_gym
@@ -53,8 +54,7 @@ def puzzles(root: Path, *arguments: str) -> Cost:
 
 
 def fresh(root: Path) -> Path:
-    create_workspace(root)
-    return root
+    return Workspace.init(root).root
 
 
 def rate(work: Callable[[], object], count: int) -> float:
@@ -87,7 +87,7 @@ def ladder_rates(root: Path) -> tuple[float, float]:
 def grid_rates(root: Path) -> tuple[float, float]:
     """5x5 grids a second, each searched up to its par: compiled, then the plain twin."""
     words, grids = table(root, "FROM en.words"), table(root, "FROM en.grids WHERE size = '5x5'")
-    speller = Speller(words, Workspace(root).edition("en").language.alphabet)
+    speller = Speller(words, ascii_lowercase)
     accepted = words.filter(words["tier"] != "blocked")["word"].to_list()
     letters, limits = speller.grids(grids["rows"]), np.array(grids["par"], np.int64)
     unplanted = np.full((grids.height, 1), -1, np.int64)

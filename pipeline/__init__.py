@@ -1,26 +1,28 @@
-"""Dated packs of daily word puzzles.
+"""Dated packs of daily word puzzles. See docs/api.md.
 
-The product is the `puzzles` command and its files. The public Python API is only what is named
-here; every submodule is private and may change.
+The public API is what `__all__` names; every submodule is private and may change. Names are loaded
+on first use, so importing the package is instant.
 """
 
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING
-
-from pipeline.errors import InputError, PuzzleError
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+    from pipeline.api import *  # noqa: F403
+    from pipeline.ui.workspace import Workspace
 
-__all__ = ["InputError", "PuzzleError", "connect"]
+__all__ = [
+    "Workspace", "Edition", "WordFile", "connect",
+    "PuzzleError", "InputError", "PinRefused", "Objection",
+    "Day", "Puzzle", "Picture", "Tier", "Notice", "Event", "Change", "Mention",
+    "Run", "Restart", "Refresh", "Status", "Verification", "Edit", "Marked", "Skipped",
+    "Word", "Explanation", "SolvedLadder", "SolvedGrid", "Hint",
+]  # fmt: skip
 
 
-def connect(workspace: str | PathLike[str] = ".") -> "DuckDBPyConnection":
-    """A read-only connection to the workspace's tables, as of the last run. See docs/tables.md."""
-    import duckdb
-
-    database = Path(workspace, "output", "puzzles.duckdb")
-    if not database.is_file():
-        raise PuzzleError(f"There is no {database} yet. Run `puzzles run` first.")
-    return duckdb.connect(database, read_only=True)
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'pipeline' has no attribute {name!r}")
+    return getattr(
+        import_module("pipeline.ui.workspace" if name == "Workspace" else "pipeline.api"), name
+    )

@@ -1,5 +1,5 @@
 """`python -m pipeline` is the `puzzles` command."""
 
-from pipeline.cli import main
+from pipeline.ui.cli import main
 
 main()

@@ -14,8 +14,11 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+from filelock import FileLock
 
-from pipeline.cli import main
+from pipeline.api.call import config_of
+from pipeline.config.folders import Folders
+from pipeline.ui.cli import main
 
 TODAY = "2027-01-01"
 OUTSIDE_DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -25,6 +28,7 @@ alphabet: abdeklmnorstæøå
 sources: [{file: toy.txt, credit: Made up, licence: CC0}]
 frequencies: {file: toy.txt}
 endings: [s]
+needs_offensive_marks: false
 """
 TOY_DAY = """\
 seed: 1
@@ -82,7 +86,7 @@ class Desk:
         return self("run", "--days", days, *arguments, code=code)
 
     def spawn(self, *arguments, prelude="", **environment):
-        program = f"{prelude}\nfrom pipeline.cli import main\nmain()"
+        program = f"{prelude}\nfrom pipeline.ui.cli import main\nmain()"
         return subprocess.Popen(
             [sys.executable, "-c", program, "-C", self.root, *map(str, arguments)],
             env=os.environ | environment,
@@ -130,6 +134,10 @@ class Desk:
         return Desk(shutil.copytree(self.root, root), self.lang)
 
 
+def config(desk):
+    return config_of(Folders(desk.root), desk.lang)
+
+
 def make_toy(root):
     """The language's code is "no", which YAML would like to read as false."""
     luck = random.Random(7)
@@ -173,9 +181,12 @@ def desk(built_toy, tmp_path):
 @pytest.fixture(scope="session")
 def real_root(tmp_path_factory, fixed_today):
     """The default workspace with its year. Tests that change it work on a copy."""
-    root = tmp_path_factory.mktemp("real") / "blå bær"
-    puzzles("init", root)
-    puzzles("-C", root, "run")
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    with FileLock(shared / "real.lock"):
+        if not (root := shared / "blå bær").exists():
+            puzzles("init", root)
+            puzzles("-C", root, "run")
     return root
 
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from pipeline.schedule.calendar_file import _sealed
+from pipeline.calendar.lines import sealed
 
 CALENDAR = "curated/no/calendar.jsonl"
 
@@ -269,7 +269,7 @@ def test_a_clean_merge_that_repeats_is_refused_until_vetoed(desk):
     )
     record = json.loads(one) | {"date": "2027-01-18"}
     del record["seal"]
-    desk.edit(CALENDAR, other, _sealed(record))
+    desk.edit(CALENDAR, other, sealed(record))
     said = desk.run(code=2).err
     assert "2027-01-08" in said
     assert "2027-01-18" in said

@@ -1,6 +1,5 @@
 import pytest
-
-from pipeline.workspace import Workspace
+from conftest import config
 
 
 @pytest.mark.parametrize(
@@ -44,7 +43,7 @@ def test_a_bad_setting_gets_file_key_and_suggestion(toy, file, old, new, message
 
 def test_yaml_leaves_words_as_text(toy):
     toy.edit("configs/no.yaml", "[s]", "[no, on, off, yes, null]\ntiers: {borrows_from: no}")
-    language = Workspace(toy.root).edition("no").language
+    language = config(toy).language
     assert language.endings == ["no", "on", "off", "yes", "null"]
     assert language.tiers.borrows_from == "no"
 

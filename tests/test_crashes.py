@@ -6,7 +6,8 @@ import time
 
 import pytest
 
-from pipeline.workspace import Workspace
+from pipeline.api.call import locked
+from pipeline.config.folders import Folders
 
 pytestmark = pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs POSIX signals")
 KILL_AT_SWAP = """
@@ -35,7 +36,7 @@ def edited(desk, tmp_path):
 def assert_whole_then_recovers(desk, expected, calendar_before):
     name = "curated/no/calendar.jsonl"
     assert desk.files()[name] in (calendar_before, expected[name])
-    for content in desk.files("output/packs").values():
+    for content in desk.files("output/packs/no").values():
         for ladder in json.loads(content).get("ladders", ()):
             assert (desk.packs / ladder["lexicon"]).exists()
     for listed in json.loads((desk.packs / "index.json").read_bytes())["days"]:
@@ -44,9 +45,9 @@ def assert_whole_then_recovers(desk, expected, calendar_before):
     assert desk.files() == expected
 
 
-# In order, a run swaps in: the log, a lexicon, the calendar, a lexicon, 21 days, the index, the
+# In order, a run swaps in: the history, a lexicon, the calendar, a lexicon, 21 days, the index, the
 # database and the stamps.
-@pytest.mark.parametrize("swap", [1, 2, 3, 4, 12, 25, 26, 27])
+@pytest.mark.parametrize("swap", [0, 1, 2, 3, 4, 12, 25, 26, 27])
 def test_a_kill_just_before_each_kind_of_swap(edited, swap):
     desk, expected = edited
     before = desk.files()["curated/no/calendar.jsonl"]
@@ -91,7 +92,7 @@ def test_a_disk_that_fills_while_the_calendar_is_written(edited, monkeypatch):
 
 
 def test_a_second_run_is_told_so(desk):
-    with Workspace(desk.root).locked():
+    with locked(Folders(desk.root)):
         process = desk.spawn("run")
         assert "Another run" in process.communicate()[1]
     assert process.returncode == 1

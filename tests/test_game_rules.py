@@ -11,9 +11,9 @@ from pathlib import Path
 
 from conftest import tool
 
-from pipeline.grids import plain as grids
-from pipeline.ladders import plain as ladders
-from pipeline.review.server import PAGE
+from pipeline.config.folders import CLIENT
+from pipeline.kinds.grids import plain as grids
+from pipeline.kinds.ladders import plain as ladders
 
 
 @cache
@@ -33,9 +33,12 @@ def ladder_cases(folder, index, ladder, luck):
             yield "moves", [index, word, typed], move in neighbours[word]
     hidden = [word for word in words if tiers[word] == "hidden"]
     for word in (ladder["start"], ladder["end"], luck.choice(words), luck.choice(hidden)):
-        way = ladders.shown_way(neighbours, tiers, word, ladder["end"])
-        hint = {"next": way[1] if way and way[1:] else None, "remaining": way and len(way) - 1}
-        yield "hints", [index, word], hint
+        familiar = {w: tier for w, tier in tiers.items() if tier == "familiar" or w == word}
+        for any_word, known in ((True, tiers), (False, familiar)):
+            near = neighbours if any_word else ladders.neighbours_of(known)
+            way = ladders.shown_way(near, known, word, ladder["end"])
+            hint = {"next": way[1] if way and way[1:] else None, "remaining": way and len(way) - 1}
+            yield "hints", [index, word, any_word], hint
 
 
 def grid_cases(index, grid, luck):
@@ -65,7 +68,7 @@ def test_the_module_agrees_with_python(real, tmp_path):
             {"date": day["date"]} | {k: [c[1] for c in cases if c[0] == k] for k in kinds}
         )
         expected.append({k: [c[2] for c in cases if c[0] == k] for k in kinds})
-    module = shutil.copy(PAGE / "puzzles.js", tmp_path / "puzzles.mjs")
+    module = shutil.copy(CLIENT / "puzzles.js", tmp_path / "puzzles.mjs")
     command = [tool("node"), Path(__file__).with_name("rules_check.mjs"), module, real.packs]
     assert (
         json.loads(subprocess.check_output(command, input=json.dumps(questions).encode()))
@@ -75,7 +78,7 @@ def test_the_module_agrees_with_python(real, tmp_path):
 
 def test_every_export_is_declared():
     exported, declared = (
-        sorted(re.findall(r"export (?:async )?function (\w+)", (PAGE / name).read_text("utf-8")))
+        sorted(re.findall(r"export (?:async )?function (\w+)", (CLIENT / name).read_text("utf-8")))
         for name in ("puzzles.js", "puzzles.d.ts")
     )
     assert exported == declared != []

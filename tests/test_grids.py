@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 from conftest import puzzles
 
-from pipeline.grids import plain, search
-from pipeline.grids.arrays import Speller, board_of
+from pipeline.kinds.grids import plain, search
+from pipeline.kinds.grids.arrays import Speller, board_of
 
 
 def par_by_the_rules(rows, words):

@@ -9,7 +9,7 @@ import pytest
 from conftest import tool
 from playwright.sync_api import expect, sync_playwright
 
-from pipeline.review.server import preview_server
+from pipeline.ui.player.server import preview_server
 
 QUIET = [
     "--disable-background-networking",
@@ -64,7 +64,7 @@ def test_a_day_can_be_played(page, real):
     )
     message = page.locator("#message")
     with served(real) as server:
-        page.goto(f"http://127.0.0.1:{server.server_port}/")
+        page.goto(f"http://127.0.0.1:{server.port}/")
         expect(page.locator(".ladder")).to_be_visible()
         page.get_by_label("Language").select_option(real.lang)
         page.get_by_label("Date").fill(day["date"])
@@ -117,7 +117,7 @@ def test_the_report_opens_offline(page, real):
     real("report")
     page.goto((real.root / "output/report/index.html").as_uri())
     expect(page.locator("h3").first).to_have_text("What changed")
-    expect(page.locator("svg")).to_have_count(6)
+    expect(page.locator("svg")).to_have_count(12)
     assert fits(page)
     page.locator(f'.months a[href="{real.lang}-2027-02.html"]').click()
     expect(page.locator("section")).to_have_count(28 * 8)
@@ -149,7 +149,7 @@ def test_an_editors_text_stays_text(page, desk):
     )
     with served(desk) as server:
         report = desk.root / "output/report"
-        preview = f"http://127.0.0.1:{server.server_port}/#no/2027-01-09"
+        preview = f"http://127.0.0.1:{server.port}/#no/2027-01-09"
         for url in (
             preview,
             (report / "index.html").as_uri(),
@@ -165,11 +165,11 @@ def test_the_server_gives_out_only_the_page_and_the_packs(desk):
         assert server.server_address[0] == "127.0.0.1"
 
         def status(path, **headers):
-            connection = HTTPConnection("127.0.0.1", server.server_port)
+            connection = HTTPConnection("127.0.0.1", server.port)
             connection.request("GET", path, headers=headers)
             return connection.getresponse().status
 
         assert status("/packs/no/index.json") == 200
         assert status("/packs/../stamps.json") == status("/packs/%2e%2e/stamps.json") == 404
         assert status("/packs/no/index.json", Host="puzzles.example") == 403
-        assert "--port 0" in desk("preview", "--port", server.server_port, code=2).err
+        assert "--port 0" in desk("preview", "--port", server.port, code=2).err

@@ -1,21 +1,26 @@
 import shutil
+from pathlib import Path
 
 import duckdb
 import pytest
 from conftest import make_toy, puzzles
 
 import pipeline
-from pipeline.build import stamps
+from pipeline.config.folders import PACKAGE
+from pipeline.stages import stamps, work
+from pipeline.stages.definitions import STAGES
 
 
 def stages_run(result):
-    return " ".join(line.removeprefix("no: ") for line in result.err.splitlines())
+    return " ".join(
+        line.removeprefix("no: ") for line in result.err.splitlines() if line.startswith("no: ")
+    )
 
 
 def test_stages_one_by_one_give_what_run_gives(toy, built_toy):
     assert "Run `puzzles ingest` first" in toy("solve", code=1).err
     assert "Run `puzzles schedule` first" in toy("export", code=1).err
-    for stage in stamps.STAGES:
+    for stage in (stage.name for stage in STAGES):
         toy(stage, *(["--days", 20] if stage in ("sample", "schedule") else []))
     assert toy.files() == built_toy.files()
     toy.on("mark", "baker", "hidden")
@@ -48,15 +53,18 @@ def test_run_starts_at_the_first_stage_that_an_edit_reaches(desk, file, old, new
     assert stages_run(desk.run()).startswith(first)
 
 
-def test_changed_code_reruns_its_stage(desk, monkeypatch):
-    real = stamps.code_stamp
-    monkeypatch.setattr(stamps, "code_stamp", lambda stage: real(stage) + "!" * (stage == "score"))
-    assert stages_run(desk.run()) == "score schedule"
+def test_changed_code_reruns_every_stage(desk, monkeypatch):
+    monkeypatch.setattr(work, "code_stamp", lambda: "another release")
+    assert stages_run(desk.run()).split() == [stage.name for stage in STAGES]
 
 
-def test_every_stage_watches_files_that_exist():
-    globs = [glob for globs in stamps.CODE.values() for glob in globs.split()]
-    assert [glob for glob in globs if not list(stamps.PACKAGE.glob(glob))] == []
+def test_the_code_stamp_covers_all_that_a_run_loads(toy):
+    loaded = "import atexit, sys; atexit.register(lambda: print(*[getattr(m, '__file__', '') for m in list(sys.modules.values())], sep='\\n'))"  # noqa: E501
+    files = map(Path, toy.spawn("run", "--days", 2, prelude=loaded).communicate()[0].splitlines())
+    ours = {path.relative_to(PACKAGE).as_posix() for path in files if path.is_relative_to(PACKAGE)}
+    ours |= {"kinds/ladders/score.sql", "kinds/grids/score.sql"}
+    assert "kinds/grids/search.py" in ours
+    assert {name for name in ours if not name.startswith("ui/")} <= set(stamps.code_files())
 
 
 @pytest.mark.parametrize("damage", ["output", "garbage", "a bit", "stamps", "a pack"])
@@ -120,7 +128,7 @@ def test_help_loads_no_heavy_library(toy):
 
 def test_searches_compile_where_no_cache_can_be_written(toy):
     no_folder = "from numba.core import caching; caching.CacheImpl._locator_classes.clear()"
-    use = "from pipeline.grids.search import _bits; print(_bits(7))"
+    use = "from pipeline.kinds.grids.search import _bits; print(_bits(7))"
     assert toy.spawn("--help", prelude=f"{no_folder}\n{use}").communicate()[0].startswith("3\n")
 
 
@@ -133,6 +141,7 @@ def test_searches_compile_where_no_cache_can_be_written(toy):
         (["run", "--start", "2026-12-31"], "before the first date"),
         (["run", "--start", "2190-01-01"], "over the limit"),
         (["run", "--days", "0"], "--days"),
+        (["run", "--days", "7401"], "7,400"),
         (["words"], "--lang L or --words FILE"),
         (["words", "--words", "absent.txt"], "Cannot read absent.txt"),
         (["verify", "absent"], "no packs"),

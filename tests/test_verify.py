@@ -5,8 +5,8 @@ from hashlib import sha256
 import pytest
 from conftest import puzzles
 
-from pipeline.grids.puzzle import grid_id
-from pipeline.ladders.puzzle import ladder_id
+from pipeline.kinds.grids.puzzle import grid_id
+from pipeline.kinds.ladders.puzzle import ladder_id
 
 WORDS = ["cat", "cog", "cot", "dog", "dot", "hog"]
 

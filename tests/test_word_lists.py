@@ -10,7 +10,7 @@ import zipfile
 import pytest
 from conftest import puzzles
 
-from pipeline import files
+from pipeline.io import files
 from pipeline.words import lists
 
 WORDS = ["blåbær", "løse", "nan", "no", "none", "null", "off", "true", "word"]
@@ -121,9 +121,9 @@ def test_a_bad_list_is_refused_by_name(word_file, content, message):
 
 def test_the_size_limit_is_on_the_unpacked_bytes(word_file):
     bomb = gzip.compress(b"a\n" * 2**19) * (files.MAX_BYTES // 2**20 + 1)
-    assert "128 MiB" in puzzles("words", "--words", word_file(bomb), code=2).err
+    assert "64 MiB" in puzzles("words", "--words", word_file(bomb), code=2).err
 
 
 def test_too_many_words(word_file):
     path = word_file(b"ab\n" * (lists.MAX_ENTRIES + 1))
-    assert "5,000,000" in puzzles("words", "--words", path, code=2).err
+    assert "2,500,000" in puzzles("words", "--words", path, code=2).err

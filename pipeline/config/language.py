@@ -1,10 +1,10 @@
 """configs/<language>.yaml: where a language's words come from and how they get their tiers."""
 
-import re
 import unicodedata
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
+from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 from pipeline.config.base import Format, Settings
 
@@ -19,12 +19,12 @@ def _letters(text: str) -> str:
 
 
 def _pattern(text: str) -> str:
+    # Pydantic compiles patterns with Rust's regex crate, as polars does when it runs them.
     try:
-        re.compile(text)
-    except re.error as error:
-        raise ValueError(f'"{text}" is not a regular expression: {error}') from error
-    if not text or re.search(r"\(\?[=!<]|\\\d", text):
-        raise ValueError("give a plain pattern, without look-around or back references")
+        SchemaValidator(core_schema.str_schema(pattern=text))
+    except SchemaError as error:
+        reason = str(error).rpartition("error: ")[2]
+        raise ValueError(f'"{text}" is not a plain regular expression: {reason}') from error
     return text
 
 
@@ -79,7 +79,8 @@ class Language(Settings):
     lemmatizer: Literal["none", "lemminflect", "simplemma"] = "none"
     endings: list[str] = []
     plural_endings: list[str] = []
-    hidden_patterns: list[Annotated[str, AfterValidator(_pattern)]] = []
+    hidden_patterns: list[Annotated[str, Field(min_length=1), AfterValidator(_pattern)]] = []
+    needs_offensive_marks: bool = True
     tiers: TierRules = TierRules()
     obscurity: ObscurityRules = ObscurityRules()
     day: dict[str, Any] = {}

@@ -1,5 +1,6 @@
 """YAML into checked models. Every scalar is read as text, so `no` and `null` stay words."""
 
+import reprlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -7,8 +8,8 @@ from typing import Any, TypeVar, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from pipeline.errors import InputError, suggest
-from pipeline.files import at, read_text, shown
+from pipeline.io.errors import InputError, suggest
+from pipeline.io.files import MIB, at, read_text, shown
 
 Model = TypeVar("Model", bound=BaseModel)
 Key = tuple[str | int, ...]
@@ -22,7 +23,7 @@ class Document:
         self.path = path
         self.lines: dict[Key, int] = {}
         try:
-            root = yaml.compose(read_text(path), yaml.BaseLoader)
+            root = yaml.compose(read_text(path, MIB), yaml.BaseLoader)
             if not isinstance(root, yaml.MappingNode):
                 raise InputError(f'{at(path, 1)}: expected settings, as "key: value" lines.')
             self.values: dict[str, Any] = self._plain(root, ())
@@ -45,7 +46,9 @@ class Document:
             return node.value
         values = {}
         for name_node, value in node.value:
-            name, line = str(name_node.value), name_node.start_mark.line + 1
+            name, line = name_node.value, name_node.start_mark.line + 1
+            if not isinstance(name_node, yaml.ScalarNode):
+                raise InputError(f"{at(self.path, line)}: a key must be a plain name.")
             if name in values:
                 raise InputError(f'{at(self.path, line)}: "{name}" is set twice. Keep one.')
             self.lines[(*key, name)] = line
@@ -88,7 +91,9 @@ def checked(model: type[Model], values: Any, document: Document, under: Key = ()
         elif fault["type"] == "model_type":
             problem = 'expected "key: value" settings here'
         else:
-            problem = f"{fault['msg'].replace('Input', 'the value')}, not {fault['input']!r}"
+            problem = (
+                f"{fault['msg'].replace('Input', 'the value')}, not {reprlib.repr(fault['input'])}"
+            )
         name = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in (*under, *key))
         where = ": ".join(filter(None, [document.place((*under, *key)), name.lstrip(".")]))
         stop = "" if problem.endswith((".", "?")) else "."

@@ -1,1 +1,1 @@
-"""The calendar: which puzzle stands on which day, and the editor's pins and vetoes."""
+"""Choosing puzzles: slots, rests, seating and supply. Nothing here writes a file."""

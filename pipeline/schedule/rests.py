@@ -2,22 +2,14 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator
 from datetime import date
 from typing import NamedTuple
 
+from pipeline.calendar.days import Rest, Rests
 from pipeline.config.day import RestRules
-from pipeline.puzzle import Puzzle, Use
+from pipeline.kinds.base import Puzzle, Use
 
-
-class Rest(NamedTuple):
-    """A word is used at most `times` times in any `days` days in a row."""
-
-    times: int
-    days: int
-
-
-Rests = Mapping[str, Rest]
 REPEAT = "repeat"
 REST_SETTINGS = {
     "endpoint-rest": "rests.endpoint_days",
@@ -68,19 +60,18 @@ class Ledger:
             if use[0] not in waived:
                 insort(self.uses[use], ordinal)
 
-    def clash(
-        self, day: date, puzzle: Puzzle, rests: Rests, waived: Collection[str] = ()
-    ) -> Clash | None:
-        """The first rule that the puzzle would break on this day."""
+    def clashes(self, day: date, puzzle: Puzzle, rests: Rests) -> Iterator[Clash]:
+        """The rules that the puzzle would break on this day, a repeat first."""
         if puzzle.id in self.puzzles:
-            return Clash(REPEAT, str(puzzle), [self.puzzles[puzzle.id]])
+            yield Clash(REPEAT, str(puzzle), [self.puzzles[puzzle.id]])
+            return
         ordinal = day.toordinal()
         for use in puzzle.uses():
             rule, word = use
-            if (used := self.uses.get(use)) and rule in rests and rule not in waived:
+            if (used := self.uses.get(use)) and rule in rests:
                 times, days = rests[rule]
                 here = bisect_left(used, ordinal)
                 for first in range(max(here - times, 0), min(here, len(used) - times) + 1):
                     if max(used[first + times - 1], ordinal) - min(used[first], ordinal) < days:
-                        return Clash(rule, word, used[first : first + times])
-        return None
+                        yield Clash(rule, word, used[first : first + times])
+                        break

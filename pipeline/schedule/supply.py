@@ -2,16 +2,18 @@
 
 import random
 from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import date
 
 import polars as pl
 
-from pipeline.errors import PuzzleError
-from pipeline.maker import Maker, first_broken
-from pipeline.puzzle import Puzzle, Slot
+from pipeline.config.edition import EditionConfig
+from pipeline.io.errors import PuzzleError
+from pipeline.io.seeds import seed_of
+from pipeline.kinds import KINDS
+from pipeline.kinds.base import Puzzle, Slot
+from pipeline.kinds.rules import On, passes, rejections, rules_of
 from pipeline.schedule.rests import REPEAT, REST_SETTINGS
-from pipeline.seeds import seed_of
 
 VETOED = "veto"
 PACED_DAYS = 4000  # A scarce flavour is spread over this many days: ten years, and some to spare.
@@ -34,13 +36,16 @@ def _shares(supply: dict[int, int]) -> dict[int, float]:
     return shares
 
 
+def fitting(edition: EditionConfig, slot: Slot, scored: pl.DataFrame) -> pl.DataFrame:
+    """The scored candidates that an empty slot could take."""
+    return scored.filter(passes(rules_of(slot, edition, On.SCORED)))
+
+
 class Supply:
-    def __init__(self, maker: Maker, slot: Slot, scored: pl.DataFrame, batches: range) -> None:
-        self.maker, self.slot = maker, slot
-        if "batch" in scored.columns:
-            scored = scored.filter(pl.col("batch").is_between(batches[0], batches[-1]))
-        self.candidates = scored.filter(first_broken(maker.rules(slot), scored).is_null())
-        self.name = maker.edition.rules.seed, maker.edition.code, slot.name
+    def __init__(self, edition: EditionConfig, slot: Slot, scored: pl.DataFrame) -> None:
+        self.edition, self.slot = edition, slot
+        self.candidates = fitting(edition, slot, scored)
+        self.name = edition.rules.seed, edition.code, slot.name
         self.queues: dict[int, deque[int]] = {}
         self.made: dict[int, Puzzle] = {}
         luck, lengths = random.Random(seed_of(*self.name)), self.candidates["length"].to_list()
@@ -52,7 +57,8 @@ class Supply:
 
     def _puzzle(self, row: int) -> Puzzle:
         if row not in self.made:
-            self.made[row] = self.maker.puzzle(self.candidates.row(row, named=True))
+            record = self.candidates.row(row, named=True)
+            self.made[row] = KINDS[self.slot.kind].puzzle.from_record(self.edition.code, record)
         return self.made[row]
 
     def note(self, puzzle: Puzzle) -> None:
@@ -90,10 +96,9 @@ class Supply:
         return stopped
 
     def ran_dry(
-        self, day: date, stopped: Counter[str], tables: Sequence[pl.DataFrame]
+        self, day: date, stopped: Counter[str], tables: dict[On, pl.DataFrame]
     ) -> PuzzleError:
         """The failure of this slot. The tables have all the candidates as far as each one got."""
-        rules = self.maker.rules(self.slot)
         resting = Counter({rule: stopped[rule] for rule in REST_SETTINGS if stopped[rule]})
         if resting:
             rule = resting.most_common(1)[0][0]
@@ -103,11 +108,16 @@ class Supply:
             rule, why = REPEAT, f"its {self.candidates.height:,} candidates are all used or vetoed"
             setting = f"Widen {self.slot.setting}.par or .difficulty"
         else:
-            broken = {name for table in tables for name in first_broken(rules, table).unique()}
-            last = next((r for r in reversed(rules) if r.name in broken), None)
+            broken = {
+                name
+                for on, table in tables.items()
+                for name in rejections([rules_of(self.slot, self.edition, on)], table).unique()
+            }
+            rules = rules_of(self.slot, self.edition, On.POOL)
+            last = next((rule for rule in reversed(rules) if rule.name in broken), None)
             rule, why = last.name if last else "featured", "no candidate fits it"
             setting = f"Change {last and last.setting or self.slot.setting}"
         return PuzzleError(
-            f"Cannot fill {self.slot.name} on {day} in {self.maker.edition.code}: the rule "
+            f"Cannot fill {self.slot.name} on {day} in {self.edition.code}: the rule "
             f'"{rule}" ran dry, as {why}. {setting} in configs/day.yaml, or feature more words.'
         )

@@ -1,104 +1,98 @@
-"""Finding the delimiter, the header and the columns of a word list."""
+"""Which cells of a word list hold which fields."""
 
-import re
 from pathlib import Path
 
 import polars as pl
 
+from pipeline.io.cells import NUMBER, PADDING, cells_of, delimiter_of
+from pipeline.io.errors import InputError
+from pipeline.io.files import at
+
+Rows = list[list[str]]
 FIELDS = ("word", "count", "size", "lemma", "also_name")
 HEADINGS = {
-    "word": ("word", "words", "ord", "term", "token", "form", "wordform", "ordform"),
+    "word": ("word", "words", "ord", "term", "token", "form", "wordform", "ordform", "oppslag"),
     "count": ("count", "counts", "frequency", "freq", "occurrences", "antall", "frekvens"),
+    "zipf": ("zipf",),
     "size": ("size",),
-    "lemma": ("lemma",),
+    "lemma": ("lemma", "grunnform"),
     "also_name": ("also_name",),
 }
-RANK_HEADINGS = ("rank", "rang", "nr", "no", "id", "index", "")
-NUMBER = re.compile(r"\d[\d\s.,'’_]*([eE][-+]?\d+)?")
-# A comma between digits groups thousands, and a space only parts a word from a number.
-DELIMITERS = {"\t": r"\t", ";": ";", ",": r"\D,|,\D", " ": r'^\S*\D +"?\d|^\d\S* +\D'}
-SAMPLE = 200
-PADDING = '" \t\xa0\ufeff\u200b'
+RANK_HEADINGS = ("rank", "rang", "nr", "no", "id", "index", "loepenr", "")
+DELIMITERS = "\t;, "
+SAMPLE, TOP, MAX_LINE_LENGTH, MAX_COLUMNS = 200, 20, 10_000, 24
 
 
-def _delimiter(texts: list[str]) -> str | None:
-    for delimiter, pattern in DELIMITERS.items():
-        if 2 * sum(bool(re.search(pattern, text)) for text in texts) >= max(len(texts), 1):
-            return delimiter
-    return None
-
-
-def _cells(texts: pl.Series, delimiter: str | None) -> pl.Series:
+def _split(texts: pl.Series, delimiter: str | None) -> pl.Series:
+    """Each line's first cells. Only a line with quotes needs the csv module."""
     if delimiter is None:
         return texts.reshape((-1, 1)).arr.to_list()
     if delimiter == " ":
-        return texts.str.extract_all(r'"[^"]*"|[^ ]+')
-    if not texts.str.contains('"', literal=True).any():
-        return texts.str.split(delimiter)
-    # Splitting each line by itself keeps a stray quote from swallowing the lines below it.
-    cells = (delimiter + texts).str.extract_all(f'{delimiter} *(?:"[^"]*")?[^{delimiter}]*')
-    return cells.list.eval(pl.element().str.slice(1))
+        texts = texts.str.replace_all(" +", " ")
+    quoted = texts.str.contains(f'"[^"]*{delimiter}[^"]*"')
+    if quoted.any():
+        parted = ["\x1f".join(cells_of(line, delimiter)) for line in texts.filter(quoted)]
+        texts = texts.str.replace_all(delimiter, "\x1f").scatter(quoted.arg_true(), parted)
+        delimiter = "\x1f"
+    return texts.str.extract(f"^((?:[^{delimiter}]*{delimiter}?){{0,{MAX_COLUMNS}}})").str.split(
+        delimiter
+    )
 
 
-def _plain(rows: pl.Series) -> list[list[str]]:
-    return [[cell.strip(PADDING).lower() for cell in row] for row in rows.to_list()]
+def _sample(texts: pl.Series, delimiter: str | None) -> Rows:
+    return [[cell.strip(PADDING) for cell in row] for row in _split(texts, delimiter).to_list()]
 
 
-def _header(top: list[list[str]], named_table: bool) -> int | None:
+def _header(top: Rows, named_table: bool) -> int | None:
     """The index of the header among the first rows, if there is one."""
     numbered = [i for i, row in enumerate(top) if any(map(NUMBER.fullmatch, row)) and len(row) > 1]
     for index, row in enumerate(top):
         if index not in numbered and set(row) & set(HEADINGS["word"]):
             # In a plain list, "word" is a word. It is a heading only atop a .csv or .tsv file.
-            below_titles = all(not above[0].isalpha() for above in top[:index])
-            if sum(map(bool, row)) > 1 or (named_table and below_titles):
-                return index
+            is_table = named_table or sum(map(bool, row)) > 1
+            # And "word,noun" is an entry where other lines say "noun" too.
+            is_entry = any(
+                (set(row[1:]) - {""}) & set(other[1:]) for other in top if other is not row
+            )
+            return index if is_table and not is_entry else None
+        if row[0].isalpha() and len(row) >= len(top[-1]):
+            break  # Only titles stand above a header.
     if numbered and numbered[0] and sum(map(bool, top[numbered[0] - 1])) > 1:
         return numbered[0] - 1
     return None
 
 
-def _positions(header: list[str], rows: list[list[str]]) -> dict[str, int]:
+def _are_forms(forms: list[str], lemmas: list[str]) -> bool:
+    """Whether one column holds the inflections of another, as in `17 lampe lampen`."""
+    alike = sum(form[:2] == lemma[:2] for form, lemma in zip(forms, lemmas, strict=True))
+    return len(set(forms)) > len(set(lemmas)) and 2 * alike > len(forms)
+
+
+def _positions(header: list[str], rows: Rows) -> dict[str, int]:
     """Which column holds which field: by its heading, or else by what it holds."""
     found = {
         f: header.index(h) for f, names in HEADINGS.items() for h in names[::-1] if h in header
     }
-    numeric, textual = [], []
-    for index in range(max(map(len, rows), default=1)):
-        filled = [row[index] for row in rows if len(row) > index and row[index]]
-        if 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in filled) > len(filled):
-            numeric.append(index)
-        elif filled:
-            textual.append(index)
-    word = found.setdefault("word", textual[0] if textual else 0)
-    ranks = {index for index, heading in enumerate(header) if heading in RANK_HEADINGS}
+    width = max(map(len, rows), default=1)
+    columns = [[row[i] if i < len(row) else "" for row in rows] for i in range(width)]
+    numeric = [
+        index
+        for index, cells in enumerate(columns)
+        if 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in cells) > sum(map(bool, cells))
+    ]
+    first, *later = [i for i in range(width) if i not in numeric and any(columns[i])] or [0]
+    if "word" not in found and later and _are_forms(columns[later[0]], columns[first]):
+        return {"lemma": first, "word": later[0]}  # A number beside them is an id, not a count.
+    word = found.setdefault("word", first)
+    ranks = {i for i, name in enumerate(header) if name in RANK_HEADINGS or name.endswith("_id")}
     for index in sorted(set(numeric) - ranks - set(found.values()), key=lambda i: (i < word, i)):
-        values = [int(row[index]) for row in rows if len(row) > index and row[index].isdecimal()]
+        values = [int(cell) for cell in columns[index] if cell.isdecimal() and len(cell) < 20]
         if index > word or values != sorted(set(values)):  # A rising first column is a rank.
             found.setdefault("count", index)
     return found
 
 
-def split_columns(path: Path, lines: pl.DataFrame) -> pl.DataFrame:
-    """The lines (line, text) as fields, with a reason on each line that is no entry."""
-    text = pl.col("text")
-    lines = lines.with_columns(text.str.strip_chars(" \xa0")).with_columns(
-        reason=pl.when(text.str.contains(r'^[\s,;"]*$'))
-        .then(pl.lit("blank"))
-        .when(text.str.starts_with("#"))
-        .then(pl.lit("comment"))
-    )
-    others, rows = lines.drop_nulls("reason"), lines.filter(pl.col("reason").is_null())
-    if rows.is_empty():
-        return others.rename({"text": "word"})
-    delimiter = _delimiter(rows["text"].tail(SAMPLE).to_list())
-    rows = rows.with_columns(cells=_cells(rows["text"], delimiter))
-    top = _plain(rows["cells"].head(20))
-    header_index = _header(top, bool({".csv", ".tsv"} & {s.lower() for s in path.suffixes}))
-    header, above = ([], 0) if header_index is None else (top[header_index], header_index + 1)
-    titles = rows.head(above).select("line", "text", reason=pl.lit("title or header"))
-    rows = rows.slice(above)
-    positions = _positions(header, _plain(rows["cells"].tail(SAMPLE)))
+def _fields(header: list[str], positions: dict[str, int]) -> dict[str, pl.Expr]:
     cells = pl.col("cells").list
     fields = {
         name: cells.get(index, null_on_oob=True).str.strip_chars(PADDING)
@@ -109,11 +103,83 @@ def split_columns(path: Path, lines: pl.DataFrame) -> pl.DataFrame:
         rest = cells.slice(positions["count"]).list.join(" ")
         grouped = rest.str.contains(r"^\d{1,3}( \d{3})+$")
         fields["count"] = pl.when(grouped).then(rest).otherwise(fields["count"])
-    if "zipf" in header:
-        zipf = cells.get(header.index("zipf"), null_on_oob=True).str.strip_chars(PADDING)
+    if (zipf := fields.pop("zipf", None)) is not None:
         uses = 10 ** zipf.str.replace(",", ".").cast(pl.Float64, strict=False)
         fields["count"] = pl.coalesce(
             uses.round().cast(pl.Int64, strict=False).cast(pl.String), zipf
         )
-    not_entries = pl.concat([titles, others]).rename({"text": "word"})
-    return pl.concat([rows.select("line", **fields), not_entries], how="diagonal")
+    return fields
+
+
+def _table(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
+    if (long := rows.filter(pl.col("text").str.len_chars() > MAX_LINE_LENGTH)).height:
+        raise InputError(
+            f"{at(path, long['line'][0])}: over the limit of {MAX_LINE_LENGTH:,} characters. "
+            "Put one word on each line."
+        )
+    delimiter = delimiter_of(rows["text"].tail(SAMPLE).to_list(), DELIMITERS)
+    top = _sample(rows["text"].head(TOP).str.to_lowercase(), delimiter)
+    index = _header(top, bool({".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes}))
+    header, above = ([], 0) if index is None else (top[index], index + 1)
+    titles = rows.head(above).select("line", word="text", reason=pl.lit("title or header"))
+    rows = rows.slice(above)
+    fields = _fields(header, _positions(header, _sample(rows["text"].tail(SAMPLE), delimiter)))
+    # Slice by slice, since cells take several times the room of their lines.
+    parts = (
+        part.with_columns(cells=_split(part["text"], delimiter)).select("line", **fields)
+        for part in rows.iter_slices(200_000)
+    )
+    return pl.concat([*parts, titles], how="diagonal")
+
+
+def _is_hunspell(rows: pl.DataFrame) -> bool:
+    """Whether the list starts with its length, and has words with flags such as lamp/SM."""
+    return rows["text"][0].isdecimal() and rows["text"].str.contains(r"^\p{L}+/\S").any()
+
+
+def _hunspell(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.select(
+        "line",
+        word=pl.col("text").str.extract(r"^([^/\s]*)"),
+        flags=pl.col("text").str.extract(r"^[^/\s]+/(\S+)"),
+        reason=pl.when(pl.int_range(pl.len()) == 0).then(pl.lit("title or header")),
+    )
+
+
+def _is_running_text(rows: pl.DataFrame) -> bool:
+    """Whether the words follow each other along the lines, as in `lamp, rope, tent`."""
+    lines = rows["text"].tail(SAMPLE).str.slice(0, MAX_LINE_LENGTH)
+    words = lines.str.extract_all(r"[^\s,;]+").explode().str.strip_chars(PADDING)
+    if 10 * words.str.contains(r"^\p{L}+$").sum() < 9 * len(words):
+        return False
+    if rows.height == 1:
+        return len(words) > 1
+    # Tags repeat, and so do the words of definitions, which also differ from a headword's case.
+    is_one_case = (words.str.to_lowercase() == words).n_unique() == 1
+    return len(words) >= 3 * len(lines) and is_one_case and 50 * words.n_unique() > 49 * len(words)
+
+
+def _running_text(rows: pl.DataFrame) -> pl.DataFrame:
+    words = rows.select("line", word=pl.col("text").str.extract_all(r"[^\s,;]+")).explode("word")
+    return words.with_columns(pl.col("word").str.strip_chars(PADDING))
+
+
+def split_columns(path: Path, content: str) -> pl.DataFrame:
+    """The entries as fields, with their `line`, and a `reason` on each line that is no entry."""
+    lines = pl.DataFrame({"text": pl.Series([content.removesuffix("\n")]).str.split("\n")[0]})
+    text = pl.col("text").str.strip_chars(" \xa0")
+    lines = lines.with_row_index("line", 1).with_columns(
+        text,
+        reason=pl.when(text.str.contains(r'^[\s,;"]*$'))
+        .then(pl.lit("blank"))
+        .when(text.str.starts_with("#"))
+        .then(pl.lit("comment")),
+    )
+    others = lines.drop_nulls("reason").rename({"text": "word"})
+    if (rows := lines.filter(pl.col("reason").is_null())).is_empty():
+        return others
+    if _is_hunspell(rows):
+        entries = _hunspell(rows)
+    else:
+        entries = _running_text(rows) if _is_running_text(rows) else _table(path, rows)
+    return pl.concat([entries, others], how="diagonal")

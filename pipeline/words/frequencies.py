@@ -1,13 +1,14 @@
 """How often each word is written, on the Zipf scale: log10 of its uses in a billion words."""
 
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
-from pipeline.errors import InputError
-from pipeline.files import shown
+from pipeline.config.edition import EditionConfig
+from pipeline.io.errors import InputError
+from pipeline.io.files import shown
 from pipeline.words.lists import WordList, read_list
-from pipeline.workspace import Edition
 
 SORTED_BY_CHANCE = 20  # A longer list in alphabetical order is a dictionary, not a ranking.
 
@@ -34,8 +35,8 @@ def from_counts(listed: WordList) -> pl.DataFrame:
     return counted.select("word", zipf=(count / count.sum() * 1e9).log10().round(2))
 
 
-def _from_file(path: Path) -> pl.DataFrame:
-    listed = read_list(path)
+def _from_file(path: Path, alphabet: str) -> pl.DataFrame:
+    listed = read_list(path, alphabet)
     if (counted := from_counts(listed)).height:
         return counted
     if listed.words.height > SORTED_BY_CHANCE and listed.words["word"].is_sorted():
@@ -48,9 +49,22 @@ def _from_file(path: Path) -> pl.DataFrame:
     return listed.words.select("word", zipf=(8 - 1.1 * rank.log10()).round(2))
 
 
-def frequencies(edition: Edition) -> pl.DataFrame:
+def frequencies(edition: EditionConfig) -> pl.DataFrame:
     """The language's table of word and zipf."""
     settings = edition.language.frequencies
     if settings.file:
-        return _from_file(edition.raw(settings.file))
+        return _from_file(edition.raw(settings.file), edition.language.alphabet)
     return from_wordfreq(settings.wordfreq or edition.code, f"configs/{edition.code}.yaml")
+
+
+def frequency_key(edition: EditionConfig) -> pl.Expr:
+    """A word as the frequencies spell it: wordfreq knows straße as strasse."""
+    settings = edition.language.frequencies
+    if settings.file:
+        return pl.col("word")
+    from wordfreq.preprocess import preprocess_text
+
+    code: Any = settings.wordfreq or edition.code  # It takes a code, though it is typed otherwise.
+    keys = {letter: preprocess_text(letter, code) for letter in edition.language.alphabet}
+    folded = {letter: key for letter, key in keys.items() if key != letter}
+    return pl.col("word").str.replace_many(folded) if folded else pl.col("word")

@@ -4,14 +4,16 @@ from collections.abc import Callable
 
 import polars as pl
 
-from pipeline.errors import InputError
-from pipeline.words.frequencies import frequencies, from_wordfreq
-from pipeline.words.lists import read_list
+from pipeline.config.edition import EditionConfig
+from pipeline.io.errors import InputError
+from pipeline.io.files import MIB
+from pipeline.words.frequencies import frequencies, frequency_key, from_wordfreq
+from pipeline.words.lists import MAX_ENTRIES, WordList, read_list
 from pipeline.words.tiers import Word
-from pipeline.workspace import Edition
 
 # Looking up lemmas is slow, and no rule lifts a word this rare. Marks reach them through endings.
 LEMMATIZED_ZIPF = 2.0
+MAX_WORD_BYTES = 32 * MIB  # The trie takes up to 24 bytes a letter.
 
 
 def english_lemmas(word: Word) -> list[Word]:
@@ -20,7 +22,7 @@ def english_lemmas(word: Word) -> list[Word]:
     return sorted({lemma for found in getAllLemmas(word).values() for lemma in found})
 
 
-def _lemmatizer(edition: Edition) -> Callable[[Word], list[Word]]:
+def _lemmatizer(edition: EditionConfig) -> Callable[[Word], list[Word]]:
     if edition.language.lemmatizer == "lemminflect":
         return english_lemmas
     from simplemma import lemmatize
@@ -37,7 +39,7 @@ def _lemmatizer(edition: Edition) -> Callable[[Word], list[Word]]:
     return lemmas
 
 
-def _with_lemmas(edition: Edition, entries: pl.DataFrame) -> pl.DataFrame:
+def _with_lemmas(edition: EditionConfig, entries: pl.DataFrame) -> pl.DataFrame:
     lacking = entries.filter(pl.col("lemma").is_null(), pl.col("zipf") >= LEMMATIZED_ZIPF)["word"]
     if edition.language.lemmatizer == "none" or lacking.is_empty():
         return entries
@@ -62,15 +64,29 @@ def _merged(lists: list[pl.DataFrame]) -> pl.DataFrame:
     )
 
 
-def ingest(edition: Edition) -> dict[str, pl.DataFrame]:
-    """The tables `entries`, `unlisted` and `skipped_lines`."""
-    lists, skipped = [], []
+def _lists(edition: EditionConfig) -> list[WordList]:
+    lists: list[WordList] = []
     for source in edition.language.sources:
-        listed = read_list(edition.raw(source.file), capitals_are_names=source.capitals_are_names)
-        lists.append(listed.words.drop("count").with_columns(sources=pl.lit(source.file)))
-        skipped.append(listed.skipped.select(pl.lit(source.file).alias("source"), pl.all()))
+        path, alphabet = edition.raw(source.file), edition.language.alphabet
+        lists.append(read_list(path, alphabet, capitals_are_names=source.capitals_are_names))
+        words = pl.concat(listed.words["word"] for listed in lists)
+        if len(words) > MAX_ENTRIES or words.str.len_bytes().sum() > MAX_WORD_BYTES:
+            raise InputError(
+                f"configs/{edition.code}.yaml: its sources together are over the limit of "
+                f"{MAX_ENTRIES:,} words, or {MAX_WORD_BYTES // MIB} MiB of letters."
+            )
+    return lists
+
+
+def read_sources(edition: EditionConfig) -> dict[str, pl.DataFrame]:
+    """The tables `entries`, `unlisted`, `skipped_lines` and `sources`."""
+    named = dict(zip((s.file for s in edition.language.sources), _lists(edition), strict=True))
+    lists = [v.words.drop("count").with_columns(sources=pl.lit(k)) for k, v in named.items()]
+    skipped = [v.skipped.select(pl.lit(k).alias("source"), pl.all()) for k, v in named.items()]
+    sources = [(name, listed.lines, listed.flagged) for name, listed in named.items()]
     ranked = frequencies(edition).with_columns(rank=pl.col("zipf").rank("min", descending=True))
-    entries = _merged(lists).join(ranked, on="word", how="left")
+    entries = _merged(lists).with_columns(key=frequency_key(edition))
+    entries = entries.join(ranked.rename({"word": "key"}), on="key", how="left")
     entries = entries.with_columns(pl.col("zipf").fill_null(0), loan=False)
     if lender := edition.language.tiers.borrows_from:
         abroad = from_wordfreq(lender, f"configs/{edition.code}.yaml: tiers.borrows_from")
@@ -80,9 +96,12 @@ def ingest(edition: Edition) -> dict[str, pl.DataFrame]:
             .drop("zipf_abroad")
         )
     # Kept for the words that an editor adds, which no source has.
-    unlisted = ranked.filter(pl.col("zipf") >= LEMMATIZED_ZIPF).join(entries, "word", how="anti")
+    unlisted = ranked.filter(pl.col("zipf") >= LEMMATIZED_ZIPF).join(
+        entries, left_on="word", right_on="key", how="anti"
+    )
     return {
-        "entries": _with_lemmas(edition, entries).sort("word"),
+        "entries": _with_lemmas(edition, entries.drop("key")).sort("word"),
         "unlisted": unlisted.sort("word"),
         "skipped_lines": pl.concat(skipped),
+        "sources": pl.DataFrame(sources, ["source", "lines", "flagged"], orient="row"),
     }

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 NAME_LENGTH = 10
+LEXICON_FILES = f"lexicons/{'[0-9a-f]' * NAME_LENGTH}.json"
 
 
 def compact_json(value: object) -> bytes:
@@ -40,6 +41,11 @@ class Lexicon:
     @cached_property
     def content(self) -> bytes:
         return compact_json(self.parts())
+
+    @property
+    def file(self) -> str:
+        """Its path from an edition's folder, in curated/ and in the packs."""
+        return f"lexicons/{self.name}.json"
 
     @cached_property
     def name(self) -> str:

@@ -8,20 +8,29 @@ from typing import Any
 
 import polars as pl
 
-from pipeline.errors import InputError
-from pipeline.files import at, read_text, shown
+from pipeline.io.errors import InputError
+from pipeline.io.files import at, read_text, shown
 from pipeline.words.columns import FIELDS, split_columns
+from pipeline.words.tiers import odd_capitals
 
-MAX_LINE_LENGTH = 10_000
-MAX_ENTRIES = 5_000_000
+MAX_ENTRIES = 2_500_000
 EXAMPLES = 5
 TOTALS = ("total", "totalt", "sum")  # Words too, unless last and counting all the others.
+UNUSABLE = ("not only letters",)  # The reasons for skipping a line that may lose a word.
+STRING = re.compile(
+    r"""(["'`])((?:\\.|(?!\1)[^\\\n]){0,200})\1|//[^\n]*|#[^\n]*|/\*.*?(?:\*/|$)""", re.DOTALL
+)
+ARRAY = re.compile(
+    r"""(?:=|\bdefault|\breturn)[\w <>.\[\]]{0,40}[\[({\s]*[\[({]\s*(?:(?://|#)[^\n]*\s*)*["'`]"""
+)
 
 
 @dataclass(frozen=True)
 class WordList:
     words: pl.DataFrame  # word, count, size, lemma, also_name; in the file's order
     skipped: pl.DataFrame  # reason, lines, examples
+    lines: int  # The entries that were meant as words, usable or not.
+    flagged: int  # Those that had Hunspell's affix flags, which are not expanded.
 
 
 def _check_count(path: Path, count: int) -> None:
@@ -40,6 +49,7 @@ def _json_entry(item: Any) -> tuple[Any, Any]:
 
 def _json_entries(path: Path, text: str) -> pl.DataFrame:
     _check_count(path, text.count(",") // 2)
+    _check_count(path, text.count("[") + text.count("{") - 2)
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
@@ -63,18 +73,23 @@ def _json_entries(path: Path, text: str) -> pl.DataFrame:
     return pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).with_row_index("line", 1)
 
 
-def _text_entries(path: Path, text: str) -> pl.DataFrame:
+def _code_entries(path: Path, text: str, start: int) -> pl.DataFrame:
+    """The strings of an array in source code, such as `export const WORDS = ["lamp", 'rope'];`."""
+    _check_count(path, text.count(","))
+    strings = [found[2] for found in STRING.finditer(text, start) if found[1]]
+    return pl.DataFrame({"word": strings}, {"word": pl.String}).with_row_index("line", 1)
+
+
+def _entries(path: Path) -> pl.DataFrame:
+    text = read_text(path)
+    if text[:1000].lstrip().startswith(("[", "{")):
+        return _json_entries(path, text)
+    if array := ARRAY.search(text[:5000]):
+        return _code_entries(path, text, array.start())
     _check_count(path, text.count("\n"))
-    lines = pl.DataFrame(
-        {"text": pl.Series([text.removesuffix("\n")]).str.split("\n")[0]}
-    ).with_row_index("line", 1)
-    too_long = lines.filter(pl.col("text").str.len_chars() > MAX_LINE_LENGTH)
-    if too_long.height:
-        raise InputError(
-            f"{at(path, too_long['line'][0])}: over the limit of {MAX_LINE_LENGTH:,} characters. "
-            "Put one word on each line."
-        )
-    return split_columns(path, lines)
+    entries = split_columns(path, text)
+    _check_count(path, entries.height)
+    return entries
 
 
 def _counts(path: Path, entries: pl.DataFrame) -> pl.Series:
@@ -106,16 +121,24 @@ def tally(rejected: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def read_list(path: Path, *, capitals_are_names: bool = False) -> WordList:
+def _lowered(column: str, alphabet: str) -> pl.Expr:
+    """As `as_word`, for a column."""
+    composed = pl.col(column).str.normalize("NFC")
+    return composed.str.replace_many(odd_capitals(alphabet)).str.to_lowercase().str.normalize("NFC")
+
+
+def read_list(path: Path, alphabet: str = "", *, capitals_are_names: bool = False) -> WordList:
     """The file's words in lower case and NFC, each once, and what was skipped."""
-    text = read_text(path)
-    is_json = text[:1000].lstrip().startswith(("[", "{"))
-    entries = (_json_entries if is_json else _text_entries)(path, text)
-    absent = [name for name in (*FIELDS, "reason") if name not in entries.columns]
+    entries = _entries(path)
+    absent = [name for name in (*FIELDS, "reason", "flags") if name not in entries.columns]
     entries = entries.with_columns(
         pl.col("word").fill_null("").str.normalize("NFC").alias("typed"),
         *(pl.lit(None, pl.String).alias(name) for name in absent),
-    ).with_columns(word=pl.col("typed").str.to_lowercase())
+    )
+    lines, flagged = entries["reason"].null_count(), entries["flags"].count()
+    # Without an alphabet, only the list's own dotted İ or dotless ı shows that it is Turkish.
+    alphabet = alphabet or "ı" * entries["typed"].str.contains("[İı]").any()
+    entries = entries.with_columns(word=_lowered("typed", alphabet))
     is_name = (pl.col("typed") != pl.col("word")) & capitals_are_names
     entries = entries.with_columns(
         reason=pl.coalesce(
@@ -133,7 +156,7 @@ def read_list(path: Path, *, capitals_are_names: bool = False) -> WordList:
     kept = kept.with_columns(
         count=_counts(path, kept),
         size=pl.col("size").cast(pl.Int16, strict=False),
-        lemma=pl.col("lemma").str.to_lowercase().str.normalize("NFC").replace("", None),
+        lemma=_lowered("lemma", alphabet).replace("", None),
         also_name=pl.col("also_name").eq_missing("yes") | pl.col("word").is_in(names),
         first=pl.col("word").is_first_distinct(),
     )
@@ -152,4 +175,4 @@ def read_list(path: Path, *, capitals_are_names: bool = False) -> WordList:
             pl.col("count", "also_name").max(), pl.col("size").min(), lemmas
         )
     rejected = pl.concat([skipped.select(word="typed", reason="reason"), repeats])
-    return WordList(kept.select(FIELDS), tally(rejected))
+    return WordList(kept.select(FIELDS), tally(rejected), lines, flagged)

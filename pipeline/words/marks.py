@@ -1,14 +1,15 @@
 """Marks: an editor's decisions on single words."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
-from pipeline.errors import InputError
-from pipeline.sheets import Row, Sheet
+from pipeline.config.edition import EditionConfig
+from pipeline.io.errors import InputError
+from pipeline.io.sheets import Row, Sheet
 from pipeline.words.tiers import Tier, Word, as_tier, as_word
-from pipeline.workspace import Edition
 
 # A later file overrules an earlier one. Commands write to the last.
-MARK_FILES = ("familiarity.csv", "offensive.csv", "words.csv")
+SHIPPED_MARKS, OWN_MARKS = ("familiarity.csv", "offensive.csv"), "words.csv"
 COLUMNS = ("word", "tier", "reason", "forms", "slur")
 
 
@@ -28,17 +29,30 @@ class Mark:
         return self.tier == Tier.HIDDEN or (self.tier == Tier.BLOCKED and self.slur)
 
 
-def mark_sheets(edition: Edition) -> list[Sheet]:
-    return [Sheet(edition.curated / name, COLUMNS, required=2) for name in MARK_FILES]
+def mark_files(edition: EditionConfig) -> list[Path]:
+    return [edition.curated / name for name in (*SHIPPED_MARKS, OWN_MARKS)]
 
 
-def markable(edition: Edition, typed: str) -> Word:
-    """The typed word, if the language could hold it."""
-    word, language = as_word(typed), edition.language
-    if stray := [letter for letter in word if letter not in language.alphabet]:
+def own_marks(edition: EditionConfig) -> Sheet:
+    return edition.sheet(OWN_MARKS, COLUMNS, required=2)
+
+
+def spelt(edition: EditionConfig, typed: str) -> Word:
+    """The typed word, if it is spelt in the edition's letters."""
+    alphabet = edition.language.alphabet
+    word = as_word(typed, alphabet)
+    if stray := [letter for letter in word if letter not in alphabet]:
         raise InputError(
             f'"{word}" holds "{stray[0]}", which is not in the {edition.code} alphabet.'
         )
+    if not word:
+        raise InputError("a word is missing.")
+    return word
+
+
+def markable(edition: EditionConfig, typed: str) -> Word:
+    """The typed word, if the language could hold it."""
+    word, language = spelt(edition, typed), edition.language
     if not language.min_length <= len(word) <= language.max_length:
         raise InputError(
             f'"{word}" has {len(word)} letters, and words have {language.min_length} to '
@@ -47,36 +61,26 @@ def markable(edition: Edition, typed: str) -> Word:
     return word
 
 
-def _unless_no(row: Row, column: str) -> bool:
-    answer = row[column].lower()
-    if answer not in ("", "yes", "no", "true", "false"):
-        raise row.error(f'"{row[column]}" under {column} is neither yes nor no.')
-    return answer not in ("no", "false")
+def _layer(edition: EditionConfig, path: Path, layer: int) -> dict[Word, Mark]:
+    marks: dict[Word, Mark] = {}
+    name = path.relative_to(edition.folders.root).as_posix()
 
-
-def _mark(edition: Edition, row: Row, layer: int) -> Mark:
-    try:
+    def take(row: Row) -> None:
         # The length is not checked: a mark outside it waits, in case the setting changes.
-        word, tier = as_word(row["word"]), as_tier(row["tier"])
-        if not word or not set(word) <= set(edition.language.alphabet):
-            markable(edition, word)
-    except (ValueError, InputError) as error:
-        raise row.error(str(error)) from error
-    place = f"curated/{edition.code}/{row.path.name}, line {row.lines.start + 1}"
-    forms, slur = _unless_no(row, "forms"), _unless_no(row, "slur")
-    return Mark(word, tier, row["reason"], forms, slur, layer, place)
+        word, tier = spelt(edition, row["word"]), as_tier(row["tier"])
+        if (other := marks.get(word)) and other.tier != tier:
+            raise InputError(f'"{word}" is {tier} here but {other.tier} at {other.place}.')
+        place = f"{name}, line {row.lines.start + 1}"
+        forms, slur = row.says("forms", default=True), row.says("slur", default=True)
+        marks[word] = Mark(word, tier, row["reason"], forms, slur, layer, place)
+
+    Sheet(path, COLUMNS, 2, edition.draft).parsed(take)
+    return marks
 
 
-def read_marks(edition: Edition, sheets: list[Sheet] | None = None) -> dict[Word, Mark]:
+def read_marks(edition: EditionConfig) -> dict[Word, Mark]:
     """The mark in force for each marked word."""
     marks: dict[Word, Mark] = {}
-    for layer, sheet in enumerate(sheets or mark_sheets(edition)):
-        for row in sheet.rows:
-            mark = _mark(edition, row, layer)
-            other = marks.get(mark.word)
-            if other and other.layer == layer and other.tier != mark.tier:
-                raise row.error(
-                    f'"{mark.word}" is {mark.tier} here but {other.tier} at {other.place}.'
-                )
-            marks[mark.word] = mark
+    for layer, path in enumerate(mark_files(edition)):
+        marks |= _layer(edition, path, layer)
     return marks

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import polars as pl
 
 from pipeline.config.language import Language
-from pipeline.errors import InputError
 from pipeline.words.families import Endings, Families
 from pipeline.words.judge import Entry, Judge
 from pipeline.words.lists import tally
@@ -15,6 +14,7 @@ from pipeline.words.tiers import Tier, Word
 EVERYDAY_ZIPF = 5.0  # Obscurity 0: everybody knows a word this frequent.
 POINTS_PER_ZIPF = 14
 SMALLEST_SIZE = 10
+OUTSIDE = "outside the alphabet"
 
 
 def obscurity(commonness: pl.Expr) -> pl.Expr:
@@ -22,12 +22,10 @@ def obscurity(commonness: pl.Expr) -> pl.Expr:
     return ((EVERYDAY_ZIPF - commonness) * POINTS_PER_ZIPF).round().clip(0, 100).cast(pl.Int16)
 
 
-def _misfit(language: Language) -> pl.Expr:
+def misfit(language: Language) -> pl.Expr:
     length = pl.col("word").str.len_chars()
     return pl.coalesce(
-        pl.when(~pl.col("word").str.contains(f"^[{language.alphabet}]+$")).then(
-            pl.lit("outside the alphabet")
-        ),
+        pl.when(~pl.col("word").str.contains(f"^[{language.alphabet}]+$")).then(pl.lit(OUTSIDE)),
         pl.when(length < language.min_length).then(pl.lit("too short")),
         pl.when(length > language.max_length).then(pl.lit("too long")),
     )
@@ -96,10 +94,7 @@ def _judged(entries: pl.DataFrame, language: Language, marks: Mapping[Word, Mark
 def _hide_compounds(words: pl.DataFrame, patterns: list[str], marked: list[Word]) -> pl.DataFrame:
     if not patterns:
         return words
-    try:
-        hides = words["word"].str.contains("|".join(patterns))
-    except pl.exceptions.ComputeError as error:
-        raise InputError(f"hidden_patterns, in the language's config: {error}") from error
+    hides = words.select(pl.any_horizontal(map(pl.col("word").str.contains, patterns))).to_series()
     hides &= ~words["word"].is_in(marked) & ~words["offensive"] & (words["tier"] != Tier.BLOCKED)
     return words.with_columns(
         tier=pl.when(hides).then(pl.lit(Tier.HIDDEN.value)).otherwise("tier"),
@@ -115,7 +110,7 @@ def word_table(
     entries = _with_marked(entries, unlisted, marks)
     # Words that do not fit are judged too: "er" is too short to play, but not to be a lemma's form.
     judged = _judged(entries, language, marks)
-    entries = entries.with_columns(reason=_misfit(language))
+    entries = entries.with_columns(reason=misfit(language))
     weights = language.obscurity
     commonness = (
         (pl.col("zipf") + pl.coalesce("family_zipf", "zipf")) / 2

@@ -3,7 +3,7 @@
 import unicodedata
 from enum import StrEnum
 
-from pipeline.errors import one_of
+from pipeline.io.errors import InputError, one_of
 
 Word = str
 
@@ -20,13 +20,20 @@ FAMILIAR_TIERS = (Tier.FAMILIAR, Tier.FEATURED)
 UNSHOWN_TIERS = (Tier.BLOCKED, Tier.HIDDEN)
 
 
-def as_word(typed: str) -> Word:
+def odd_capitals(alphabet: str) -> dict[str, str]:
+    """The capitals that do not lower as usual. An alphabet with a dotless ı keeps I for it."""
+    return {"İ": "i"} | ({"I": "ı"} if "ı" in alphabet else {})
+
+
+def as_word(typed: str, alphabet: str = "") -> Word:
     """The spelling that everything is compared in: trimmed, lower case, NFC."""
-    return unicodedata.normalize("NFC", typed.strip().lower())
+    composed = unicodedata.normalize("NFC", typed.strip())
+    lowered = composed.translate(str.maketrans(odd_capitals(alphabet))).lower()
+    return unicodedata.normalize("NFC", lowered)
 
 
 def as_tier(typed: str) -> Tier:
     try:
         return Tier(as_word(typed))
     except ValueError:
-        raise ValueError(f'"{typed}" is not a tier. Use {one_of(Tier)}.') from None
+        raise InputError(f'"{typed}" is not a tier. Use {one_of(Tier)}.') from None

@@ -1,0 +1,48 @@
+"""All that a front end may use: one method a job, typed values in and out.
+
+Names are loaded on first use, so that `--help` needs no heavy library.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pipeline.api.edition import Edition as Edition
+    from pipeline.api.results import *  # noqa: F403
+    from pipeline.api.solving import WordFile as WordFile
+    from pipeline.api.solving import Words as Words
+    from pipeline.api.workspace import Workspace as Workspace
+    from pipeline.api.workspace import connect as connect
+    from pipeline.calendar.history import Change as Change
+    from pipeline.calendar.history import Event as Event
+    from pipeline.calendar.history import Mention as Mention
+    from pipeline.config.folders import CLIENT as CLIENT
+    from pipeline.io.dates import parse_date as parse_date
+    from pipeline.io.errors import InputError as InputError
+    from pipeline.io.errors import Objection as Objection
+    from pipeline.io.errors import PinRefused as PinRefused
+    from pipeline.io.errors import PuzzleError as PuzzleError
+    from pipeline.io.files import shown as shown
+    from pipeline.io.files import write_whole as write_whole
+    from pipeline.kinds.base import Picture as Picture
+    from pipeline.stages.definitions import STAGES as STAGES
+    from pipeline.words.tiers import Tier as Tier
+
+_HOMES = {
+    "api.edition": "Edition",
+    "api.solving": "WordFile Words",
+    "api.workspace": "Workspace connect",
+    "calendar.history": "Change Event Mention",
+    "config.folders": "CLIENT",
+    "io.dates": "parse_date",
+    "io.errors": "InputError Objection PinRefused PuzzleError",
+    "io.files": "shown write_whole",
+    "kinds.base": "Picture",
+    "stages.definitions": "STAGES",
+    "words.tiers": "Tier",
+}
+
+
+def __getattr__(name: str) -> Any:
+    home = next((home for home, names in _HOMES.items() if name in names.split()), "api.results")
+    return getattr(import_module(f"pipeline.{home}"), name)

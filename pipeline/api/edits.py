@@ -1,0 +1,163 @@
+"""An editor's decisions. Each changes a draft of the sheets, foresees the next run, and saves."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from pipeline.api.notices import decision_notices, exposure_notices
+from pipeline.api.results import Edit, Marked, Notice, Puzzle
+from pipeline.calendar.decisions import parse_id, put_pin, remove_pins, veto_sheet
+from pipeline.calendar.history import Change, Event, record_event
+from pipeline.io.errors import InputError, PinRefused
+from pipeline.kinds.base import Pin
+from pipeline.schedule.pinning import seat_pin
+from pipeline.schedule.planner import changes_of
+from pipeline.schedule.seating import Seating
+from pipeline.schedule.standing import keep_sound, keep_valid, open_pins
+from pipeline.stages.scheduling import is_proved, new_seating
+from pipeline.stages.work import Work
+from pipeline.words.families import Endings
+from pipeline.words.marks import markable, own_marks, read_marks, spelt
+from pipeline.words.tiers import UNSHOWN_TIERS, Tier, Word
+
+
+@dataclass
+class Forecast:
+    """The seating that the next run will start from, under the draft."""
+
+    work: Work
+    seating: Seating
+    obstacles: list[str] = field(default_factory=list)
+
+    @property
+    def displaces(self) -> tuple[Change, ...]:
+        return tuple(changes_of(self.seating))
+
+
+def foresee(before: Work, new_pins: Sequence[Pin] = ()) -> Forecast:
+    """A new pin that cannot be seated is refused. An older one is only reported."""
+    work, new = before.afresh(), {pin.at: pin for pin in new_pins}
+    seating = new_seating(work, {pin.day for pin in new_pins if work.books.is_released(pin.day)})
+    forecast, proved = Forecast(work, seating), is_proved(work)
+    keep_sound(seating)
+    for pin in sorted(open_pins(seating, work.books.calendar.first), key=lambda pin: pin.at in new):
+        try:
+            seat_pin(seating, new.get(pin.at, pin), proved)
+        except PinRefused as refusal:
+            if pin.at in new:
+                raise
+            forecast.obstacles.append(str(refusal))
+    keep_valid(seating, proved)
+    return forecast
+
+
+def conclude(
+    forecast: Forecast, action: str, subject: str, reason: str, warnings: Iterable[Notice] = ()
+) -> dict[str, Any]:
+    """Save the draft, unless this is a dry run. Returns the fields that every result has."""
+    work = forecast.work
+    facts = {"edition": work.edition.code, "action": action, "subject": subject}
+    facts_too = {
+        "displaces": forecast.displaces,
+        "obstacles": tuple(forecast.obstacles),
+        "warnings": (*warnings, *decision_notices(work)),
+        "dry_run": not work.store.is_kept,
+    }
+    if work.store.is_kept and work.edition.draft.edited:
+        record_event(work.edition, Event(work.clock, action, subject, " ".join(reason.split())))
+        work.edition.draft.save()
+    return facts | facts_too
+
+
+def _remark(work: Work, word: Word, cells: Mapping[str, str] | None, reason: str) -> Marked:
+    """Put the editor's mark on the word, or with no cells take it off."""
+    edition, before, sheet = work.edition, work.table("words"), own_marks(work.edition)
+    if cells:
+        sheet.put(cells, lambda row: spelt(edition, row["word"]) == word)
+    elif not sheet.remove(lambda row: spelt(edition, row["word"]) == word):
+        # Repeating the command must never take a word off the offensive list.
+        if other := read_marks(edition).get(word):
+            raise InputError(
+                f"{word} has no mark of yours. It is {other.tier} by {other.place}: overrule that "
+                "with `puzzles mark`."
+            )
+        raise InputError(f"{word} has no mark in {edition.code}. `puzzles explain` shows its tier.")
+    forecast = foresee(work)
+    after = forecast.work.table("words")
+    changed = dict(after.join(before, ["word", "tier", "offensive"], "anti")["word", "tier"].rows())
+    tier = next(map(Tier, after.filter(word=word)["tier"]), None)
+    alike = after["word"].is_in(list(Endings(edition.language).forms(word)))
+    spared = after.filter(alike, ~after["tier"].is_in(UNSHOWN_TIERS))["word"]
+    exposed = exposure_notices(forecast.work, after.filter(after["word"].is_in([word, *changed])))
+    action, subject = ("mark", f"{word} {cells['tier']}") if cells else ("unmark", word)
+    return Marked(
+        tier=tier,
+        is_new=bool(tier) and word not in before["word"],
+        forms={form: Tier(its) for form, its in changed.items() if form != word},
+        spared=tuple(spared) if tier in UNSHOWN_TIERS else (),
+        **conclude(forecast, action, subject, reason, exposed),
+    )
+
+
+def mark(work: Work, typed: str, tier: Tier, reason: str, only: bool, non_word: bool) -> Marked:
+    word = markable(work.edition, typed)
+    if non_word and tier != Tier.BLOCKED:
+        raise InputError("--non-word goes with the tier blocked.")
+    cells = {"word": word, "tier": tier.value, "reason": reason}
+    return _remark(work, word, cells | {"forms": "no" * only, "slur": "no" * non_word}, reason)
+
+
+def unmark(work: Work, typed: str, reason: str) -> Marked:
+    return _remark(work, spelt(work.edition, typed), None, reason)
+
+
+def scheduled(work: Work, wanted: str) -> list[Puzzle]:
+    entries = work.books.calendar.entries()
+    return [
+        Puzzle.of(day, slot, entry) for day, slot, entry in entries if entry.puzzle.id == wanted
+    ]
+
+
+def veto(work: Work, typed: str, reason: str) -> Edit:
+    wanted, books = parse_id(typed), work.books
+    if not (puzzles := scheduled(work, wanted)) and wanted not in books.vetoes:
+        raise InputError(f"No scheduled puzzle has the id {wanted}. Copy one from the report.")
+    for puzzle in puzzles:
+        pin = books.pins.get((puzzle.date or date.min, puzzle.slot))
+        if pin and pin.wish.is_whole_puzzle and pin.wish.headwords == puzzle.words:
+            raise InputError(
+                f"{puzzle} is pinned on {pin.day}. Unpin it first: `puzzles unpin {pin.day} "
+                f"--lang {work.edition.code} --slot {pin.slot}`."
+            )
+        cells = {"id": wanted, "reason": reason, "puzzle": f"{puzzle.slot} {puzzle}"}
+        veto_sheet(work.edition).put(cells, lambda row: row["id"].lower() == wanted)
+    return Edit(puzzles=tuple(puzzles), **conclude(foresee(work), "veto", wanted, reason))
+
+
+def unveto(work: Work, typed: str, reason: str) -> Edit:
+    wanted = parse_id(typed)
+    if not veto_sheet(work.edition).remove(lambda row: row["id"].lower() == wanted):
+        raise InputError(f"{wanted} is not vetoed.")
+    return Edit(**conclude(foresee(work), "unveto", wanted, reason))
+
+
+def _named(pins: Iterable[Pin]) -> str:
+    return ", ".join(f"{pin.day} {pin.slot} {pin.wish}" for pin in pins)
+
+
+def pin(work: Work, pins: Sequence[Pin], reason: str, action: str = "pin") -> Edit:
+    first = work.books.calendar.first or work.clock
+    if early := [new.day for new in pins if new.day < first]:
+        raise InputError(f"{early[0]} is before the calendar's first date, {first}.")
+    work.books.pins  # noqa: B018  A bad row is reported with its line before any is touched.
+    for new in pins:
+        put_pin(work.edition, new, reason)
+    forecast = foresee(work, pins)
+    puzzles = tuple(Puzzle.of(*new.at, forecast.seating.seated[new.at]) for new in pins)
+    return Edit(puzzles=puzzles, **conclude(forecast, action, _named(pins), reason))
+
+
+def unpin(work: Work, going: list[Pin], reason: str, action: str = "unpin") -> Edit:
+    remove_pins(work.edition, going)
+    return Edit(**conclude(foresee(work), action, _named(going), reason))

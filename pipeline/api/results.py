@@ -1,0 +1,205 @@
+"""What the API returns. The command line, `--json` and the pages are views of these."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from pipeline.calendar import days
+from pipeline.calendar.history import Change, Event
+from pipeline.kinds.base import Cell, Picture
+from pipeline.words.tiers import Tier
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that needs an editor's eye: what kind of thing, and its facts."""
+
+    code: str
+    facts: Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Puzzle:
+    id: str
+    kind: str
+    date: dt.date | None
+    slot: str
+    words: tuple[str, ...]  # A ladder's ends, or the planted word.
+    solution: tuple[str, ...]
+    par: int
+    difficulty: int
+    obscurity: int
+    details: Mapping[str, Any]  # What is particular to its kind.
+    picture: Picture = field(repr=False)
+    pinned: bool = False
+    theme: str = ""
+    waived: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, date: dt.date | None, slot: str, entry: days.Entry, **more: Any) -> Self:
+        puzzle = entry.puzzle
+        return cls(
+            id=puzzle.id,
+            kind=puzzle.kind,
+            date=date,
+            slot=slot,
+            words=puzzle.headwords,
+            solution=puzzle.printed,
+            par=puzzle.par,
+            difficulty=puzzle.difficulty,
+            obscurity=puzzle.obscurity,
+            details=puzzle.facts(),
+            picture=puzzle.picture(),
+            pinned=entry.pinned,
+            theme=entry.theme,
+            waived=entry.waived,
+            **more,
+        )
+
+    def __str__(self) -> str:
+        return " → ".join(self.words)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Day:
+    date: dt.date
+    number: int
+    revision: int
+    released: bool
+    puzzles: tuple[Puzzle, ...]  # In the order of the pack.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    edition: str
+    first: dt.date | None
+    last: dt.date | None
+    days: int
+    puzzles: int
+    added: int  # New days.
+    reworded: int  # Days whose lexicons or grid word lists were refreshed.
+    changes: tuple[Change, ...]  # Replaced puzzles. A newly filled slot is no change.
+    revisions: Mapping[dt.date, int]  # The released days that were reissued.
+    through: dt.date | None
+    stages: Mapping[str, Mapping[str, int]]  # Those that ran, with the rows of each table made.
+    warnings: tuple[Notice, ...]
+    dry_run: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Restart:
+    edition: str
+    first: dt.date | None  # The days that go. None where the calendar is lost or damaged.
+    last: dt.date | None
+    days: int
+    released: int  # How many of them players may have met.
+    copy: Path
+    dry_run: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edit:
+    """An edit on record. It reaches the calendar with the next run."""
+
+    edition: str
+    action: str
+    subject: str
+    puzzles: tuple[Puzzle, ...] = ()  # Those that it names.
+    displaces: tuple[Change, ...] = ()  # All that the next run will replace.
+    obstacles: tuple[str, ...] = ()  # The refusals of pins at which the next run would stop.
+    warnings: tuple[Notice, ...] = ()
+    dry_run: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marked(Edit):
+    tier: Tier | None  # None if it is no longer a word.
+    is_new: bool  # Whether the mark adds it to the language.
+    forms: Mapping[str, Tier]  # The other words that changed with it.
+    spared: tuple[str, ...]  # Those that look like its forms, and were left alone.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refresh:
+    files: tuple[Path, ...]  # From the workspace's root.
+    displaces: Mapping[str, tuple[Change, ...]]  # By edition.
+    obstacles: Mapping[str, tuple[str, ...]]
+    copy: Path  # Where the replaced files are kept.
+    dry_run: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Skipped:
+    source: str
+    reason: str
+    lines: int
+    examples: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status:
+    edition: str
+    name: str
+    first: dt.date | None
+    released_through: dt.date | None
+    scheduled_through: dt.date | None
+    approved_through: dt.date | None = None
+    days_ahead: int
+    supply: Mapping[str, int]  # Each slot's unused candidates: the most days that it can fill.
+    funnel: tuple[tuple[str, str, int], ...]  # Kind, outcome and candidates.
+    skipped: tuple[Skipped, ...]
+    history: tuple[Event, ...]
+    warnings: tuple[Notice, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification:
+    edition: str
+    days: int
+    puzzles: int
+    in_workspace: bool  # Whether it was held to the workspace's words and calendar too.
+    faults: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    word: str
+    tier: Tier
+    obscurity: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    word: str
+    tier: Tier | None = None
+    rule: str
+    sources: str | None = None
+    rank: int | None = None
+    zipf: float | None = None
+    lemma: str | None = None
+    obscurity: int | None = None
+    neighbours: Mapping[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolvedLadder:
+    par: int | None
+    solution: tuple[str, ...] | None  # Longer than par where every way at par shows a hidden word.
+    unfamiliar: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolvedGrid:
+    rows: tuple[str, ...]
+    par: int | None
+    words: tuple[str, ...]  # As for a ladder, these may take more letters than par.
+    cells: tuple[Cell, ...]
+    needs_hidden_word: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hint:
+    next: str | None
+    remaining: int | None

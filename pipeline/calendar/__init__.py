@@ -1,0 +1,1 @@
+"""What is on record in curated/: days, releases, pins, vetoes and history, and their files."""

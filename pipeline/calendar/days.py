@@ -1,0 +1,75 @@
+"""The calendar in memory: every scheduled day, with all that its pack needs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from pipeline.kinds.base import Puzzle, Slot
+from pipeline.words.lexicon import Lexicon
+
+Place = tuple[date, str]  # A day and a slot.
+
+
+class Rest(NamedTuple):
+    """A word is used at most `times` times in any `days` days in a row."""
+
+    times: int
+    days: int
+
+
+Rests = Mapping[str, Rest]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A puzzle in its slot."""
+
+    puzzle: Puzzle
+    pinned: bool = False
+    theme: str = ""
+    waived: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a day was filled under, so that a later change cannot condemn it."""
+
+    lexicons: Mapping[int, str]  # The name of the lexicon for each word length.
+    rests: Rests
+    slots: Mapping[str, Slot]  # Empty for a day that was released under format 1.
+
+
+@dataclass(frozen=True)
+class Day:
+    entries: dict[str, Entry]  # By slot, in the order of the pack.
+    terms: Terms
+    revision: int = 1
+
+
+@dataclass
+class Calendar:
+    language: str
+    days: dict[date, Day] = field(default_factory=dict)  # In order, with no gap.
+    lexicons: dict[str, Lexicon] = field(default_factory=dict)
+    # An editor's own lines, by what they stand above: a date and a slot, or "" for the top.
+    comments: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def first(self) -> date | None:
+        return next(iter(self.days), None)
+
+    @property
+    def last(self) -> date | None:
+        return next(reversed(self.days), None)
+
+    def entry(self, day: date, slot: str) -> Entry | None:
+        return self.days[day].entries.get(slot) if day in self.days else None
+
+    def entries(self) -> Iterator[tuple[date, str, Entry]]:
+        for when, day in self.days.items():
+            for slot, entry in day.entries.items():
+                yield when, slot, entry
+
+    def lexicons_of(self, day: Day) -> dict[int, Lexicon]:
+        return {length: self.lexicons[name] for length, name in day.terms.lexicons.items()}

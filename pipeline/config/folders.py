@@ -1,0 +1,45 @@
+"""Where a workspace keeps its files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipeline.io.errors import InputError
+
+PACKAGE = Path(__file__).parents[1]
+CLIENT = PACKAGE / "publish" / "client"
+
+
+@dataclass(frozen=True)
+class Folders:
+    root: Path
+
+    @property
+    def output(self) -> Path:
+        return self.root / "output"
+
+    @property
+    def packs(self) -> Path:
+        return self.output / "packs"
+
+    @property
+    def database(self) -> Path:
+        return self.output / "puzzles.duckdb"
+
+    @property
+    def day_config(self) -> Path:
+        return self.config("day")
+
+    def config(self, name: str) -> Path:
+        return self.root / "configs" / f"{name}.yaml"
+
+    def codes(self) -> list[str]:
+        """The codes of the configured editions."""
+        if not self.day_config.is_file():
+            raise InputError(
+                f"{self.root.absolute()} is not a workspace: it has no configs/day.yaml. "
+                "Name one with -C, or make one with `puzzles init DIR`."
+            )
+        configs = (path for path in self.root.glob("configs/*.yaml") if path != self.day_config)
+        if codes := sorted(path.stem for path in configs if not path.name.startswith(".")):
+            return codes
+        raise InputError("configs/ has no language. Add one as configs/<code>.yaml.")

@@ -1,1 +1,0 @@
-"""Ordlabyrint grids: spell words along a path from one side to the other."""

@@ -1,0 +1,83 @@
+"""Dates as people and spreadsheets write them, and today's."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, date, datetime
+from typing import Literal
+
+from pipeline.io.errors import InputError
+
+YEARS = range(1970, 2200)
+MONTHS = "jan feb mar apr ma[iy] jun jul aug sep o[ck]t nov de[cs]".split()  # noqa: SIM905
+TIME_OF_DAY = re.compile(r"[ t]\d\d?:\d\d(:\d\d(\.0+)?)?( ?[ap]m|z)?$")
+Order = Literal["ymd", "dmy", "mdy"]
+
+
+def _orders(text: str) -> tuple[list[str], tuple[Order, ...]]:
+    """The date's three numbers, and the orders that they may be in."""
+    numbers = re.findall(r"\d+", text)
+    for month, name in enumerate(MONTHS, 1):
+        if len(numbers) == 2 and re.search(rf"\b{name}", text):
+            day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
+            return [day, str(month), year], ("dmy",)
+    if re.fullmatch(r"\d{4}([-/.])\d\d?\1\d\d?", text):
+        return numbers, ("ymd",)
+    if re.fullmatch(r"\d\d?\. ?\d\d?\. ?(\d\d){1,2}", text):
+        return numbers, ("dmy",)
+    if re.fullmatch(r"\d\d?/\d\d?/(\d\d){1,2}|\d\d?-\d\d?-\d{4}", text):
+        return numbers, ("dmy", "mdy")
+    return numbers, ()
+
+
+def _readings(typed: str) -> dict[Order, date | None]:
+    """The date in each order that its spelling allows; None where there is no such day."""
+    numbers, orders = _orders(TIME_OF_DAY.sub("", typed.strip().lower()))
+    readings: dict[Order, date | None] = dict.fromkeys(orders)
+    for order in orders:
+        part = dict(zip(order, numbers, strict=True))
+        with suppress(ValueError, OverflowError):
+            century = 2000 if len(part["y"]) == 2 else 0
+            readings[order] = date(century + int(part["y"]), int(part["m"]), int(part["d"]))
+    return readings
+
+
+def order_shown_by(column: Iterable[str]) -> Order | None:
+    """Whether a column's dates have the day or the month first, if they agree in showing it."""
+    doubtful = (readings for readings in map(_readings, column) if len(readings) > 1)
+    possible = ([order for order, day in readings.items() if day] for readings in doubtful)
+    shown = {orders[0] for orders in possible if len(orders) == 1}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def parse_date(typed: str, order: Order | None = None) -> date:
+    """The one date that the text can mean. The order settles 03/04/2027."""
+    readings = _readings(typed)
+    if not readings:
+        raise InputError(f'"{typed}" is not a clear date. Write it as YYYY-MM-DD.')
+    days = sorted({day for day in readings.values() if day})
+    if not days:
+        raise InputError(f'"{typed}" is not a date: there is no such day.')
+    day = days[0] if len(days) == 1 else order and readings.get(order)
+    if not day:
+        raise InputError(
+            f'"{typed}" is not a clear date: it is ambiguous between {days[0]} and {days[1]}. '
+            "Write it as YYYY-MM-DD."
+        )
+    if day.year not in YEARS:
+        raise InputError(f'"{typed}" is outside the years {YEARS[0]} to {YEARS[-1]}.')
+    return day
+
+
+def read_clock() -> tuple[date, date]:
+    """Today, which PUZZLES_TODAY overrides, and the system's own date in UTC."""
+    system = datetime.now(UTC).date()
+    try:
+        return parse_date(os.environ.get("PUZZLES_TODAY") or str(system)), system
+    except InputError as error:
+        raise InputError(f"PUZZLES_TODAY: {error}") from error
+
+
+def dates(first: date, last: date) -> Iterator[date]:
+    return map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1))

@@ -1,0 +1,47 @@
+"""The failures that a user is told about, without a traceback."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+
+class PuzzleError(Exception):
+    """A check or a run failed. The message says what, where and what to do."""
+
+    exit_code = 1
+
+
+class InputError(PuzzleError):
+    """An argument or a file is wrong."""
+
+    exit_code = 2
+
+
+@dataclass(frozen=True)
+class Objection:
+    """One reason why a puzzle cannot have a place."""
+
+    rule: str
+    text: str
+    flag: str = ""  # What answers it, if anything does.
+
+
+class PinRefused(InputError):
+    """A pin breaks rules. It holds them all, and the slots whose ranges the puzzle fits."""
+
+    def __init__(self, text: str, objections: tuple[Objection, ...], fits: tuple[str, ...]) -> None:
+        super().__init__(text)
+        self.objections, self.fits = objections, fits
+
+
+def one_of(choices: Iterable[str]) -> str:
+    """The choices as a phrase: "a, b or c"."""
+    *rest, last = choices
+    return f"{', '.join(rest)} or {last}" if rest else last
+
+
+def suggest(typed: str, choices: Iterable[str]) -> str:
+    """A sentence that names the nearest choice, or else all of them."""
+    known = list(choices)
+    near = get_close_matches(typed.lower(), known, n=1)
+    return f'Did you mean "{near[0]}"?' if near else f"Use {one_of(known)}."

@@ -1,0 +1,125 @@
+"""Reading text within limits, and writing so that a kill never leaves half a file."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import zipfile
+import zlib
+from collections.abc import Iterable
+from hashlib import file_digest, sha256
+from pathlib import Path
+from typing import IO, cast
+from uuid import uuid4
+
+from pipeline.io.errors import InputError
+
+MIB = 2**20
+MAX_BYTES = 64 * MIB
+PARTIAL = ".*.partial"
+
+
+def shown(path: Path) -> str:
+    """The path as a message gives it: from the current folder where it lies inside it."""
+    here = Path.cwd()
+    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+
+
+def at(path: Path, line: int) -> str:
+    return f"{shown(path)}, line {line}"
+
+
+def _unpacked(path: Path, raw: io.BufferedReader) -> IO[bytes]:
+    magic = raw.peek(6)
+    if magic.startswith(b"PK\x03\x04"):
+        archive = zipfile.ZipFile(raw)
+        names = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
+        if len(names) != 1:
+            raise InputError(
+                f"{shown(path)} is a workbook or an archive of several files. "
+                "Save the list on its own, as CSV or text."
+            )
+        return archive.open(names[0])
+    if magic.startswith(b"\x1f\x8b"):
+        return cast(IO[bytes], gzip.open(raw))
+    if magic.startswith(b"\xfd7zXZ"):
+        return lzma.open(raw)
+    return bz2.open(raw) if magic.startswith(b"BZh") else raw
+
+
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    """The file's text, unpacked and decoded, with every line ending as a line feed."""
+    from charset_normalizer import from_bytes
+
+    try:
+        with path.open("rb") as raw:
+            data = _unpacked(path, raw).read(limit + 1)
+    except (OSError, EOFError, RuntimeError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as e:
+        raise InputError(f"Cannot read {shown(path)}: {getattr(e, 'strerror', None) or e}.") from e
+    if len(data) > limit:
+        raise InputError(f"{shown(path)} is over the limit of {limit // MIB} MiB unpacked.")
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise InputError(f"{shown(path)} is not UTF-8, UTF-16 or Latin-1 text. Save it as UTF-8.")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def file_stamp(path: Path) -> str:
+    """A hash that differs whenever the file does."""
+    try:
+        with path.open("rb") as file:
+            return file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return "unreadable"
+
+
+def write_whole(path: Path, data: bytes, *, scratch: Path | None = None) -> bool:
+    """Put the bytes at the path in one step. Returns whether the file changed.
+
+    A rebuildable file names a scratch folder, which keeps the half-written copy out of what gets
+    published. Any other file cannot be rebuilt, so it is flushed to the disk before the swap.
+    """
+    if path.is_file() and path.read_bytes() == data:
+        return False
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = (scratch or path.parent) / PARTIAL.replace("*", uuid4().hex)
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            if scratch is None:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        partial.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, shown(path)) from error
+    return True
+
+
+def remove_others(folder: Path, pattern: str, keep: Iterable[Path] = ()) -> None:
+    """Delete the folder's files that match the pattern and are not to be kept."""
+    for path in set(folder.glob(pattern)).difference(keep):
+        path.unlink()
+
+
+class Draft:
+    """Edits that are not saved yet. What reads through it sees the files as they would be."""
+
+    def __init__(self) -> None:
+        self.edited: dict[Path, bytes] = {}
+
+    def read(self, path: Path, limit: int = MAX_BYTES) -> str | None:
+        if path in self.edited:
+            return self.edited[path].decode("utf-8-sig")
+        return read_text(path, limit) if path.exists() else None
+
+    def stamps(self, paths: Iterable[Path]) -> list[tuple[str, str]]:
+        return [
+            (p.name, sha256(self.edited[p]).hexdigest() if p in self.edited else file_stamp(p))
+            for p in sorted(paths)
+        ]
+
+    def save(self) -> None:
+        for path, data in self.edited.items():
+            write_whole(path, data)

@@ -1,0 +1,36 @@
+"""Files that only grow, one JSON object a line, so that git can merge them."""
+
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pipeline.io.errors import InputError
+from pipeline.io.files import at, read_text
+
+Value = TypeVar("Value")
+FORMAT = 1
+MERGE_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+
+
+def read_journal(path: Path, parse: Callable[[dict[str, Any]], Value]) -> list[Value]:
+    """The lines' values. Both sides of a git conflict count, since each side happened."""
+    values = []
+    for number, line in enumerate(read_text(path).split("\n") if path.exists() else (), 1):
+        if not line.strip() or line.startswith(("#", *MERGE_MARKERS)):
+            continue
+        try:
+            record = json.loads(line)
+            if record["format"] > FORMAT:
+                raise InputError(f"{at(path, number)}: this format needs a newer release. Upgrade.")
+            values.append(parse(record))
+        except (ValueError, LookupError, TypeError) as error:
+            raise InputError(
+                f"{at(path, number)}: this line is damaged. Restore it from git, or delete it."
+            ) from error
+    return values
+
+
+def journal_text(records: Iterable[dict[str, Any]]) -> bytes:
+    lines = (json.dumps({"format": FORMAT} | r, ensure_ascii=False, default=str) for r in records)
+    return "".join(f"{line}\n" for line in lines).encode()

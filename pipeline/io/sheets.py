@@ -1,0 +1,207 @@
+"""The small CSV files that editors keep, in a text editor, a spreadsheet or through commands."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from pipeline.io.cells import PADDING, cells_of, delimiter_of, line_of
+from pipeline.io.dates import MONTHS, order_shown_by, parse_date
+from pipeline.io.errors import InputError, suggest
+from pipeline.io.files import MIB, Draft, at, shown
+
+Value = TypeVar("Value")
+FORMAT = 1
+FORMAT_LINE = re.compile(r"#\s*format:?\s*(\d+)")
+MAX_BYTES, MAX_LINES, SHOWN_ERRORS = 16 * MIB, 200_000, 50
+DELIMITERS = "\t;,"
+TEXT_COLUMNS = ("reason", "theme", "title")
+# An apostrophe in front keeps a spreadsheet from running the one, and from rewriting the other.
+FORMULA = re.compile(r"'*[=+\-@]")
+NUMBER_OR_DATE = re.compile(
+    rf"'*((?=.*\d)([\d\s.,:/%$£€()e-]|[ap]m|kr|({'|'.join(MONTHS)})[a-z]{{0,6}})++|true|false|u?sann)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    path: Path
+    lines: range
+    cells: Mapping[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    @property
+    def place(self) -> str:
+        return at(self.path, self.lines.start + 1)
+
+    def says(self, column: str, default: bool) -> bool:
+        """A yes or no, which a spreadsheet may have saved as its own true or false."""
+        answers = {"": default, "yes": True, "true": True, "no": False, "false": False}
+        if (answer := answers.get(self[column].lower())) is None:
+            raise InputError(f'"{self[column]}" under {column} is neither yes nor no.')
+        return answer
+
+
+def _needs_guard(cell: str, is_text: bool) -> bool:
+    return bool(FORMULA.match(cell) or is_text and NUMBER_OR_DATE.fullmatch(cell))
+
+
+def guarded(cell: str, is_text: bool = True) -> str:
+    """The cell on one line, in a form that a spreadsheet leaves as it is."""
+    cell = " ".join(cell.split())
+    return f"'{cell}" if _needs_guard(cell, is_text) else cell
+
+
+def _unguarded(cell: str, is_text: bool) -> str:
+    return cell.removeprefix("'") if _needs_guard(cell, is_text) else cell
+
+
+def _unwrapped(line: str, delimiter: str, padding: str) -> str:
+    """The line as it was before a spreadsheet that parts by something else took it for one cell."""
+    if padding:
+        return padding.join(cells_of(line, padding)).rstrip(padding)
+    quoted = line.startswith('"') and line.endswith('"')
+    return cells[0] if quoted and len(cells := cells_of(line, delimiter)) == 1 else line
+
+
+class Sheet:
+    """One file, held line by line so that an edit keeps the editor's comments and order."""
+
+    def __init__(self, path: Path, columns: tuple[str, ...], required: int, draft: Draft) -> None:
+        """The first `required` columns must be in the header; a missing file reads as empty."""
+        self.path, self.columns, self.draft = path, columns, draft
+        text = draft.read(path, MAX_BYTES)
+        # An empty file is refused like any without a header: a failed save must not unhide words.
+        text = f"# format {FORMAT}\n{','.join(columns)}\n" if text is None else text
+        if text.count("\n") > MAX_LINES:
+            raise InputError(f"{shown(path)} is over the limit of {MAX_LINES:,} lines.")
+        self.lines = text.removesuffix("\n").split("\n")
+        self._check_lines()
+        self._find_header(columns[:required])
+        self._read_rows()
+
+    def _error(self, index: int, problem: str) -> InputError:
+        return InputError(f"{at(self.path, index + 1)}: {problem}")
+
+    def _check_lines(self) -> None:
+        for index, line in enumerate(self.lines):
+            if line.startswith(("<<<<<<<", ">>>>>>>")):
+                raise self._error(index, "a git conflict marker. Keep the rows of both sides.")
+            if (stated := FORMAT_LINE.match(line.lstrip('" '))) and int(stated[1]) > FORMAT:
+                raise self._error(index, f"format {stated[1]} needs a newer release. Upgrade.")
+            if len(line) > csv.field_size_limit():
+                raise self._error(index, f"over the limit of {csv.field_size_limit():,} letters.")
+
+    def _find_header(self, required: tuple[str, ...]) -> None:
+        for index, line in enumerate(self.lines):
+            bare = line.replace('"', "").rstrip(DELIMITERS + " ")
+            last = line[-1:] if line.endswith(tuple(DELIMITERS)) else ""
+            delimiter = delimiter_of([bare], DELIMITERS) or last or ","
+            padding = last.replace(delimiter, "")
+            cells = cells_of(_unwrapped(line, delimiter, padding), delimiter)
+            names = [cell.strip(PADDING).lower() for cell in cells]
+            if set(required) <= set(names) and not bare.startswith("#"):
+                self.header, self.header_index, self.delimiter = names, index, delimiter
+                self.lines = [_unwrapped(each, delimiter, padding) for each in self.lines]
+                self._check_header()
+                return
+        raise self._error(0, f'no header. Start the table with "{",".join(self.columns)}".')
+
+    def _check_header(self) -> None:
+        missing = [column for column in self.columns if column not in self.header]
+        for name in self.header:
+            if name in self.columns and self.header.count(name) > 1:
+                raise self._error(self.header_index, f'the column "{name}" comes twice.')
+            # An editor may add columns of notes, but a misspelt one would silently do nothing.
+            if missing and name not in self.columns and "mean" in (hint := suggest(name, missing)):
+                raise self._error(self.header_index, f'"{name}" is not a column. {hint}')
+
+    def _records(self) -> Iterable[tuple[range, list[str]]]:
+        start = self.header_index + 1
+        body = ["\n" if line.lstrip().startswith("#") else f"{line}\n" for line in self.lines]
+        reader = csv.reader(body[start:], delimiter=self.delimiter, skipinitialspace=True)
+        try:
+            for record in reader:
+                lines = range(start, start := self.header_index + 1 + reader.line_num)
+                if len(lines) > 1 and "".join(body[lines.start : lines.stop]).count('"') % 2:
+                    raise self._error(lines.start, "a quotation mark is never closed.")
+                cells = [cell.strip() for cell in record]
+                if any(cells) and not cells[0].startswith("#"):
+                    yield lines, cells
+        except csv.Error as error:
+            raise self._error(start, f"{error}.") from error
+
+    def _read_rows(self) -> None:
+        self.written = dict(self._records())
+        named = [dict(zip(self.header, cells, strict=False)) for cells in self.written.values()]
+        order = order_shown_by(cells["date"] for cells in named if "date" in cells)
+        self.rows = []
+        for lines, cells in zip(self.written, named, strict=True):
+            cells = {name: _unguarded(cell, name in TEXT_COLUMNS) for name, cell in cells.items()}
+            if "date" in cells and "date" in self.columns:
+                with suppress(InputError):  # Whoever parses the row reports it.
+                    cells["date"] = str(parse_date(cells["date"], order))
+            self.rows.append(Row(self.path, lines, cells))
+
+    def parsed(self, parse: Callable[[Row], Value]) -> list[Value]:
+        """Each row as a value, or one error that names every bad row."""
+        values, errors = [], []
+        for row in self.rows:
+            try:
+                if any(self.written[row.lines][len(self.header) :]):
+                    raise InputError(
+                        f'too many cells. Put text that holds "{self.delimiter}" in quotes.'
+                    )
+                values.append(parse(row))
+            except InputError as error:
+                errors.append(f"{row.place}: {error}")
+        if errors:
+            more = [f"There are {len(errors):,} bad rows in all."] if errors[SHOWN_ERRORS:] else []
+            raise InputError("\n".join([*errors[:SHOWN_ERRORS], *more]))
+        return values
+
+    def _written(self, cells: Mapping[str, str]) -> list[str]:
+        return [guarded(cells.get(name, ""), name in TEXT_COLUMNS) for name in self.header]
+
+    def _settle(self) -> None:
+        """Spell out dates and guard text, since 03/04/2027 may lean on a row that is to go."""
+        for row in reversed(self.rows):
+            old, new = self.written[row.lines], self._written(row.cells)
+            ours = [i for i, name in enumerate(self.header[: len(old)]) if name in self.columns]
+            settled = [new[i] if i in ours else cell for i, cell in enumerate(old)]
+            if settled != old:
+                self.lines[row.lines.start : row.lines.stop] = [line_of(settled, self.delimiter)]
+        self._read_rows()
+
+    def _save(self) -> None:
+        self._read_rows()
+        # Without the byte-order mark, Excel shows æ, ø and å as two characters each.
+        text = "\n".join([*self.lines, ""])
+        self.draft.edited[self.path] = text.encode("utf-8" if text.isascii() else "utf-8-sig")
+
+    def remove(self, matches: Callable[[Row], bool]) -> list[Row]:
+        """Take the matching rows out of the draft, and return them."""
+        self._settle()
+        gone = [row for row in self.rows if matches(row)]
+        for row in reversed(gone):
+            del self.lines[row.lines.start : row.lines.stop]
+        if gone:
+            self._save()
+        return gone
+
+    def put(self, cells: Mapping[str, str], replaces: Callable[[Row], bool]) -> None:
+        """Write a row into the draft, where the one that it replaces stood, or else last."""
+        old = self.remove(replaces)
+        if added := [name for name, value in cells.items() if value and name not in self.header]:
+            self.header += added
+            self.lines[self.header_index] += self.delimiter + self.delimiter.join(added)
+        merged = {**old[0].cells, **cells} if old else cells
+        line = line_of(self._written(merged), self.delimiter)
+        self.lines.insert(old[0].lines.start if old else len(self.lines), line)
+        self._save()

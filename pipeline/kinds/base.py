@@ -1,0 +1,227 @@
+"""What a kind of puzzle consists of: all that the calendar, the packs and the pages need."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from pipeline.config.base import Settings
+from pipeline.config.day import DayRules
+from pipeline.config.edition import EditionConfig
+from pipeline.io.seeds import digest
+from pipeline.io.sheets import Row
+from pipeline.words.lexicon import Lexicon
+from pipeline.words.tiers import Word
+
+Par = int
+Cell = tuple[int, int]
+Use = tuple[str, Word]  # The name of a rest rule, and the word that the rule counts.
+Record = dict[str, Any]
+ANY_SCORE = (0, 100)
+BATCH_DAYS = 32  # Candidates that are made on demand come in one batch for each span this long.
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A place in the day, such as the level 3 ladder."""
+
+    name: str
+    kind: str
+    par: tuple[int, int] = ANY_SCORE
+    difficulty: tuple[int, int] = ANY_SCORE
+    detour: bool = False
+    size: str = ""
+    setting: str = field(default="the slot", compare=False)  # Where day.yaml defines it.
+
+
+class KindSettings(Settings):
+    """A kind's part of configs/day.yaml."""
+
+    key: ClassVar[str]
+
+    @classmethod
+    def of(cls, rules: DayRules) -> Self:
+        settings: Self = getattr(rules, cls.key)
+        return settings
+
+    @abstractmethod
+    def day_slots(self) -> list[Slot]:
+        """The kind's slots, in the order of the pack."""
+
+    def read_by(self, stage: str, edition: EditionConfig, slots: Sequence[Slot]) -> object:
+        """What the kind's part of a stage depends on. Naming less than all saves work."""
+        return self, slots
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A puzzle as rows of letter tiles, for pages to draw."""
+
+    rows: tuple[str, ...]
+    lit: tuple[Cell, ...]  # The tiles that the solution stresses.
+    is_path: bool = False  # Whether those are a path, in order.
+    blank: tuple[int, ...] = ()  # The rows that a player fills in.
+
+
+def puzzle_id(kind: str, language: str, *identity: str) -> str:
+    # The letter in front keeps a spreadsheet from reading "12e345" as a number.
+    return "f" + digest(kind, language, *identity)[:11]
+
+
+class Puzzle(ABC):
+    """A finished puzzle. It is light: reading a calendar loads no compiler."""
+
+    kind: ClassVar[str]  # Also its key in a pack and in configs/day.yaml.
+    difficulty: int
+    obscurity: int
+
+    @classmethod
+    @abstractmethod
+    def from_record(cls, language: str, record: Record) -> Self:
+        """The puzzle of a line of the calendar, or of a scored candidate."""
+
+    @abstractmethod
+    def record(self) -> Record:
+        """The puzzle as the calendar stores it."""
+
+    @abstractmethod
+    def packed(self, slot: str, lexicons: Mapping[int, Lexicon]) -> Record:
+        """The puzzle as a pack gives it."""
+
+    @abstractmethod
+    def picture(self) -> Picture: ...
+
+    @property
+    @abstractmethod
+    def id(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def par(self) -> Par: ...
+
+    @property
+    @abstractmethod
+    def headwords(self) -> tuple[Word, ...]:
+        """The words that a pin names."""
+
+    @property
+    def printed(self) -> tuple[Word, ...]:
+        """The words that the printed solution shows."""
+        return self.headwords
+
+    @property
+    def traceable(self) -> tuple[Word, ...]:
+        """All the words that a player can see in the puzzle or its solution."""
+        return self.printed
+
+    @property
+    def lexicon_lengths(self) -> tuple[int, ...]:
+        """The word lengths whose lexicons a game needs to play it."""
+        return ()
+
+    def lexicons(self, by_length: Mapping[int, Lexicon]) -> list[Lexicon]:
+        """The lexicons that its pack names."""
+        return [by_length[length] for length in self.lexicon_lengths]
+
+    def shows(self, words: Sequence[Word], waived: Sequence[str] = ()) -> set[Word]:
+        """Those of the sorted words that a player could see, whether accepted or not."""
+        return set(self.traceable).intersection(words)
+
+    def uses(self) -> Iterator[Use]:
+        """What the rest rules count."""
+        return iter(())
+
+    def facts(self) -> Record:
+        """What is particular to its kind, for people and programs that list puzzles."""
+        return {}
+
+    def slot_like(self, name: str) -> Slot:
+        """A slot that takes puzzles like this one, for a day whose own slot is not on record."""
+        return Slot(name, self.kind, (self.par, self.par))
+
+    def __str__(self) -> str:
+        return " → ".join(self.headwords)
+
+
+class Wish(ABC):
+    """What a pin asks for, in its kind's own terms."""
+
+    columns: ClassVar[tuple[str, ...]]  # Its columns in pins.csv. The first names the slot.
+    needs: ClassVar[str]  # The same, as a phrase.
+    is_whole_puzzle: ClassVar[bool] = True  # If not, a veto gets it another puzzle.
+
+    @classmethod
+    @abstractmethod
+    def parse(cls, edition: EditionConfig, row: Row) -> tuple[Self, str]:
+        """The wish in a row's cells, and the slot that they name."""
+
+    @abstractmethod
+    def cells(self) -> dict[str, str]:
+        """The cells that `parse` reads, less the slot's."""
+
+    @property
+    @abstractmethod
+    def headwords(self) -> tuple[Word, ...]: ...
+
+    def is_met_by(self, puzzle: Puzzle) -> bool:
+        return puzzle.headwords == self.headwords
+
+    def __str__(self) -> str:
+        return " → ".join(self.headwords)
+
+
+@dataclass(frozen=True)
+class Pin:
+    """An editor's choice for one slot of one day."""
+
+    day: date
+    slot: str
+    wish: Wish
+    theme: str = ""
+    waived: tuple[str, ...] = ()
+    place: str = field(default="", compare=False)  # Its file and line.
+
+    @property
+    def at(self) -> tuple[date, str]:
+        return self.day, self.slot
+
+
+PackedWord = Annotated[str, Field(pattern=r"^[^A-Z\s]+$", description="Lower case and NFC.")]
+Count = Annotated[int, Field(ge=1)]
+Score = Annotated[int, Field(ge=0, le=100)]
+
+
+class Part(BaseModel):
+    # Later releases may add fields, so a reader passes over those that it does not know.
+    model_config = ConfigDict(strict=True)
+
+
+class PackedPuzzle(Part):
+    id: str
+    par: Count
+    difficulty: Score
+    obscurity: Score
+    theme: str = Field("", description="An editor's text. Show it as text, never as HTML.")
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One kind of puzzle. The heavy parts are named as "module:name", and loaded when used."""
+
+    noun: str  # Its slots are named noun-something.
+    settings: type[KindSettings]
+    puzzle: type[Puzzle]
+    wish: type[Wish]
+    packed: type[PackedPuzzle]
+    rules: str  # A function from a slot and an edition to a list of rules.
+    maker: str
+    proof: str
+    tables: tuple[str, ...] = ()  # What its maker's `graph` returns.
+    grows: bool = False  # Whether it makes new candidates as the calendar grows.
+
+    @property
+    def name(self) -> str:
+        return self.settings.key

@@ -1,0 +1,207 @@
+"""Making grids: a word is planted, the grid is repaired until fair, then steered into its band."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from pipeline.io.seeds import seed_of
+from pipeline.io.sql import scored
+from pipeline.kinds.base import BATCH_DAYS, Pin, Puzzle, Slot
+from pipeline.kinds.grids import search
+from pipeline.kinds.grids.arrays import Speller, board_of, padded_rows
+from pipeline.kinds.grids.puzzle import cells_of, grid_id
+from pipeline.kinds.grids.search import Ints
+from pipeline.kinds.grids.settings import GridRules, parse_size, plantable_lengths
+from pipeline.kinds.maker import Maker, Tables
+from pipeline.kinds.rules import NO_WORD
+from pipeline.words.tiers import Tier, Word
+
+STEERING_ROUNDS = 3
+DESIGNS_PER_PIN = 48
+PLANS = {"word": pl.String, "batch": pl.Int32, "seed": pl.Int64}
+DESIGNS = PLANS | {
+    "size": pl.String,
+    "easiest": pl.Int64,  # The difficulty band of the slot that it is designed for.
+    "hardest": pl.Int64,
+    "rows": pl.String,
+    "path": pl.String,
+}
+
+
+def _turns(path: Sequence[int]) -> int:
+    moves = [after - before for before, after in pairwise(path)]
+    return sum(one != other for one, other in pairwise(moves))
+
+
+def _paths(designs: pl.DataFrame, width: int) -> list[list[int]]:
+    return [[row * width + column for row, column in cells_of(path)] for path in designs["path"]]
+
+
+def _by_size(
+    designs: pl.DataFrame, work: Callable[[str, pl.DataFrame], pl.DataFrame]
+) -> pl.DataFrame:
+    """The work done on each size's designs, in the designs' own order."""
+    designs = designs.with_row_index("position")
+    sizes = sorted(designs["size"].unique()) or ["3x3"]
+    done = [work(size, designs.filter(size=size)) for size in sizes]
+    return pl.concat(done).sort("position").drop("position")
+
+
+class GridMaker(Maker):
+    @cached_property
+    def speller(self) -> Speller:
+        return Speller(self.words, self.edition.language.alphabet)
+
+    @cached_property
+    def settings(self) -> GridRules:
+        return GridRules.of(self.edition.rules)
+
+    def graph(self) -> Tables:
+        nodes, flags = self.speller.trie
+        return {"tries": pl.DataFrame({"words": len(flags), "nodes": len(nodes)})}
+
+    def _word_facts(self, words: pl.Series) -> pl.DataFrame:
+        known = self.words.filter(pl.col("word").is_in(words.implode()))
+        return (
+            words.to_frame("word")
+            .join(known, "word", "left", maintain_order="left")
+            .select(
+                pl.col("tier").fill_null(NO_WORD),
+                word_obscurity=pl.col("obscurity").fill_null(100),
+            )
+        )
+
+    def _design(self, slot: Slot, plans: pl.DataFrame) -> pl.DataFrame:
+        speller, (height, width) = self.speller, parse_size(slot.size)
+        words = padded_rows([speller.encode(word).tolist() for word in plans["word"]])
+        lengths, seeds = (words >= 0).sum(axis=1), np.array(plans["seed"])
+        grids, paths = search.design(
+            speller.trie, board_of(height, width), speller.bag, words, lengths, seeds
+        )
+        written = [
+            " ".join(f"{c // width}{c % width}" for c in p if c >= 0) for p in paths.tolist()
+        ]
+        return plans.with_columns(
+            size=pl.lit(slot.size),
+            easiest=pl.lit(slot.difficulty[0], pl.Int64),
+            hardest=pl.lit(slot.difficulty[1], pl.Int64),
+            rows=pl.Series(speller.rows(grids, width)),
+            path=pl.Series(written),
+        )
+
+    def _plans(self, slot: Slot, batches: range) -> pl.DataFrame:
+        """Words for each batch: every par gets its share, and each word its turn."""
+        fewest, most = plantable_lengths(slot.size)
+        pars = pl.col("length").is_between(max(fewest, slot.par[0]), min(most, slot.par[1]))
+        featured = self.words.filter(pars, pl.col("tier") == Tier.FEATURED)
+        shelves: list[list[Word]] = (
+            featured.group_by("length").agg("word").sort("length")["word"].to_list()
+        )
+        name = self.edition.rules.seed, self.edition.code, slot.name
+        demand, plans = self.settings.designs_per_day * BATCH_DAYS, []
+        for shelf in shelves:
+            shelf.sort(key=lambda word: seed_of(*name, word))
+            share = -(-demand * len(shelf) // featured.height)
+            for turn in range(batches.start * share, batches.stop * share):
+                word = shelf[turn % len(shelf)]
+                plans.append((word, turn // share, seed_of(*name, word, turn)))
+        return pl.DataFrame(plans, PLANS, orient="row").sort("batch", "seed", "word")
+
+    def sample(self, slots: Sequence[Slot], batches: range) -> pl.DataFrame:
+        plans = [(slot, self._plans(slot, batches)) for slot in slots]
+        designs = [self._design(slot, words) for slot, words in plans if words.height]
+        return pl.concat([pl.DataFrame(schema=DESIGNS), *designs])
+
+    def _solve_size(self, size: str, designs: pl.DataFrame) -> pl.DataFrame:
+        speller, (height, width) = self.speller, parse_size(size)
+        paths = _paths(designs, width)
+        lengths: Ints = designs["word"].str.len_chars().to_numpy().astype(np.int64)
+        grids = speller.grids(designs["rows"]) if designs.height else np.empty((0, 0), np.int64)
+        facts, traced = search.solve(
+            speller.trie, board_of(height, width), grids, padded_rows(paths), lengths
+        )
+        rival, traces, decoys, false_starts = facts.T
+        found = speller.words[np.array(traced, np.int64)].with_columns(
+            grid=np.repeat(np.arange(designs.height), traces)
+        )
+        word, flags = pl.col("word"), pl.col("flags")
+        listed = (
+            found.unique(["grid", "word"])
+            .sort("grid", "word")
+            .group_by("grid")
+            .agg(
+                words=word.filter(flags & search.ACCEPTED > 0).str.join(" "),
+                offensive=word.filter(flags & search.OFFENSIVE > 0).str.join(" and "),
+            )
+        )
+        return (
+            designs.with_columns(
+                *self._word_facts(designs["word"]),
+                grid=np.arange(designs.height),
+                length=lengths,
+                par=np.where(rival > 0, rival, lengths),
+                rivalled=rival > 0,
+                crowded=traces == search.MAX_TRACES,
+                turns=pl.Series(map(_turns, paths), dtype=pl.Int64),
+                decoys=decoys,
+                false_starts=false_starts,
+            )
+            .join(listed, "grid", "left")
+            .with_columns(pl.col("words", "offensive").fill_null(""))
+            .drop("grid")
+        )
+
+    def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
+        return _by_size(candidates, self._solve_size)
+
+    def _steer(self, size: str, designs: pl.DataFrame) -> pl.DataFrame:
+        speller, (height, width) = self.speller, parse_size(size)
+        grids, paths = speller.grids(designs["rows"]), padded_rows(_paths(designs, width))
+        wanted, seeds = np.array(designs["wanted"]), np.array(designs["dice"])
+        search.steer(
+            speller.trie, board_of(height, width), speller.bag, grids, paths, wanted, seeds
+        )
+        return designs.with_columns(rows=pl.Series(speller.rows(grids, width)))
+
+    def score(self, solved: pl.DataFrame) -> pl.DataFrame:
+        """A grid outside its band gets other letters, and only then is solved and scored again."""
+        script, weights = Path(__file__).with_name("score.sql"), self.settings.weights.model_dump()
+        low, high, seed = pl.col("easiest"), pl.col("hardest"), pl.col("seed")
+        in_band = pl.col("difficulty").is_between(low, high)
+        # Aiming at a point of its own inside the band keeps grids from piling up at the edge.
+        wanted = low + (high - low) * (1 + seed % 7) // 8 - pl.col("difficulty")
+        settled, latest = [], scored(script, solved.with_row_index("order"), weights)
+        for turn in range(1, STEERING_ROUNDS + 1):
+            if (astray := latest.filter(~in_band)).is_empty():
+                break
+            settled.append(latest.filter(in_band))
+            aimed = astray.select("order", *DESIGNS, wanted=wanted, dice=seed ^ turn)
+            steered = _by_size(aimed, self._steer).drop("wanted", "dice")
+            latest = scored(script, self.solve(steered), weights)
+        grids = pl.concat([*settled, latest], how="diagonal").sort("order").drop("order")
+        ids = [grid_id(self.edition.code, rows.split("/")) for rows in grids["rows"]]
+        return grids.with_columns(id=pl.Series(ids, dtype=pl.String))
+
+    def offers(self, pin: Pin, slot: Slot) -> pl.DataFrame:
+        (word,) = pin.wish.headwords
+        # The seed of the configuration is left out, so a pin that was taken stays possible.
+        seeds = [seed_of("pin", pin.day, slot.name, word, n) for n in range(DESIGNS_PER_PIN)]
+        plans = pl.DataFrame({"word": word, "batch": None, "seed": seeds}, PLANS)
+        return self.score(self.solve(self._design(slot, plans)))
+
+    def recheck(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:
+        stored = pl.DataFrame([puzzle.record() for puzzle in puzzles]).drop("words")
+        rows = pl.col("rows").str.split("/").list
+        solved = self.solve(
+            stored.with_columns(size=pl.format("{}x{}", rows.len(), rows.first().str.len_chars()))
+        )
+        foreign = ~pl.col("rows").str.contains(f"^[{self.edition.language.alphabet}/]+$")
+        return solved.with_columns(
+            tier=pl.when(foreign)
+            .then(pl.lit("in a grid with letters outside the alphabet"))
+            .otherwise("tier")
+        )

@@ -1,0 +1,53 @@
+"""What a grid must keep to fill a slot."""
+
+import polars as pl
+
+from pipeline.config.edition import EditionConfig
+from pipeline.kinds.base import Slot
+from pipeline.kinds.rules import Rule, score_rules
+from pipeline.words.tiers import FAMILIAR_TIERS, Tier
+
+
+def grid_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
+    par, difficulty = score_rules(slot)
+    return [
+        Rule(
+            "size",
+            pl.col("size") == slot.size,
+            f"it is {{size}}, and {slot.name} is not",
+            f"{slot.setting}.par, which leaves no featured word to plant",
+        ),
+        Rule("familiar-word", pl.col("tier").is_in(FAMILIAR_TIERS), "{word} is {tier}"),
+        Rule(
+            "no-path",
+            pl.col("path") != "",
+            "{word} cannot cross a {size} grid without filling a row or column",
+            f"{slot.setting}.par",
+        ),
+        Rule("too-many-words", ~pl.col("crowded"), "it holds too many words to prove a par"),
+        Rule(
+            "offensive-word",
+            pl.col("offensive") == "",
+            "a player could trace {offensive} in the grid for {word}",
+        ),
+        Rule(
+            "beatable-par",
+            pl.col("par") == pl.col("length"),
+            "{word} has {length} letters, but another path wins in {par}",
+            f"{slot.setting}.par",
+        ),
+        Rule(
+            "second-answer",
+            ~pl.col("rivalled"),
+            "another path wins in as few letters as {word}",
+            f"{slot.setting}.par",
+        ),
+        Rule(
+            "featured",
+            pl.col("tier") == Tier.FEATURED,
+            "{word} is {tier}, and it should be featured",
+            waivable=True,
+        ),
+        par,
+        difficulty,
+    ]

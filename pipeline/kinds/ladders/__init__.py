@@ -1,0 +1,18 @@
+"""Word ladders: from one word to another, one letter a step."""
+
+from pipeline.kinds.base import Kind
+from pipeline.kinds.ladders.pin import Ends
+from pipeline.kinds.ladders.puzzle import Ladder, PackedLadder
+from pipeline.kinds.ladders.settings import LadderRules
+
+LADDERS = Kind(
+    "ladder",
+    LadderRules,
+    Ladder,
+    Ends,
+    PackedLadder,
+    rules="pipeline.kinds.ladders.rules:ladder_rules",
+    maker="pipeline.kinds.ladders.maker:LadderMaker",
+    proof="pipeline.verify.ladders:LadderProof",
+    tables=("edges", "graphs", "graph_words"),
+)

@@ -1,0 +1,118 @@
+"""The one-letter graph of the accepted words of one length."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from zlib import crc32
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pipeline.io.errors import InputError
+from pipeline.kinds.ladders.search import Links
+from pipeline.words.tiers import FAMILIAR_TIERS, Tier
+
+MAX_WORDS, MAX_STEPS = 250_000, 1_000_000  # Of one length: over twenty times what English has.
+
+
+def _links(edges: pl.DataFrame, size: int) -> Links:
+    """Where each word's links start, and the words that they lead to."""
+    offsets = np.searchsorted(edges["node"].to_numpy(), np.arange(size + 1))
+    return offsets.astype(np.uint32), np.array(edges["other"].to_numpy(), np.uint32)
+
+
+def _edges(words: pl.DataFrame, length: int) -> pl.DataFrame:
+    word = pl.col("word").str
+    patterns = pl.concat(
+        words.select("node", "familiar", pattern=word.head(i) + "_" + word.slice(i + 1))
+        for i in range(length)
+    )
+    alike = patterns.group_by("pattern").len()["len"].cast(pl.Int64)
+    if words.height > MAX_WORDS or (alike * (alike - 1)).sum() > 2 * MAX_STEPS:
+        raise InputError(
+            f"The words of {length} letters are over the limit for ladders: {MAX_WORDS:,} words, "
+            f"with {MAX_STEPS:,} steps between them. Use a shorter list, or other ladders.lengths."
+        )
+    return (
+        patterns.join(patterns, on="pattern")
+        .filter(pl.col("node") != pl.col("node_right"))
+        .select("node", other="node_right", familiar=pl.col("familiar") & pl.col("familiar_right"))
+        .sort("node", "other")
+    )
+
+
+@dataclass(frozen=True)
+class WordGraph:
+    words: pl.DataFrame  # Sorted; a word's row is its node.
+    edges: pl.DataFrame  # node, other, familiar; each edge in both directions.
+    length: int
+
+    @classmethod
+    def of(cls, words: pl.DataFrame, length: int, edges: pl.DataFrame | None = None) -> "WordGraph":
+        """The graph of the words of this length. Its edges are found unless they are given."""
+        words = words.filter(pl.col("length") == length, pl.col("tier") != Tier.BLOCKED)
+        words = words.with_columns(
+            node=pl.int_range(pl.len(), dtype=pl.Int32),
+            familiar=pl.col("tier").is_in(FAMILIAR_TIERS),
+        )
+        return cls(words, _edges(words, length) if edges is None else edges, length)
+
+    @cached_property
+    def accepted_links(self) -> Links:
+        return _links(self.edges, self.words.height)
+
+    @cached_property
+    def familiar_links(self) -> Links:
+        return _links(self.edges.filter("familiar"), self.words.height)
+
+    @cached_property
+    def letters(self) -> NDArray[np.uint32]:
+        text = "".join(self.words["word"]).encode("utf-32-le")
+        return np.frombuffer(text, "<u4").reshape(-1, self.length).astype(np.uint32)
+
+    @cached_property
+    def obscurity(self) -> NDArray[np.int32]:
+        return np.array(self.words["obscurity"].to_numpy(), np.int32)
+
+    @cached_property
+    def checksums(self) -> NDArray[np.int64]:
+        """A number for each word that does not change when other words come or go."""
+        return np.array([crc32(word.encode()) for word in self.words["word"]], np.int64)
+
+    def nodes(self, words: pl.Series) -> NDArray[np.int32]:
+        """Each word's node, or -1 for a word that is not accepted."""
+        found = words.to_frame("word").join(self.words, "word", "left", maintain_order="left")
+        return np.array(found["node"].fill_null(-1).to_numpy(), np.int32)
+
+    def statistics(self) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """A summary row each for the accepted and the familiar graph, and a row for each word."""
+        import networkx as nx
+
+        once = self.edges.filter(pl.col("node") < pl.col("other"))
+        nodes, summaries = self.words.select("word", "length", "tier"), []
+        for name, members, edges in (
+            ("accepted", self.words, once),
+            ("familiar", self.words.filter("familiar"), once.filter("familiar")),
+        ):
+            graph: nx.Graph[int] = nx.Graph()
+            graph.add_nodes_from(members["node"])
+            graph.add_edges_from(edges.select("node", "other").iter_rows())
+            components = sorted(nx.connected_components(graph), key=len, reverse=True)
+            component = {node: i for i, group in enumerate(components) for node in group}
+            degree, everyone = dict(graph.degree), range(self.words.height)
+            hubs = sorted(degree, key=lambda node: -degree[node])[:5]
+            nodes = nodes.with_columns(
+                pl.Series(f"{name}_degree", map(degree.get, everyone), pl.Int32),
+                pl.Series(f"{name}_component", map(component.get, everyone), pl.Int32),
+            )
+            summaries.append({
+                "length": self.length,
+                "graph": name,
+                "words": len(graph),
+                "edges": edges.height,
+                "components": len(components),
+                "largest_component": max(map(len, components), default=0),
+                "isolated": nx.number_of_isolates(graph),
+                "hubs": " ".join(self.words["word"][node] for node in hubs),
+            })  # fmt: skip
+        return pl.DataFrame(summaries), nodes

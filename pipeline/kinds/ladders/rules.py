@@ -1,0 +1,94 @@
+"""What a ladder must keep to fill a slot."""
+
+import polars as pl
+
+from pipeline.config.edition import EditionConfig
+from pipeline.kinds.base import Slot
+from pipeline.kinds.ladders.settings import LadderRules
+from pipeline.kinds.rules import On, Rule, score_rules
+from pipeline.words.tiers import FAMILIAR_TIERS, Tier
+
+ENDS = "{start} is {start_tier} and {end} is {end_tier}"
+UNBEATABLE = pl.col("familiar_par") == pl.col("par")
+
+
+def _promises() -> list[Rule]:
+    familiar_ends = pl.all_horizontal(pl.col("start_tier", "end_tier").is_in(FAMILIAR_TIERS))
+    return [
+        Rule("familiar-ends", familiar_ends, ENDS + ", and both must be familiar", on=On.CHOSEN),
+        Rule(
+            "unfamiliar-step",
+            pl.col("unfamiliar").is_null(),
+            "its solution shows {unfamiliar}",
+            on=On.CHOSEN,
+        ),
+        Rule(
+            "no-familiar-way",
+            pl.col("familiar_par") > 0,
+            "no way of familiar words leads from {start} to {end}",
+        ),
+        Rule("beatable-par", UNBEATABLE, "", "ladders.lengths", on=On.POOL),
+        Rule(
+            "beatable-par",
+            pl.col("shortcut").is_null(),
+            "{start} to {end} takes {par} familiar steps, but {fewest} through {shortcut}",
+            on=On.CHOSEN,
+        ),
+    ]
+
+
+def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
+    settings = LadderRules.of(edition.rules)
+    par, difficulty = score_rules(slot)
+    lengths = ", ".join(map(str, settings.lengths))
+    return [
+        *_promises(),
+        Rule(
+            "featured",
+            (pl.col("start_tier") == Tier.FEATURED) & (pl.col("end_tier") == Tier.FEATURED),
+            ENDS + ", and both should be featured",
+            waivable=True,
+            on=On.CHOSEN,
+        ),
+        Rule(
+            "length",
+            pl.col("length").is_in(settings.lengths),
+            f"its words have {{length}} letters, and ladders have {lengths}",
+            "ladders.lengths",
+            waivable=True,
+        ),
+        par,
+        Rule(
+            "detour",
+            pl.col("detour") >= int(slot.detour),
+            f"it needs no detour, and {slot.name} must",
+            f"{slot.setting}.detour",
+            waivable=True,
+        ),
+        # Scoring is the dear step, and the short pars have far more pairs than any calendar needs.
+        Rule(
+            "surplus",
+            pl.col("draw").rank("ordinal").over("length", "par", "familiar_par")
+            <= settings.kept_per_par,
+            "enough others were kept",
+            "ladders.kept_per_par",
+            on=On.SOLVED,
+        ),
+        Rule(
+            "plurals",
+            100 * pl.col("plurals") <= settings.max_plural_percent * (pl.col("par") - 1),
+            "{plurals} of its middle steps are plurals",
+            "ladders.max_plural_percent",
+            waivable=True,
+            on=On.FINISHED,
+        ),
+        Rule(
+            "obscurity",
+            pl.col("obscurity") <= settings.max_obscurity,
+            f"its obscurity is {{obscurity}}, over the limit of {settings.max_obscurity}",
+            "ladders.max_obscurity",
+            waivable=True,
+            on=On.FINISHED,
+        ),
+        difficulty,
+    ]

@@ -1,0 +1,45 @@
+"""How a kind of puzzle is made."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+import polars as pl
+
+from pipeline.config.edition import EditionConfig
+from pipeline.kinds.base import Pin, Puzzle, Slot
+
+Tables = dict[str, pl.DataFrame]
+Stored = Callable[[str], pl.DataFrame | None]  # A table of an earlier run, if it is up to date.
+
+
+class Maker(ABC):
+    """Makes one kind of puzzle from one edition's words. Candidates are rows of a table."""
+
+    def __init__(
+        self, edition: EditionConfig, words: pl.DataFrame, stored: Stored = lambda _: None
+    ) -> None:
+        self.edition, self.words, self.stored = edition, words, stored
+
+    def graph(self) -> Tables:
+        """The structure that the searches run on, and its statistics."""
+        return {}
+
+    @abstractmethod
+    def sample(self, slots: Sequence[Slot], batches: range) -> pl.DataFrame:
+        """Seeded candidates. One with a `batch` is offered only when that batch is asked for."""
+
+    @abstractmethod
+    def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
+        """The candidates with their true `par` and all else that the promises depend on."""
+
+    @abstractmethod
+    def score(self, solved: pl.DataFrame) -> pl.DataFrame:
+        """The fair candidates with their `id`, `difficulty` and `obscurity`."""
+
+    @abstractmethod
+    def offers(self, pin: Pin, slot: Slot) -> pl.DataFrame:
+        """Solved and scored candidates that would fulfil the pin, best first."""
+
+    @abstractmethod
+    def recheck(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:
+        """Scheduled puzzles as solved by today's words, with the scores that they were given."""

@@ -1,0 +1,102 @@
+"""Named rules. The same rule judges the pool of candidates, a pin and a scheduled puzzle."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Flag, auto
+from pkgutil import resolve_name
+
+import polars as pl
+
+from pipeline.config.edition import EditionConfig
+from pipeline.kinds import KINDS
+from pipeline.kinds.base import Record, Slot
+
+NO_WORD = "not a word (`puzzles mark` can add it)"  # In place of a tier.
+
+
+class On(Flag):
+    """The tables that a rule judges. Each must have all the columns that the rule reads."""
+
+    SOLVED = auto()  # The pool, before it is scored.
+    SCORED = auto()  # The pool, from which empty slots are filled.
+    CHOSEN = auto()  # Pins and scheduled puzzles.
+    POOL = SOLVED | SCORED
+    FINISHED = SCORED | CHOSEN
+    ALL = POOL | CHOSEN
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    holds: pl.Expr
+    complaint: str  # Filled in from the candidate's columns.
+    setting: str = ""  # What to change when the rule leaves too few candidates.
+    waivable: bool = False
+    on: On = On.ALL
+
+    @property
+    def is_taste(self) -> bool:
+        """Whether a released puzzle may go on breaking it."""
+        return self.waivable
+
+    @property
+    def flag(self) -> str:
+        """What a refusal offers as the answer to it."""
+        return f"--waive {self.name}" if self.waivable else ""
+
+
+def score_rules(slot: Slot) -> list[Rule]:
+    """The par range and the difficulty band, which every slot has."""
+    return [
+        Rule(
+            name,
+            pl.col(name).is_between(low, high),
+            f"its {name} is {{{name}}}, and {slot.name} takes {low} to {high}",
+            f"{slot.setting}.{name}",
+            waivable=True,
+            on=on,
+        )
+        for name, (low, high), on in (
+            ("par", slot.par, On.ALL),
+            ("difficulty", slot.difficulty, On.FINISHED),
+        )
+    ]
+
+
+def rules_of(slot: Slot, edition: EditionConfig, on: On) -> list[Rule]:
+    """The promises and then the rules of taste; the same names for each slot of a kind."""
+    return [rule for rule in resolve_name(KINDS[slot.kind].rules)(slot, edition) if rule.on & on]
+
+
+def passes(rules: Sequence[Rule]) -> pl.Expr:
+    return pl.all_horizontal(True, *(rule.holds.fill_null(False) for rule in rules))
+
+
+def _depth(rules: Sequence[Rule]) -> pl.Expr:
+    """How many rules a candidate passes in a row."""
+    broken = (pl.when(~rule.holds.fill_null(False)).then(i) for i, rule in enumerate(rules))
+    return pl.coalesce(*broken, len(rules))
+
+
+def rejections(rules_by_slot: Sequence[Sequence[Rule]], candidates: pl.DataFrame) -> pl.Series:
+    """Why no slot takes each candidate: what stopped it in the slot where it got furthest."""
+    names = [rule.name for rule in rules_by_slot[0]] if rules_by_slot else []
+    # A lazy query works out the rules that the slots share only once.
+    furthest = candidates.lazy().with_columns(
+        depth=pl.max_horizontal(0, *map(_depth, rules_by_slot))
+    )
+    return pl.Series("rejection", [*names, None], pl.String)[furthest.collect()["depth"]]
+
+
+def judged(rules: Sequence[Rule], candidates: pl.DataFrame) -> Iterator[tuple[Record, list[Rule]]]:
+    """Each candidate with all the rules that it breaks.
+
+    An empty cell leaves a rule undecided. That counts as broken, unless another rule explains it.
+    """
+    verdicts = candidates.with_columns(
+        verdicts=pl.concat_list(pl.lit(True), *(rule.holds for rule in rules)).list.slice(1)
+    )
+    for candidate in verdicts.iter_rows(named=True):
+        held = list(zip(rules, candidate.pop("verdicts"), strict=True))
+        broken = [rule for rule, holds in held if holds is False]
+        yield candidate, broken or [rule for rule, holds in held if holds is None]

@@ -1,1 +1,0 @@
-"""Word ladders: from one word to another, one letter a step."""

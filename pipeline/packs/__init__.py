@@ -1,1 +1,0 @@
-"""The packs that games load: their schema, their export, and their proof."""

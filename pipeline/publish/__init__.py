@@ -1,0 +1,1 @@
+"""What games get: the packs, their schemas and the JavaScript client."""

@@ -1,0 +1,112 @@
+"""A pin's puzzle: solved and checked like any other, or refused with every reason."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import polars as pl
+
+from pipeline.calendar.days import Entry
+from pipeline.io.errors import Objection, PinRefused, one_of
+from pipeline.kinds.base import Pin, Puzzle, Record, Slot
+from pipeline.kinds.rules import On, Rule, judged, rules_of
+from pipeline.schedule.rests import REPEAT, REST_SETTINGS
+from pipeline.schedule.seating import Seating
+
+VETOED = Objection("veto", "it is vetoed. Unveto it, or unpin it")
+
+
+class Offer(NamedTuple):
+    candidate: Record
+    puzzle: Puzzle | None  # None where the words make no puzzle at all.
+    objections: list[Objection]
+
+
+def _refusal(
+    seating: Seating, pin: Pin, objections: list[Objection], fits: tuple[str, ...] = ()
+) -> PinRefused:
+    lines = [f"Cannot pin {pin.wish} on {pin.day}: {'; '.join(o.text for o in objections)}."]
+    if all(flags := dict.fromkeys(objection.flag for objection in objections)):
+        lines.append(f"To pin it all the same, add {' '.join(flags)}.")
+    elif any(flags):
+        lines.append(f"Some of that yields to {' '.join(filter(None, flags))}, but not all.")
+    if fits:
+        lines.append(f"Its par and difficulty fit {one_of(fits)}.")
+    if pin.place:
+        lines[0] = f"{pin.place}: {lines[0]}"
+        lines.append(
+            f"`puzzles unpin {pin.day} --lang {seating.edition.code} --slot {pin.slot}` "
+            "takes the pin back."
+        )
+    return PinRefused("\n".join(lines), tuple(objections), fits)
+
+
+def _place_objections(seating: Seating, pin: Pin, puzzle: Puzzle) -> list[Objection]:
+    objections = [VETOED] if puzzle.id in seating.books.vetoes else []
+    for clash in seating.pin_clashes(pin.day, puzzle, pin.waived):
+        flag = "" if clash.rule == REPEAT else f"--waive {clash.rule}"
+        objections.append(Objection(clash.rule, str(clash), flag))
+    return list(dict.fromkeys(objections))
+
+
+def _candidates(seating: Seating, pin: Pin, slot: Slot) -> Iterator[pl.DataFrame]:
+    """The puzzle that stands there, if it meets the pin, and only then new ones."""
+    maker, old = seating.makers(slot.kind), seating.stored.entry(*pin.at)
+    if old and pin.wish.is_met_by(old.puzzle):
+        yield maker.recheck([old.puzzle])
+    yield maker.offers(pin, slot)
+
+
+def _offers(seating: Seating, pin: Pin, slot: Slot, rules: list[Rule]) -> Iterator[Offer]:
+    for candidates in _candidates(seating, pin, slot):
+        for candidate, broken in judged(rules, candidates):
+            objections = [
+                Objection(r.name, r.complaint.format_map(candidate), r.flag) for r in broken
+            ]
+            puzzle = None if candidate["difficulty"] is None else seating.puzzle(slot, candidate)
+            objections += _place_objections(seating, pin, puzzle) if puzzle else []
+            yield Offer(candidate, puzzle, objections)
+
+
+def _fits(seating: Seating, pin: Pin, slot: Slot, offer: Offer) -> tuple[str, ...]:
+    """The day's other slots whose own ranges take the offer."""
+    candidate = pl.DataFrame([offer.candidate])
+
+    def takes(other: Slot) -> bool:
+        rules = rules_of(other, seating.edition, On.CHOSEN)
+        own = [rule for rule in rules if rule.setting.startswith(other.setting)]
+        return not next(judged(own, candidate))[1]
+
+    alike = (other for other in seating.slots_on(pin.day).values() if other.kind == slot.kind)
+    return tuple(other.name for other in alike if offer.puzzle and takes(other))
+
+
+def pinned_puzzle(seating: Seating, pin: Pin) -> Puzzle:
+    slots = seating.slots_on(pin.day)
+    if not (slot := slots.get(pin.slot)):
+        missing = Objection("slot", f"the day has no {pin.slot}. Use {one_of(slots)}")
+        raise _refusal(seating, pin, [missing])
+    rules = rules_of(slot, seating.edition, On.CHOSEN)
+    waivable = [*(rule.name for rule in rules if rule.waivable), *REST_SETTINGS]
+    if firm := [name for name in pin.waived if name not in waivable]:
+        text = f'"{firm[0]}" cannot be waived, only {one_of(waivable)}'
+        raise _refusal(seating, pin, [Objection("waive", text)])
+    refused = []
+    for offer in _offers(seating, pin, slot, [r for r in rules if r.name not in pin.waived]):
+        if offer.puzzle and not offer.objections:
+            return offer.puzzle
+        refused.append(offer)
+    nearest = min(refused, key=lambda o: (sum(not x.flag for x in o.objections), len(o.objections)))
+    raise _refusal(seating, pin, nearest.objections, _fits(seating, pin, slot, nearest))
+
+
+def seat_pin(seating: Seating, pin: Pin, proved: bool = False) -> Puzzle:
+    """`proved` says that the stored puzzles are known to be valid under today's words."""
+    old = seating.stored.entry(*pin.at)
+    stands = old and old.pinned and old.waived == pin.waived and pin.wish.is_met_by(old.puzzle)
+    if old and stands and proved and not _place_objections(seating, pin, old.puzzle):
+        puzzle = old.puzzle
+    else:
+        puzzle = pinned_puzzle(seating, pin)
+    seating.seat(pin.at, Entry(puzzle, True, pin.theme, pin.waived))
+    seating.reasons[pin.at] = "pinned"
+    return puzzle

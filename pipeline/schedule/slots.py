@@ -1,0 +1,24 @@
+"""Which slots a day has."""
+
+from pipeline.calendar.days import Day
+from pipeline.config.edition import EditionConfig
+from pipeline.kinds import slots_of
+from pipeline.kinds.base import Slot
+
+
+def configured_slots(edition: EditionConfig) -> dict[str, Slot]:
+    return {slot.name: slot for slot in slots_of(edition.rules)}
+
+
+def slots_as_filled(edition: EditionConfig, day: Day) -> dict[str, Slot]:
+    """The slots that a released day was filled with, whatever the settings say now.
+
+    Format 1 did not record them, so there a slot is today's of that name, or one like its puzzle.
+    """
+    configured, slots = configured_slots(edition), {}
+    for name, entry in day.entries.items():
+        stored, now = day.terms.slots.get(name), configured.get(name)
+        slots[name] = (
+            now if now and stored in (None, now) else stored or entry.puzzle.slot_like(name)
+        )
+    return slots

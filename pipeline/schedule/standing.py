@@ -1,0 +1,107 @@
+"""What must stand before anything new is dealt: released puzzles, pins, then what is valid."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from datetime import date
+
+from pipeline.calendar.days import Entry, Place
+from pipeline.kinds.base import Pin, Puzzle, Slot
+from pipeline.kinds.rules import On, judged, rules_of
+from pipeline.schedule.pinning import seat_pin
+from pipeline.schedule.seating import Seating
+
+Verdict = Puzzle | str  # A stored puzzle as today's words have it, or why it must go.
+
+
+def _decided(seating: Seating, place: Place, entry: Entry) -> str | None:
+    """The editor's decision that takes the puzzle from its place, if there is one."""
+    pin = seating.books.pins.get(place)
+    if place[1] not in seating.slots_on(place[0]):
+        return "the slot is no longer configured"
+    if (reason := seating.books.vetoes.get(entry.puzzle.id)) is not None:
+        return f"vetoed: {reason}" if reason else "vetoed"
+    if pin and not pin.wish.is_met_by(entry.puzzle):
+        return "pinned"
+    return "unpinned" if entry.pinned and not pin else None
+
+
+def _rechecked(seating: Seating, slot: Slot, stored: dict[Place, Entry]) -> Iterator[Verdict]:
+    rules = rules_of(slot, seating.edition, On.CHOSEN)
+    candidates = seating.makers(slot.kind).recheck([entry.puzzle for entry in stored.values()])
+    for (place, entry), (candidate, broken) in zip(
+        stored.items(), judged(rules, candidates), strict=True
+    ):
+        # Players have met a released puzzle: only a broken promise takes it from them.
+        binding = (rule for rule in broken if not (rule.is_taste and place[0] in seating.reissued))
+        if rule := next((rule for rule in binding if rule.name not in entry.waived), None):
+            yield f"{rule.complaint.format_map(candidate)} (rule {rule.name})"
+        else:
+            yield seating.puzzle(slot, candidate)
+
+
+def _verdicts(seating: Seating, days: Iterable[date], proved: bool) -> list[tuple[Place, Verdict]]:
+    """The verdict on each stored puzzle of these days whose place is not taken, in date order."""
+    verdicts: dict[Place, Verdict] = {}
+    doubtful: dict[Slot, dict[Place, Entry]] = defaultdict(dict)
+    for day in days:
+        for name, entry in seating.stored.days[day].entries.items():
+            if (place := (day, name)) in seating.seated:
+                continue
+            if reason := _decided(seating, place, entry):
+                verdicts[place] = reason
+            elif proved:
+                verdicts[place] = entry.puzzle
+            else:
+                doubtful[seating.slots_on(day)[name]][place] = entry
+    for slot, stored in doubtful.items():
+        verdicts |= dict(zip(stored, _rechecked(seating, slot, stored), strict=True))
+    return sorted(verdicts.items(), key=lambda verdict: verdict[0])
+
+
+def keep_sound(seating: Seating) -> None:
+    """A reissued day keeps its sound puzzles, whatever the rests and the pins of others say."""
+    days = [day for day in seating.reissued if day in seating.stored.days]
+    for place, verdict in _verdicts(seating, days, proved=False):
+        if isinstance(verdict, str):
+            seating.reasons[place] = verdict
+        else:
+            old, pin = (
+                seating.stored.days[place[0]].entries[place[1]],
+                seating.books.pins.get(place),
+            )
+            seating.seat(place, Entry(verdict, bool(pin), pin.theme if pin else "", old.waived))
+            seating.reasons[place] = "pinned"  # Only its theme can differ.
+
+
+def open_pins(seating: Seating, first: date | None) -> list[Pin]:
+    """The pins that have yet to be seated. One beyond the calendar's end reserves its rests."""
+    return [
+        pin
+        for place, pin in sorted(seating.books.pins.items())
+        if pin.day >= (first or pin.day)
+        and pin.day not in seating.frozen
+        and place not in seating.seated
+    ]
+
+
+def keep_valid(seating: Seating, proved: bool, redealt: Collection[date] = ()) -> None:
+    """`proved` says that the unreleased days are known to be valid under today's words."""
+    days = [day for day in seating.stored.days if not seating.books.is_released(day)]
+    for place, verdict in _verdicts(seating, days, proved):
+        if isinstance(verdict, str):
+            seating.reasons[place] = verdict
+        elif place[0] in redealt:
+            seating.reasons[place] = "redealt"
+        elif clash := seating.clash(place[0], verdict):
+            seating.reasons[place] = str(clash)
+        else:
+            seating.seat(place, Entry(verdict))
+
+
+def seat_standing(
+    seating: Seating, first: date | None, proved: bool, redealt: Collection[date] = ()
+) -> None:
+    keep_sound(seating)
+    for pin in open_pins(seating, first):
+        seat_pin(seating, pin, proved and pin.day not in seating.reissued)
+    keep_valid(seating, proved, frozenset(redealt))

@@ -1,0 +1,73 @@
+"""Running the stages that are out of date, one thread an edition."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from pipeline.io.errors import PuzzleError
+from pipeline.publish.guard import refuse_lost_calendar
+from pipeline.stages.stage import Stage
+from pipeline.stages.work import Work
+
+Progress = Callable[[str, str], None]  # Told the edition and the stage, as each stage starts.
+Ran = dict[str, dict[str, int]]  # For each stage that ran, the rows of each table that it made.
+
+
+def _refuse_unready(work: Work, alone: Stage[Work]) -> None:
+    for stage in () if alone.stands_alone else work.stages[: work.stages.index(alone)]:
+        if not work.is_fresh(stage.name):
+            same = " with the same --start and --days" if stage.takes == "span" else ""
+            raise PuzzleError(
+                f"{alone.name} needs the {stage.name} stage, which is missing or out of date for "
+                f"{work.edition.code}. Run `puzzles {stage.name}` first{same}, or `puzzles run`."
+            )
+
+
+def _compute(work: Work, alone: Stage[Work] | None, progress: Progress) -> Ran:
+    ran: Ran = {}
+    for stage in [alone] if alone else work.stages:
+        if alone or not work.is_fresh(stage.name):
+            progress(work.edition.code, stage.name)
+            tables = work.run(stage)
+            work.store.write(work.edition.code, tables)
+            ran[stage.name] = {name: table.height for name, table in tables.items()}
+    return ran
+
+
+def _write(work: Work, ran: Ran) -> None:
+    for stage in work.stages:
+        if stage.write and stage.name in ran:
+            stage.write(work)
+
+
+def _stamp(work: Work, ran: Ran) -> None:
+    """Record what was built. A stage that writes has changed its own inputs, so read them anew."""
+    for stage in work.stages:
+        if stage.write:
+            work.forget_stamp(stage.name)
+        if stage.name in ran:
+            work.state[stage.name] = work.stamp(stage.name)
+    if "sample" in ran:
+        work.state["batches"] = work.pool_batches.start, work.pool_batches.stop
+    if "filter" in ran:
+        work.state["word_notes"] = work.table("word_notes").rows()
+
+
+def build(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) -> list[Ran]:
+    """Run the stages that are out of date, or one stage in any case. The caller holds the lock.
+
+    No calendar or pack is touched until every edition has a plan, nor at all in a dry run.
+    """
+    store = works[0].store
+    for work in works:
+        refuse_lost_calendar(work.books)
+        if alone:
+            _refuse_unready(work, alone)
+    with ThreadPoolExecutor() as threads:
+        results = list(threads.map(lambda work: _compute(work, alone, progress), works))
+    if store.is_kept:
+        store.flush()
+        for finish in (_write, _stamp):
+            for work, ran in zip(works, results, strict=True):
+                finish(work, ran)
+        store.commit()
+    return results

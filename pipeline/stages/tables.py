@@ -1,0 +1,85 @@
+"""What the stages up to `score` compute. Each reads the tables of the one before."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import polars as pl
+
+from pipeline.kinds import KINDS
+from pipeline.kinds.maker import Maker, Tables
+from pipeline.kinds.rules import On, passes, rejections, rules_of
+from pipeline.stages.work import Work
+from pipeline.words.ingest import read_sources
+from pipeline.words.marks import read_marks
+from pipeline.words.notes import word_notes
+from pipeline.words.table import word_table
+
+KEPT = "kept"
+
+
+def ingest(work: Work) -> Tables:
+    return read_sources(work.edition)
+
+
+def words(work: Work) -> Tables:
+    language, marks, entries = (
+        work.edition.language,
+        read_marks(work.edition),
+        work.table("entries"),
+    )
+    notes = word_notes(language, marks, entries, work.table("sources"), work.table("skipped_lines"))
+    return word_table(entries, work.table("unlisted"), language, marks) | {"word_notes": notes}
+
+
+def _each_kind(work: Work, make: Callable[[str, Maker], Tables]) -> Tables:
+    """The kinds side by side, so that a run for one edition also uses two cores."""
+    with ThreadPoolExecutor() as threads:
+        results = list(threads.map(make, KINDS, [work.maker(kind) for kind in KINDS]))
+    return {name: table for tables in results for name, table in tables.items()}
+
+
+def _judged(work: Work, kind: str, candidates: pl.DataFrame, on: On) -> pl.DataFrame:
+    rules = [rules_of(slot, work.edition, on) for slot in work.slots(kind)]
+    return candidates.with_columns(rejections(rules, candidates))
+
+
+def graph(work: Work) -> Tables:
+    return _each_kind(work, lambda _, maker: maker.graph())
+
+
+def sample(work: Work) -> Tables:
+    def sampled(kind: str, maker: Maker) -> Tables:
+        return {f"sampled_{kind}": maker.sample(work.slots(kind), work.pool_batches)}
+
+    return _each_kind(work, sampled)
+
+
+def solve(work: Work) -> Tables:
+    drawn = {kind: work.table(f"sampled_{kind}") for kind in KINDS}
+
+    def solved(kind: str, maker: Maker) -> Tables:
+        return {f"solved_{kind}": _judged(work, kind, maker.solve(drawn[kind]), On.SOLVED)}
+
+    return _each_kind(work, solved)
+
+
+def _funnel(kind: str, solved: pl.DataFrame, scored: pl.DataFrame) -> pl.DataFrame:
+    outcomes = pl.concat([solved["rejection"].drop_nulls(), scored["rejection"].fill_null(KEPT)])
+    counts = outcomes.rename("outcome").value_counts(name="candidates").sort("outcome")
+    return counts.select(pl.lit(kind).alias("kind"), pl.all())
+
+
+def score(work: Work) -> Tables:
+    solved = {kind: work.table(f"solved_{kind}") for kind in KINDS}
+
+    def scored(kind: str, maker: Maker) -> Tables:
+        fair = solved[kind].filter(pl.col("rejection").is_null()).drop("rejection")
+        fits = (
+            pl.when(passes(rules_of(slot, work.edition, On.SCORED))).then(pl.lit(slot.name))
+            for slot in work.slots(kind)
+        )
+        slots = pl.concat_list(*fits, pl.lit(None, pl.String)).list.drop_nulls()
+        return {kind: _judged(work, kind, maker.score(fair), On.SCORED).with_columns(slots=slots)}
+
+    tables = _each_kind(work, scored)
+    return tables | {"funnel": pl.concat(_funnel(k, solved[k], tables[k]) for k in KINDS)}

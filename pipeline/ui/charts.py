@@ -1,0 +1,100 @@
+"""The charts of the report and the notebooks, drawn offline by matplotlib."""
+
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+TEAL, AMBER, PALE = "#157a6e", "#f2b544", "#bfe3dd"
+
+
+class Chart(Figure):
+    """A figure that a notebook shows without pyplot."""
+
+    def saved(self, format: str) -> bytes:
+        # Text stays text, and fixed ids keep a page the same from run to run.
+        with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "puzzles"}):
+            self.savefig(content := io.BytesIO(), format=format, metadata={"Date": None})
+        return content.getvalue()
+
+    def svg(self) -> str:
+        """The chart as an element of a page."""
+        return "<svg" + self.saved("svg").decode().partition("<svg")[2]
+
+    def _repr_png_(self) -> bytes:
+        return self.saved("png")
+
+
+def _chart(title: str, x: str, y: str, size: tuple[float, float]) -> tuple[Chart, Axes]:
+    chart = Chart(figsize=size, layout="constrained")
+    axes = chart.subplots()
+    axes.set(title=title, xlabel=x, ylabel=y)
+    axes.spines[["top", "right"]].set_visible(False)
+    return chart, axes
+
+
+def bars(
+    rows: Iterable[tuple[Any, float]], title: str = "", unit: str = "", width: float = 9
+) -> Chart:
+    """One bar for each label and length."""
+    lengths = {str(label): length for label, length in rows}
+    chart, axes = _chart(title, unit, "", (width, 0.9 + 0.24 * len(lengths)))
+    axes.bar_label(axes.barh(list(lengths), list(lengths.values()), color=TEAL), fmt=" {:,.0f}")
+    axes.margins(x=0.2)
+    axes.invert_yaxis()
+    return chart
+
+
+def spreads(groups: Mapping[str, Sequence[int]], unit: str, width: float = 9) -> Chart:
+    """Each group's range and quartiles."""
+    chart, axes = _chart("", unit, "", (width, 0.9 + 0.32 * len(groups)))
+    axes.boxplot(
+        list(groups.values()),
+        tick_labels=list(groups),
+        orientation="horizontal",
+        whis=(0, 100),
+        medianprops={"color": TEAL},
+    )
+    axes.invert_yaxis()
+    return chart
+
+
+def points(
+    groups: Mapping[Any, Sequence[tuple[float, float]]],
+    labels: tuple[str, str, str],
+    title: str = "",
+    joined: bool = False,
+    width: float = 9,
+) -> Chart:
+    """Points in one colour a group. The labels are those of the groups, of x and of y."""
+    chart, axes = _chart(title, labels[1], labels[2], (width, 3.6))
+    for name, its_points in groups.items():
+        x, y = zip(*sorted(its_points), strict=True)
+        axes.plot(x, y, ".-" if joined else ".", label=str(name), alpha=0.7)
+    if len(groups) > 1:
+        axes.legend(title=labels[0], loc="upper left", bbox_to_anchor=(1, 1))
+    return chart
+
+
+def ways(all_ways: Sequence[Sequence[str]], unfamiliar: Iterable[str], title: str) -> Chart:
+    """Ways of equal length from left to right, with the unfamiliar words in amber."""
+    layers = [sorted(set(layer)) for layer in zip(*all_ways, strict=True)]
+    place = {
+        word: (step, (len(layer) - 1) / 2 - row)
+        for step, layer in enumerate(layers)
+        for row, word in enumerate(layer)
+    }
+    chart, axes = _chart(title, "", "", (9, 1.5 + 0.6 * max(map(len, layers))))
+    for one, other in {step for way in all_ways for step in pairwise(way)}:
+        axes.plot(*zip(place[one], place[other], strict=True), color="grey")
+    colours = dict.fromkeys(unfamiliar, AMBER)
+    for word, (x, y) in place.items():
+        box = {"boxstyle": "round", "color": colours.get(word, PALE)}
+        axes.text(x, y, word, ha="center", va="center", bbox=box)
+    axes.margins(0.1, 0.3)
+    axes.set_axis_off()
+    return chart

@@ -1,0 +1,237 @@
+"""The commands that make and prove packs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pipeline import api
+from pipeline.ui.cli.app import (
+    NOTHING_WRITTEN,
+    DryRun,
+    Json,
+    Lang,
+    Langs,
+    Reason,
+    app,
+    date_if,
+    edition_of,
+    note,
+    plain,
+    print_json,
+    warn,
+    workspace_of,
+)
+from pipeline.ui.cli.progress import progress, progress_line
+from pipeline.ui.wording import change_line, counted, news
+
+Start = Annotated[str | None, typer.Option(metavar="DATE", help="The first day to fill [today].")]
+Days = Annotated[int, typer.Option(metavar="N", min=1, help="How many days to fill.")]
+Through = Annotated[str | None, typer.Option(metavar="DATE", help="Leave later days out of packs.")]
+NEXT = "Next: `puzzles verify`, look with `puzzles report` or `preview`, and commit curated/."
+SHOWN_FAULTS, SHOWN_CHANGES = 40, 200
+
+
+def print_forecast(changes: "tuple[api.Change, ...]", obstacles: Iterable[str]) -> None:
+    for obstacle in obstacles:
+        print(f"The next run will stop at a pin. {obstacle}")
+    print(f"Scheduled puzzles that the next run will replace: {len(changes) or 'none'}.")
+    for change in changes[:SHOWN_CHANGES]:
+        print(f"  {change.date} {change.slot} {change.before}: {change.why}")
+
+
+def print_run(run: "api.Run") -> None:
+    span = (
+        f"{counted(run.days, 'day')}, {run.first} to {run.last}, {counted(run.puzzles, 'puzzle')}"
+    )
+    unchanged = "no puzzle replaced" if run.revisions else "nothing changed"
+    print(f"{run.edition}: {span}; {news(run.added, len(run.changes), run.reworded) or unchanged}.")
+    for change in run.changes[:SHOWN_CHANGES]:
+        print(f"  {change_line(change)}")
+    if run.changes[SHOWN_CHANGES:]:
+        print(f"  The rest are in curated/{run.edition}/history.jsonl.")
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Bring its shipped lists and marks up to date.")
+    ] = False,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Make a workspace from the packaged defaults, or refresh one."""
+    if not refresh:
+        if dry_run or as_json:
+            raise api.InputError("--dry-run and --json go with --refresh.")
+        api.Workspace.init(folder)
+        name = f'"{folder}"' if " " in str(folder) else folder
+        print(f"Made a workspace in {folder}. Next: puzzles -C {name} run")
+        return
+    result = api.Workspace(folder).refresh(dry_run=dry_run)
+    if as_json:
+        print_json(plain(result))
+    elif not result.files:
+        print("Its shipped lists and marks are up to date.")
+    else:
+        for code, changes in result.displaces.items():
+            print(f"{code}: ", end="")
+            print_forecast(changes, result.obstacles[code])
+        print(f"Newer in this release: {', '.join(path.as_posix() for path in result.files)}.")
+        kept = f"The old files are in {api.shown(result.copy)}. Run `puzzles run` to apply the new."
+        print(NOTHING_WRITTEN if dry_run else kept)
+
+
+@app.command()
+def run(
+    context: typer.Context,
+    start: Start = None,
+    days: Days = 365,
+    lang: Langs = None,
+    through: Through = None,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Run every stage that is out of date, keeping what is scheduled."""
+    with progress() as told:
+        workspace = workspace_of(context)
+        runs = workspace.run(
+            date_if(start),
+            days,
+            lang=lang,
+            through=date_if(through),
+            dry_run=dry_run,
+            progress=told,
+        )
+    if as_json:
+        print_json({each.edition: plain(each) for each in runs})
+    else:
+        for each in runs:
+            print_run(each)
+        cut_offs = " or ".join(sorted({str(each.through) for each in runs if each.through}))
+        where = api.shown(workspace.packs) + f", through {cut_offs}" * bool(cut_offs)
+        print(NOTHING_WRITTEN if dry_run else f"The packs are in {where}.\n{NEXT}")
+    warn(notice for each in runs for notice in each.warnings)
+
+
+def _add_stage(number: int, name: str, summary: str, takes: str, writes: bool) -> None:
+    def finish(
+        context: typer.Context,
+        lang: list[str] | None,
+        start: str | None = None,
+        days: int | None = None,
+        through: str | None = None,
+    ) -> None:
+        with progress() as told:
+            runs = workspace_of(context).run_stage(
+                name, date_if(start), days, lang=lang, through=date_if(through), progress=told
+            )
+        for each in runs:
+            if writes:
+                print_run(each)
+            for table, rows in () if writes else each.stages[name].items():
+                print(f"{each.edition}.{table}: {counted(rows, 'row')}")
+            warn(each.warnings)
+
+    def bare(context: typer.Context, lang: Langs = None) -> None:
+        finish(context, lang)
+
+    def dated(
+        context: typer.Context, start: Start = None, days: Days = 365, lang: Langs = None
+    ) -> None:
+        finish(context, lang, start, days)
+
+    def cut(context: typer.Context, lang: Langs = None, through: Through = None) -> None:
+        finish(context, lang, through=through)
+
+    command = {"span": dated, "cut-off": cut}.get(takes, bare)
+    app.command(name, help=f"Stage {number}: {summary}.")(command)  # type: ignore[type-var]
+
+
+for _number, _stage in enumerate(api.STAGES, 1):
+    _add_stage(_number, _stage.name, _stage.summary, _stage.takes, bool(_stage.write))
+
+
+@app.command()
+def reissue(
+    context: typer.Context,
+    day: Annotated[list[str], typer.Argument(metavar="DATE...")],
+    lang: Lang,
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Correct a released day. It takes today's marks, vetoes and pins, and a new revision."""
+    days = [api.parse_date(typed) for typed in day]
+    with progress() as told:
+        result = edition_of(context, lang).reissue(
+            *days, reason=reason, dry_run=dry_run, progress=told
+        )
+    if as_json:
+        print_json(plain(result))
+    else:
+        print_run(result)
+        for when in days:
+            if revision := result.revisions.get(when):
+                print(f"{when} {'would be' if dry_run else 'is now'} revision {revision}.")
+            else:
+                print(f"{when} agrees with today's marks, vetoes and pins, so it stays as it is.")
+    warn(result.warnings)
+
+
+def _going(result: "api.Restart") -> str:
+    if not result.days:
+        return f"No readable day of the {result.edition} calendar goes, only what is left of any."
+    return (
+        f"{counted(result.days, 'day')} of the {result.edition} calendar go, {result.first} to "
+        f"{result.last}, and their packs. {result.released:,} of them are released."
+    )
+
+
+@app.command()
+def restart(
+    context: typer.Context,
+    lang: Lang,
+    first: Annotated[
+        str | None, typer.Option("--from", metavar="DATE", help="Keep the days before this.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Give up the calendar, or its days from a date, released ones too. A copy is kept."""
+    edition = edition_of(context, lang)
+    if not yes and not dry_run:
+        note(_going(edition.restart(date_if(first), dry_run=True)))
+        typer.confirm("Give them up?", abort=True, err=True)
+    result = edition.restart(date_if(first), reason=reason, dry_run=dry_run)
+    if as_json:
+        print_json(plain(result))
+    else:
+        kept = f"A copy is in {api.shown(result.copy)}. Next: `puzzles run`, before you publish."
+        print(_going(result), NOTHING_WRITTEN if dry_run else kept, sep="\n")
+
+
+@app.command()
+def verify(
+    context: typer.Context,
+    packs: Annotated[Path | None, typer.Argument(help="A folder of packs [output/packs].")] = None,
+) -> None:
+    """Re-prove exported packs. In a workspace, against its words and calendar too."""
+    results = workspace_of(context).verify(packs, progress=progress_line)
+    for result in results:
+        if not result.faults:
+            own = result.in_workspace
+            basis = "the workspace's words and calendar" if own else "the words that they carry"
+            proved = f"{counted(result.puzzles, 'puzzle')} on {counted(result.days, 'day')}"
+            print(f"{result.edition}: {proved} proved, against {basis}.")
+    if faults := [fault for result in results for fault in result.faults]:
+        print("\n".join(faults[:SHOWN_FAULTS]))
+        more = f", the first {SHOWN_FAULTS} shown" if len(faults) > SHOWN_FAULTS else ""
+        raise api.PuzzleError(
+            f"{counted(len(faults), 'fault')}{more}. `puzzles run` rewrites the packs. On a "
+            "released day, veto the puzzle and reissue the day."
+        )

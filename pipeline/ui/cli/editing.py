@@ -1,0 +1,178 @@
+"""The commands that record an editor's decisions."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+import typer
+
+from pipeline import api
+from pipeline.ui.cli.app import (
+    NOTHING_WRITTEN,
+    Date,
+    DryRun,
+    Json,
+    Lang,
+    Langs,
+    Reason,
+    app,
+    edition_of,
+    plain,
+    print_json,
+    workspace_of,
+)
+from pipeline.ui.cli.building import print_forecast
+from pipeline.ui.wording import warning
+
+Id = Annotated[str, typer.Argument(metavar="ID")]
+Level = Annotated[int | None, typer.Option(metavar="N", help="The ladder's level.")]
+Size = Annotated[str, typer.Option(metavar="NxM", help="The grid's rows and columns.")]
+Slot = Annotated[str, typer.Option(metavar="S", help="A slot, such as ladder-3 or grid-5x5.")]
+Waive = Annotated[
+    list[str] | None, typer.Option(metavar="RULE", help="A rule to waive; repeatable.")
+]
+
+
+def show(edit: "api.Edit", lines: Iterable[str], as_json: bool) -> None:
+    if as_json:
+        print_json(plain(edit))
+        return
+    print(*lines, sep="\n")
+    print_forecast(edit.displaces, edit.obstacles)
+    for notice in edit.warnings:
+        print(warning(notice))
+    print(NOTHING_WRITTEN if edit.dry_run else "Run `puzzles run` to apply it.")
+
+
+def pinned_lines(edit: "api.Edit") -> Iterator[str]:
+    for puzzle in edit.puzzles:
+        scores = f"par {puzzle.par}, difficulty {puzzle.difficulty}"
+        yield f"Pinned {puzzle.slot} on {puzzle.date}: {' → '.join(puzzle.solution)}, {scores}."
+
+
+def _marked_lines(marked: "api.Marked") -> Iterator[str]:
+    yield f"{marked.subject.split()[0]} is now {marked.tier or 'not a word'}."
+    if marked.is_new:
+        yield "No source has it, so the mark adds it to the language."
+    if marked.forms:
+        yield f"With it: {', '.join(f'{form} ({tier})' for form, tier in marked.forms.items())}."
+    if marked.spared:
+        yield f"Left alone, so mark them too if you mean them: {', '.join(marked.spared)}."
+
+
+@app.command()
+def mark(
+    context: typer.Context,
+    word: str,
+    tier: Annotated[str, typer.Argument(help="blocked, hidden, accepted, familiar or featured")],
+    lang: Lang,
+    reason: Reason = "",
+    only: Annotated[bool, typer.Option("--only", help="Leave its inflections alone.")] = False,
+    non_word: Annotated[
+        bool, typer.Option("--non-word", help="Blocked as no word, so grids may still spell it.")
+    ] = False,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Give a word a tier. Tells which scheduled puzzles that affects."""
+    marked = edition_of(context, lang).mark(
+        word, tier, reason=reason, only=only, non_word=non_word, dry_run=dry_run
+    )
+    show(marked, _marked_lines(marked), as_json)
+
+
+@app.command()
+def unmark(
+    context: typer.Context,
+    word: str,
+    lang: Lang,
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Take back a mark."""
+    marked = edition_of(context, lang).unmark(word, reason=reason, dry_run=dry_run)
+    show(marked, _marked_lines(marked), as_json)
+
+
+@app.command()
+def veto(
+    context: typer.Context,
+    puzzle: Id,
+    reason: Reason = "",
+    lang: Langs = None,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Replace one scheduled puzzle, and never use it again."""
+    edit = workspace_of(context).veto(puzzle, lang=lang, reason=reason, dry_run=dry_run)
+    lines = [f"Vetoed {each}, {edit.edition} {each.slot} on {each.date}." for each in edit.puzzles]
+    show(edit, lines or [f"{edit.subject} is vetoed already."], as_json)
+
+
+@app.command()
+def unveto(
+    context: typer.Context,
+    puzzle: Id,
+    reason: Reason = "",
+    lang: Langs = None,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Take back a veto."""
+    edit = workspace_of(context).unveto(puzzle, lang=lang, reason=reason, dry_run=dry_run)
+    show(
+        edit,
+        [f"{edit.subject} may be scheduled again. A puzzle that has replaced it stays."],
+        as_json,
+    )
+
+
+@app.command()
+def pin(
+    context: typer.Context,
+    day: Date,
+    lang: Lang,
+    ladder: Annotated[tuple[str, str], typer.Option(metavar="START END")] = ("", ""),
+    level: Level = None,
+    word: Annotated[str, typer.Option(help="The word to plant.")] = "",
+    size: Size = "",
+    slot: Slot = "",
+    theme: Annotated[str, typer.Option(help="A text that reaches the pack.")] = "",
+    waive: Waive = None,
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Put a chosen puzzle on a date. Give --ladder and --level, or --word and --size."""
+    edit = edition_of(context, lang).pin(
+        api.parse_date(day),
+        ladder=ladder,
+        word=word,
+        level=level,
+        size=size,
+        slot=slot,
+        theme=theme,
+        waive=waive or (),
+        reason=reason,
+        dry_run=dry_run,
+    )
+    show(edit, pinned_lines(edit), as_json)
+
+
+@app.command()
+def unpin(
+    context: typer.Context,
+    day: Date,
+    lang: Lang,
+    level: Level = None,
+    size: Size = "",
+    slot: Slot = "",
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Take back a date's pins. With --level, --size or --slot, only that one."""
+    edit = edition_of(context, lang).unpin(
+        api.parse_date(day), level=level, size=size, slot=slot, reason=reason, dry_run=dry_run
+    )
+    show(edit, [f"Unpinned {edit.subject}."], as_json)

@@ -1,0 +1,87 @@
+"""The commands for looking at what is scheduled."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+import typer
+
+from pipeline import api
+from pipeline.ui.cli.app import Json, Langs, app, plain, print_json, workspace_of
+from pipeline.ui.wording import change_line, counted, event_line, skipped_line, warning
+
+SHOWN_EVENTS, SHOWN_CHANGES = 5, 10
+
+
+def _print_events(events: "list[api.Event]", most_changes: int | None) -> None:
+    for event in events:
+        print(f"  {event_line(event)}")
+        for change in event.changes[:most_changes]:
+            print(f"    {change_line(change)}")
+
+
+def _print_status(status: "api.Status") -> None:
+    reach = (
+        f"{status.first} to {status.scheduled_through}, {counted(status.days_ahead, 'day')} ahead"
+    )
+    released = f", released through {status.released_through}" * bool(status.released_through)
+    print(f"{status.edition}: {reach + released if status.first else 'nothing is scheduled yet'}")
+    for notice in status.warnings:
+        print(f"  ! {warning(notice)}")
+    if status.supply:
+        print("  Days of supply left, at most (more grids are designed as the calendar grows):")
+    for slot, days in status.supply.items():
+        print(f"    {slot:<12}{days:>7,}")
+    _print_events(list(status.history[-SHOWN_EVENTS:]), SHOWN_CHANGES)
+    for skipped in status.skipped:
+        print(f"  {skipped_line(skipped)}")
+
+
+def _status_json(status: "api.Status") -> dict[str, Any]:
+    latest = next((event.changes for event in reversed(status.history) if event.changes), ())
+    changes = [
+        {"day": c.date, "slot": c.slot, "before": str(c.before), "after": str(c.after or "nothing")}
+        | {"reason": c.why}
+        for c in latest
+    ]
+    facts = {k: v for k, v in vars(status).items() if k not in ("history", "funnel", "skipped")}
+    return {**plain(facts), "changes": changes}
+
+
+@app.command()
+def status(context: typer.Context, lang: Langs = None, as_json: Json = False) -> None:
+    """Show the calendar's reach, supply, changes and warnings."""
+    results = workspace_of(context).status(lang)
+    if as_json:
+        print_json({each.edition: _status_json(each) for each in results})
+    else:
+        for each in results:
+            _print_status(each)
+
+
+@app.command()
+def history(context: typer.Context, lang: Langs = None, as_json: Json = False) -> None:
+    """List every edit, and what each run changed."""
+    histories = {each.code: each.history() for each in workspace_of(context).editions(lang)}
+    if as_json:
+        print_json(plain(histories))
+    else:
+        for code, events in histories.items():
+            print(f"{code}:")
+            _print_events(events, None)
+
+
+@app.command()
+def report(context: typer.Context, lang: Langs = None) -> None:
+    """Write the HTML report to output/report/."""
+    print(f"Open {api.shown(workspace_of(context).report(lang))} in a browser.")
+
+
+@app.command()
+def preview(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
+) -> None:
+    """Play the packs in a browser, on this computer only."""
+    with workspace_of(context).preview(port) as server, suppress(KeyboardInterrupt):
+        print(f"Play at http://127.0.0.1:{server.port}/ (Ctrl-C stops it)", flush=True)
+        server.serve_forever()

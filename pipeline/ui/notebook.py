@@ -1,0 +1,60 @@
+"""What the notebooks call: the workspace, its tables, and charts of them."""
+
+import os
+from collections import defaultdict
+from itertools import combinations
+from pathlib import Path
+
+import networkx as nx
+import polars as pl
+
+from pipeline import api
+from pipeline.ui import charts
+from pipeline.ui.workspace import Workspace
+
+pl.Config.set_tbl_rows(100).set_fmt_str_lengths(80)
+
+
+def workspace() -> Workspace:
+    """The one in $PUZZLES_WORKSPACE, or else the folder above the notebooks."""
+    return Workspace(os.environ.get("PUZZLES_WORKSPACE") or Path.cwd().parent)
+
+
+def sql(query: str, **values: object) -> pl.DataFrame:
+    """The query's rows. `$name` takes a keyword's value, and `$today` is today's date."""
+    values |= {"today": workspace().today} if "$today" in query else {}
+    with api.connect(workspace().root) as connection:
+        result = connection.sql(query, params=values)
+        return pl.DataFrame(
+            result.fetchall(), result.columns, orient="row", infer_schema_length=None
+        )
+
+
+def bars(table: pl.DataFrame, title: str) -> charts.Chart:
+    """One bar a row: the first column names it, and the last gives its length."""
+    return charts.bars(((row[0], row[-1]) for row in table.rows()), title, table.columns[-1])
+
+
+def by_group(table: pl.DataFrame, title: str, *, joined: bool = False) -> charts.Chart:
+    """The third column against the second, in one colour for each value of the first."""
+    (group, x, y), groups = table.columns, defaultdict(list)
+    for name, *point in table.sort(group).rows():
+        groups[name].append((point[0], point[1]))
+    return charts.points(groups, (group, x, y), title, joined)
+
+
+def shortest_ways(language: str, start: str, end: str) -> charts.Chart:
+    """Every shortest way between two words, with the unfamiliar words in amber."""
+    words = workspace().edition(language).words(f"^.{{{len(start)}}}$")
+    tiers = {w.word: w.tier for w in words if w.tier not in (api.Tier.BLOCKED, api.Tier.HIDDEN)}
+    alike = defaultdict(list)
+    for word in tiers:
+        for place in range(len(word)):
+            alike[word[:place], word[place + 1 :]].append(word)
+    graph: nx.Graph[str] = nx.Graph(s for group in alike.values() for s in combinations(group, 2))
+    try:
+        ways = list(nx.all_shortest_paths(graph, start, end))
+    except (nx.NetworkXException, KeyError) as error:
+        raise api.InputError(f"No way leads from {start} to {end}.") from error
+    unfamiliar = (word for word, tier in tiers.items() if tier == api.Tier.ACCEPTED)
+    return charts.ways(ways, unfamiliar, f"The shortest ways from {start} to {end}")

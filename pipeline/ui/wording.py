@@ -1,0 +1,91 @@
+"""Results as sentences, for the command line and the pages alike."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pipeline.api import Change, Event, Notice, Skipped
+
+REISSUE = " It changes only with `puzzles reissue {date} --lang {edition}`."
+RESTART = "`puzzles restart --lang {edition}`"
+NOTICES = {
+    "unscreened": "{edition} has NO OFFENSIVE MARKS, so slurs and vulgar words can be published. "
+    "Mark them hidden or blocked, or set `needs_offensive_marks: false` in configs/{edition}.yaml.",
+    "lost-lines": "{source}: {percent}% of its lines were skipped, mostly as {reason}, such as "
+    "{examples}. Check the file and the alphabet.",
+    "affixes": "{source}: Hunspell's affixes are not expanded, so inflected forms are missing, and "
+    "players will be refused them. Expand the list first, with Hunspell's `unmunch`.",
+    "clock-behind": "The clock says {clock}, which is behind the {edition} calendar: that is "
+    "released through {released}, and stays so. If an earlier run had the wrong date, "
+    "`puzzles restart --lang {edition} --from DATE` gives those days up.",
+    "clock-leap": "The clock says {clock}, {days:,} days on from the last run, so the {edition} "
+    "days after {recorded} up to then are now released. If the date is wrong, "
+    "`puzzles restart --lang {edition} --from DATE` gives them up.",
+    "clock-ahead": "The {edition} calendar starts by PUZZLES_TODAY, {clock}, but this computer "
+    f"says {{system}}. If that is a slip, {RESTART} starts again.",
+    "late-start": "The {edition} calendar starts on {first}, {days:,} days from today. If that is "
+    f"a slip, {RESTART} starts again.",
+    "exposed": "With no cut-off, the answers of {days:,} {edition} days after {earlier} are now in "
+    "the packs. Run again with --through before you publish, or set `publish_ahead_days` in "
+    "configs/day.yaml.",
+    "no-pack-today": "The {edition} packs end on {through}, so players have no puzzle today.",
+    "departed": "The calendar differs from what was released, first on {date}. `puzzles run` "
+    "names the ways out.",
+    "released-word": "Released {date} {slot} shows {words}." + REISSUE,
+    "released-veto": "Released {date} {slot} is vetoed." + REISSUE,
+    "released-pin": "Released {date} {slot} has a newer pin." + REISSUE,
+    "released-unpinned": "Released {date} {slot} is no longer pinned." + REISSUE,
+    "behind": "The tables and packs are behind the latest edits. Run `puzzles run`.",
+    "short-reach": "The calendar reaches only {days} days ahead. Run `puzzles run`.",
+    "low-supply": "{slot} has only {days} days of supply. Widen {setting}.",
+}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def warning(notice: "Notice") -> str:
+    return NOTICES[notice.code].format_map(notice.facts)
+
+
+def difference(change: "Change") -> str:
+    """What differs between a puzzle and the one that replaced it."""
+    before, after = change.before, change.after
+    if after is None:
+        return f"{before} is gone"
+    if before.name != after.name:
+        return f"{before} is now {after}"
+    if before.letters != after.letters:
+        return f"{before} has other letters, {after.letters}"
+    return (
+        f'{before} now has the theme "{after.theme}"' if after.theme else f"{before} has no theme"
+    )
+
+
+def change_line(change: "Change") -> str:
+    return f"{change.date} {change.slot}: {difference(change)}; {change.why}"
+
+
+def news(added: int, replaced: int, reworded: int) -> str:
+    parts = {
+        f"{counted(added, 'day')} added": added,
+        f"{counted(replaced, 'puzzle')} replaced": replaced,
+        f"word lists refreshed on {counted(reworded, 'day')}": reworded,
+    }
+    return ", ".join(part for part, number in parts.items() if number)
+
+
+def event_line(event: "Event") -> str:
+    what = f"{event.action} {event.subject}".strip()
+    effects = news(event.added, len(event.changes), event.reworded)
+    return (
+        f"{event.on}: {what}"
+        + f" ({event.reason})" * bool(event.reason)
+        + f": {effects}" * bool(effects)
+    )
+
+
+def skipped_line(skipped: "Skipped") -> str:
+    source = f"{skipped.source}: " if skipped.source else ""
+    such_as = f", such as {skipped.examples}" if skipped.examples.strip(", ") else ""
+    return f"{source}{skipped.lines:,} skipped: {skipped.reason}{such_as}"

@@ -1,0 +1,112 @@
+"""Proving a packed ladder."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from itertools import pairwise
+
+from pipeline.kinds.base import Slot
+from pipeline.kinds.ladders.puzzle import PackedLadder, ladder_id
+from pipeline.publish.schema import PackedLexicon
+from pipeline.verify.proof import FAMILIAR, Proof, Words
+
+
+def _differing(one: str, other: str) -> int:
+    return sum(a != b for a, b in zip(one, other, strict=False)) + abs(len(one) - len(other))
+
+
+class _Graph:
+    def __init__(self, lexicon: PackedLexicon) -> None:
+        self.familiar, self.hidden = set(lexicon.familiar), set(lexicon.hidden)
+        self.neighbours: dict[str, set[str]] = {word: set() for word in lexicon.accepted}
+        alike = defaultdict(list)
+        for word in lexicon.accepted:
+            for place in range(len(word)):
+                alike[word[:place], word[place + 1 :]].append(word)
+        for group in alike.values():
+            for word in group:
+                self.neighbours[word].update(group)
+        self.held_to: Words | None = None
+
+    def _around(self, words: set[str]) -> set[str]:
+        return words.union(*(self.neighbours[word] for word in words))
+
+    def meeting(self, start: str, end: str, steps: int) -> set[str]:
+        """The words halfway along the ways of at most this many steps."""
+        near_start, near_end = {start}, {end}
+        for _ in range(steps):
+            near_start, near_end = sorted([near_start, near_end], key=len)
+            near_start = self._around(near_start)
+        return near_start & near_end
+
+
+class LadderProof(Proof[PackedLadder]):
+    @cached_property
+    def _graphs(self) -> dict[str, _Graph]:
+        return {}
+
+    def _graph(self, ladder: PackedLadder) -> _Graph | None:
+        if ladder.lexicon not in self._graphs and (lexicon := self.lexicon(ladder.lexicon)):
+            self._graphs[ladder.lexicon] = _Graph(lexicon)
+        return self._graphs.get(ladder.lexicon)
+
+    def headwords(self, puzzle: PackedLadder) -> tuple[str, ...]:
+        return puzzle.start, puzzle.end
+
+    def letters(self, puzzle: PackedLadder) -> str:
+        return "".join(puzzle.solution)
+
+    def faults(self, puzzle: PackedLadder) -> Iterator[str]:
+        solution, ends = puzzle.solution, (puzzle.start, puzzle.end)
+        if puzzle.id != ladder_id(self.language, *ends):
+            yield "its id does not match its words"
+        if (solution[0], solution[-1]) != ends:
+            yield "its solution does not lead from its start to its end"
+        for one, other in pairwise(solution):
+            if len(one) != len(other) or _differing(one, other) != 1:
+                yield f"{one} to {other} is not one step"
+        if len(solution) - 1 != puzzle.par:
+            yield f"its solution takes {len(solution) - 1} steps, and its par is {puzzle.par}"
+        if not (graph := self._graph(puzzle)):
+            return
+        for word in dict.fromkeys([*ends, *solution]):
+            if word not in graph.neighbours:
+                yield f"{word} is not an accepted word"
+            elif word not in graph.familiar or word in graph.hidden:
+                yield f"{word} is {'hidden' if word in graph.hidden else 'not familiar'}"
+        steps = min(puzzle.par, len(solution)) - 1
+        if graph.neighbours.keys() >= set(ends) and (halfway := graph.meeting(*ends, steps)):
+            yield f"its par of {puzzle.par} is beaten by a way through {min(halfway)}"
+
+    def order_faults(self, puzzles: list[PackedLadder]) -> Iterator[str]:
+        if (levels := [ladder.level for ladder in puzzles]) != sorted(set(levels)):
+            yield "its ladders are not in level order"
+
+    def word_faults(
+        self, puzzle: PackedLadder, words: Words, waived: Collection[str]
+    ) -> Iterator[str]:
+        yield from words.faults(puzzle.solution, self.headwords(puzzle), waived)
+        if (graph := self._graph(puzzle)) and graph.held_to is not words:
+            graph.held_to = words  # Once for each lexicon.
+            accepted = {word for word in words.accepted if len(word) == len(puzzle.start)}
+            familiar = {word for word in accepted if words.tiers[word] in FAMILIAR}
+            hidden = {word for word in accepted if words.tiers[word] == "hidden"}
+            if (set(graph.neighbours), graph.familiar, graph.hidden) != (
+                accepted,
+                familiar,
+                hidden,
+            ):
+                yield f"its lexicon of {len(puzzle.start)} letters is out of date"
+
+    def misfits(self, puzzle: PackedLadder, slot: Slot) -> Iterator[tuple[str, str]]:
+        yield from super().misfits(puzzle, slot)
+        if slot.detour and puzzle.par <= _differing(puzzle.start, puzzle.end):
+            yield "detour", "it needs no detour"
+
+    def uses(self, puzzle: PackedLadder) -> Iterator[tuple[str, str]]:
+        solution = puzzle.solution
+        for step, word in enumerate(solution):
+            yield "middle-rest" if 0 < step < len(solution) - 1 else "endpoint-rest", word
+            yield "once-a-day", word
+        for before, word, after in zip(solution, solution[1:], solution[2:], strict=False):
+            yield "passage-rest", f"{min(before, after)} {word} {max(before, after)}"

@@ -1,0 +1,64 @@
+"""What the proof of a kind of puzzle consists of, and what it may look at."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from pipeline.kinds.base import PackedPuzzle, Slot
+from pipeline.publish.schema import PackedLexicon
+
+Packed = TypeVar("Packed", bound=PackedPuzzle)
+FAMILIAR = ("familiar", "featured")
+
+
+@dataclass(frozen=True)
+class Words:
+    """Today's words, to which a day that is not yet released is held."""
+
+    tiers: Mapping[str, str]
+    accepted: list[str]  # Sorted, as is the next.
+    offensive: list[str]
+
+    def faults(
+        self, shown: Collection[str], heads: Collection[str], waived: Collection[str]
+    ) -> Iterator[str]:
+        for word in shown:
+            if (tier := self.tiers.get(word)) not in FAMILIAR:
+                why = "hidden or blocked" if word in self.offensive else "not familiar"
+                yield f"{word} is {why}"
+            elif word in heads and "featured" not in (tier, *waived):
+                yield f"{word} is not featured"
+
+
+class Proof(ABC, Generic[Packed]):
+    """Proves one kind's puzzles in one folder of packs. Each check yields its faults."""
+
+    def __init__(self, language: str, lexicon: Callable[[str], PackedLexicon | None]) -> None:
+        self.language, self.lexicon = language, lexicon
+
+    @abstractmethod
+    def headwords(self, puzzle: Packed) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def letters(self, puzzle: Packed) -> str: ...
+
+    @abstractmethod
+    def faults(self, puzzle: Packed) -> Iterator[str]:
+        """From the packs alone."""
+
+    def order_faults(self, puzzles: list[Packed]) -> Iterator[str]:
+        return iter(())
+
+    def word_faults(self, puzzle: Packed, words: Words, waived: Collection[str]) -> Iterator[str]:
+        return words.faults(self.headwords(puzzle), self.headwords(puzzle), waived)
+
+    def misfits(self, puzzle: Packed, slot: Slot) -> Iterator[tuple[str, str]]:
+        """The slot's rules that it breaks, by name, and how."""
+        for name, (low, high) in (("par", slot.par), ("difficulty", slot.difficulty)):
+            if not low <= getattr(puzzle, name) <= high:
+                yield name, f"its {name} is outside {low} to {high}"
+
+    def uses(self, puzzle: Packed) -> Iterator[tuple[str, str]]:
+        """Each rest rule that counts something in it, and what."""
+        return iter(())
