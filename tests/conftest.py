@@ -54,7 +54,7 @@ class Result:
 
 
 def puzzles(*arguments, code=0):
-    """Run the command in this process, and check its exit code."""
+    """Run the command in this process, and check its exit code unless that is None."""
     out, err = io.StringIO(), io.StringIO()
     argv = ["puzzles", *map(str, arguments)]
     with (
@@ -65,7 +65,7 @@ def puzzles(*arguments, code=0):
     ):
         main()
     result = Result(stop.value.code or 0, out.getvalue(), err.getvalue())
-    assert result.code == code, result
+    assert code in (None, result.code), result
     return result
 
 
@@ -90,6 +90,7 @@ class Desk:
         return subprocess.Popen(
             [sys.executable, "-c", program, "-C", self.root, *map(str, arguments)],
             env=os.environ | environment,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",

@@ -51,9 +51,8 @@ def _header(top: Rows, named_table: bool) -> int | None:
             # In a plain list, "word" is a word. It is a heading only atop a .csv or .tsv file.
             is_table = named_table or sum(map(bool, row)) > 1
             # And "word,noun" is an entry where other lines say "noun" too.
-            is_entry = any(
-                (set(row[1:]) - {""}) & set(other[1:]) for other in top if other is not row
-            )
+            tags = set(row[1:]).difference([""], *HEADINGS.values())
+            is_entry = any(tags & set(other[1:]) for other in top if other is not row)
             return index if is_table and not is_entry else None
         if row[0].isalpha() and len(row) >= len(top[-1]):
             break  # Only titles stand above a header.
