@@ -1,59 +1,18 @@
-"""The preview and the report, in a real browser."""
+"""The game, in a real browser."""
 
-from contextlib import contextmanager
 from http.client import HTTPConnection
 from itertools import pairwise
-from threading import Thread
 
-import pytest
-from conftest import tool
-from playwright.sync_api import expect, sync_playwright
+from browsers import MARKUP, browser, fits, page, serving, write_markup  # noqa: F401
+from playwright.sync_api import expect
 
-from pipeline.ui.player.server import preview_server
+from pipeline import Workspace
 
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
 ARROWS = {(-1, 0): "ArrowUp", (1, 0): "ArrowDown", (0, -1): "ArrowLeft", (0, 1): "ArrowRight"}
-MARKUP = "=<img src=x onerror=alert(1)>"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = tool("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture
-def page(browser):
-    """A phone. Any console error or outside request fails the test."""
-    page = browser.new_page(viewport={"width": 360, "height": 700}, has_touch=True)
-    errors, urls = [], []
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("request", lambda request: urls.append(request.url))
-    yield page
-    page.close()
-    assert errors == []
-    assert [
-        url for url in urls if not url.startswith(("http://127.0.0.1:", "file:", "data:"))
-    ] == []
-
-
-@contextmanager
 def served(desk):
-    with preview_server(desk.packs.parent, 0) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    return serving(Workspace(desk.root).preview(0))
 
 
 def test_a_day_can_be_played(page, real):
@@ -113,51 +72,12 @@ def test_a_day_can_be_played(page, real):
     assert fits(page)
 
 
-def test_the_report_opens_offline(page, real):
-    real("report")
-    page.goto((real.root / "output/report/index.html").as_uri())
-    expect(page.locator("h3").first).to_have_text("What changed")
-    expect(page.locator("svg")).to_have_count(12)
-    assert fits(page)
-    page.locator(f'.months a[href="{real.lang}-2027-02.html"]').click()
-    expect(page.locator("section")).to_have_count(28 * 8)
-    expect(page.locator("code").first).to_contain_text(
-        f"veto {real.day('2027-02-01')['ladders'][0]['id']}"
-    )
-    page.locator("code").first.click()
-    assert fits(page)
-
-
 def test_an_editors_text_stays_text(page, desk):
-    ladder = desk.day("2027-01-09")["ladders"][0]
-    desk.on(
-        "pin",
-        "2027-01-09",
-        "--ladder",
-        ladder["start"],
-        ladder["end"],
-        "--level",
-        1,
-        "--theme",
-        MARKUP,
-    )
-    desk("veto", desk.day("2027-01-10")["grids"][0]["id"], "--reason", MARKUP)
-    desk.run()
-    desk("report")
-    assert all(
-        f",'{MARKUP}," in (desk.curated / f).read_text("utf-8") for f in ("pins.csv", "vetoes.csv")
-    )
+    write_markup(desk)
     with served(desk) as server:
-        report = desk.root / "output/report"
-        preview = f"http://127.0.0.1:{server.port}/#no/2027-01-09"
-        for url in (
-            preview,
-            (report / "index.html").as_uri(),
-            (report / "no-2027-01.html").as_uri(),
-        ):
-            page.goto(url)
-            expect(page.locator("body")).to_contain_text(MARKUP)
-            expect(page.locator("img")).to_have_count(0)
+        page.goto(f"http://127.0.0.1:{server.port}/#no/2027-01-09")
+        expect(page.locator("body")).to_contain_text(MARKUP)
+        expect(page.locator("img")).to_have_count(0)
 
 
 def test_the_server_gives_out_only_the_page_and_the_packs(desk):
