@@ -8,13 +8,15 @@ ladders:
   pairs_per_length: 400000
   kept_per_par: 13000
   max_plural_percent: 50
+  max_glue_percent: 34
+  max_inflected_percent: 67
   max_obscurity: 42
   levels:
     - {level: 1, par: [4, 4], detour: false, difficulty: [0, 19]}
     - {level: 2, par: [4, 5], detour: true, difficulty: [20, 26]}
     - {level: 3, par: [5, 6], detour: true, difficulty: [27, 37]}
     - {level: 4, par: [5, 7], detour: true, difficulty: [38, 51]}
-    - {level: 5, par: [6, 8], detour: true, difficulty: [52, 100]}
+    - {level: 5, par: [6, 8], detour: true, difficulty: [52, 100], aim: [52, 78]}
   weights: {base: -47, effort: 13, par: 6, detour: 2, scarcity: 3, traps: 0.5, switches: 0.5,
             bottlenecks: 0.3}
 
@@ -33,3 +35,5 @@ rests:
   middle_days: 30
   passage_days: 7
   ladder_word_once_a_day: true
+  corridor_days: 60
+  headword_days: 14

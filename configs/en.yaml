@@ -27,5 +27,14 @@ tiers:
   featured_zipf: 3.5
   familiar_size: 35
 
+# Words that carry no picture. ladders.max_glue_percent limits them in a solution.
+glue_words: [about, after, all, also, and, any, are, been, both, but, can, could, did, does, each,
+             else, ever, few, for, from, get, gets, got, had, has, have, her, here, hers, him, his,
+             how, into, its, just, less, let, lets, may, might, more, most, much, must, nor, not,
+             now, off, onto, our, ours, out, own, per, put, same, say, shall, she, some, such, than,
+             that, the, their, them, then, there, these, they, this, those, too, upon, very, via,
+             was, were, what, when, where, which, while, who, whom, whose, why, will, with, would,
+             yet, you, your]
+
 # Compounds that no list could name one by one. A mark on the word overrules these.
 hidden_patterns: [fuck, ^cunt, whore, porn, bitch, ^slut, ^shit, shit$, ^nigger, ^wanke, ^masturb]

@@ -27,6 +27,14 @@ tiers:
   featured_zipf: 3.5
   borrows_from: en
 
+# Words that carry no picture. ladders.max_glue_percent limits them in a solution.
+glue_words: [all, alle, alt, andre, annen, bare, ble, bli, blir, deg, dem, den, denne, der, dere,
+             det, dette, din, dine, disse, dit, ditt, eller, enn, for, fra, før, får, ham, han, hans,
+             har, her, hit, hos, hun, hva, hvem, hver, hvis, hvor, ikke, inn, jeg, kan, kun, man, med,
+             meg, men, mens, mer, mest, min, mine, mitt, mot, ned, noe, noen, nok, når, opp, oss, seg,
+             selv, sin, sine, sitt, skal, slik, som, sånn, til, uten, var, ved, vel, vil, ville, vår,
+             våre, vårt, være, vært]
+
 # Compounds that no list could name one by one. A mark on the word overrules these.
 hidden_patterns: [knull, porno, voldtekt, selvmord, jæv(el|l), "nazis[mt]", "^nazi[^r]", "^sex[^it]",
                   "^neger[bdfghjklmnopruv]", ^sigøyner, ^fitte, ^dritt, ^ræv, pedofil, ^incest]

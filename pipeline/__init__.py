@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Workspace", "Edition", "WordFile", "connect",
-    "PuzzleError", "InputError", "PinRefused", "Objection",
+    "PuzzleError", "InputError", "PinRefused", "Objection", "Stale",
+    "Found", "Themed", "Imported", "Signed", "Approval",
     "Day", "Puzzle", "Picture", "Tier", "Notice", "Event", "Change", "Mention",
     "Run", "Restart", "Refresh", "Status", "Verification", "Edit", "Marked", "Skipped",
     "Word", "Explanation", "SolvedLadder", "SolvedGrid", "Hint",

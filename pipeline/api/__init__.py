@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pipeline.api.solving import Words as Words
     from pipeline.api.workspace import Workspace as Workspace
     from pipeline.api.workspace import connect as connect
+    from pipeline.calendar.approvals import Approval as Approval
     from pipeline.calendar.history import Change as Change
     from pipeline.calendar.history import Event as Event
     from pipeline.calendar.history import Mention as Mention
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from pipeline.io.errors import Objection as Objection
     from pipeline.io.errors import PinRefused as PinRefused
     from pipeline.io.errors import PuzzleError as PuzzleError
+    from pipeline.io.errors import Stale as Stale
     from pipeline.io.files import shown as shown
     from pipeline.io.files import write_whole as write_whole
     from pipeline.kinds.base import Picture as Picture
@@ -32,10 +34,11 @@ _HOMES = {
     "api.edition": "Edition",
     "api.solving": "WordFile Words",
     "api.workspace": "Workspace connect",
+    "calendar.approvals": "Approval",
     "calendar.history": "Change Event Mention",
     "config.folders": "CLIENT",
     "io.dates": "parse_date",
-    "io.errors": "InputError Objection PinRefused PuzzleError",
+    "io.errors": "InputError Objection PinRefused PuzzleError Stale",
     "io.files": "shown write_whole",
     "kinds.base": "Picture",
     "stages.definitions": "STAGES",

@@ -1,14 +1,14 @@
 """One call of the API: the clock is read once, and a writer holds the lock."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 
 from pipeline.config.edition import EditionConfig, load_edition
 from pipeline.config.folders import Folders
 from pipeline.io.dates import read_clock
-from pipeline.io.errors import PuzzleError
+from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import PARTIAL, remove_others
 from pipeline.kinds import day_model
 from pipeline.stages.definitions import STAGES
@@ -46,6 +46,21 @@ class Call:
     def work(self, code: str, request: Request = Request()) -> Work:  # noqa: B008  It is frozen.
         return Work(config_of(self.folders, code), self.today, self.store, STAGES, request)
 
+    def works(self, codes: Sequence[str], request: Request) -> list[Work]:
+        """The editions' works, each knowing those of its ancestors and descendants."""
+        works = {code: self.work(code, request) for code in codes}
+        known = dict(works)
+        for code in set(self.folders.codes()) - set(works):
+            with suppress(InputError):  # A fault in one edition must not stop the run of another.
+                known[code] = self.work(code)
+        for code, work in works.items():
+            work.kin = [
+                other
+                for its, other in sorted(known.items())
+                if its != code and (its in work.edition.lineage or code in other.edition.lineage)
+            ]
+        return list(works.values())
+
 
 def config_of(folders: Folders, code: str) -> EditionConfig:
     return load_edition(folders, code, day_model())
@@ -57,6 +72,7 @@ class Home:
 
     folders: Folders
     today: date | None
+    holds_lock: bool = False
 
     def clock(self) -> tuple[date, date]:
         return (self.today, self.today) if self.today else read_clock()
@@ -64,7 +80,7 @@ class Home:
     @contextmanager
     def call(self, writes: bool = False) -> Iterator[Call]:
         with ExitStack() as stack:
-            if writes:
+            if writes and not self.holds_lock:
                 stack.enter_context(locked(self.folders))
             store = stack.enter_context(closing(Store(self.folders, is_kept=writes)))
             yield Call(self.folders, *self.clock(), store)

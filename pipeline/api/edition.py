@@ -1,17 +1,18 @@
 """One edition of a workspace: every command as a method."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date
-from typing import Any
+from typing import Any, Self
 
-from pipeline.api import running, status
-from pipeline.api.call import Home, config_of
+from pipeline.api import running, snapshots, status
+from pipeline.api.call import config_of, locked
+from pipeline.api.editor import Editor
 from pipeline.api.results import (
     Day,
-    Edit,
     Explanation,
-    Marked,
+    Puzzle,
     Restart,
     Run,
     Status,
@@ -19,33 +20,26 @@ from pipeline.api.results import (
     Word,
 )
 from pipeline.api.solving import Words
-from pipeline.calendar.decisions import parse_pin
-from pipeline.calendar.history import Event
-from pipeline.io.errors import InputError
-from pipeline.kinds import slot_named
+from pipeline.calendar.days import Entry
+from pipeline.calendar.file import calendar_path
+from pipeline.calendar.history import Event, record_event
+from pipeline.io.errors import InputError, PuzzleError, Stale
+from pipeline.io.files import file_stamp
+from pipeline.publish.sheet import sheet_text
+from pipeline.stages.publishing import files_through
 from pipeline.stages.runner import Progress
 from pipeline.stages.span import Request
-from pipeline.stages.work import Work
 from pipeline.words.marks import markable
-from pipeline.words.tiers import FAMILIAR_TIERS, Tier, as_tier, as_word
+from pipeline.words.tiers import FAMILIAR_TIERS, Tier, as_word
 
 EXPLAINED = ("word", "tier", "rule", "sources", "rank", "zipf", "lemma", "obscurity")
 
 
-class Edition(Words):
+class Edition(Editor, Words):
     """It keeps no state: each call sees the files, and the date, as they are then."""
-
-    def __init__(self, home: Home, code: str) -> None:
-        self._home, self.code = home, code
-        self._alphabet = config_of(home.folders, code).language.alphabet
 
     def __repr__(self) -> str:
         return f"<Edition {self.code} of {self._home.folders.root}>"
-
-    @contextmanager
-    def _work(self, writes: bool = False) -> Iterator[Work]:
-        with self._home.call(writes) as call:
-            yield call.work(self.code)
 
     def _run(
         self,
@@ -102,6 +96,35 @@ class Edition(Words):
         with self._home.call(writes=not dry_run) as call:
             return running.reissue(call, self.code, days, " ".join(reason.split()), progress)
 
+    def apply(self, *, progress: Progress | None = None) -> Run:
+        """Bring the waiting edits into the calendar and packs. It adds no day, and exposes none."""
+        return self._run(running.applying(), progress=progress)
+
+    def redeal(
+        self,
+        first: date,
+        last: date | None = None,
+        *,
+        reason: str = "",
+        dry_run: bool = False,
+        progress: Progress | None = None,
+    ) -> Run:
+        """Fill unreleased, unpinned slots anew, up to the last day or the calendar's end."""
+        with self._home.call(writes=not dry_run) as call:
+            request = running.redealing(call.work(self.code).books, first, last, reason)
+            return running.run(call, [self.code], request, progress)[0]
+
+    def practice(
+        self,
+        count: int,
+        *,
+        reason: str = "",
+        dry_run: bool = False,
+        progress: Progress | None = None,
+    ) -> Run:
+        """Have so many undated puzzles in all, keeping those that there are."""
+        return self._run(running.practising(count, reason), "", dry_run, progress)
+
     def restart(
         self, first: date | None = None, *, reason: str = "", dry_run: bool = False
     ) -> Restart:
@@ -128,9 +151,23 @@ class Edition(Words):
             return [status.day_of(work.books, when) for when in wanted]
 
     def day(self, when: date) -> Day:
-        for day in self.days(when, when):
-            return day
-        raise InputError(f"{when} is not in the {self.code} calendar.")
+        with self._work() as work:
+            return status.day_of(work.books, *work.books.stretch(when, None))
+
+    def exercises(self) -> list[Puzzle]:
+        """The practice set."""
+        with self._work() as work:
+            return [Puzzle.of(None, slot, Entry(puzzle)) for slot, puzzle in work.books.practice]
+
+    def sheet(self, first: date, last: date | None = None) -> str:
+        """The days as CSV, a row a puzzle."""
+        with self._work() as work:
+            return sheet_text(work.books.calendar, work.books.stretch(first, last))
+
+    def pack_files(self) -> dict[str, bytes]:
+        """The packs of every scheduled day, withheld ones too, by their paths."""
+        with self._work() as work:
+            return files_through(work, None)
 
     def history(self) -> list[Event]:
         """Every edit and every change to the calendar, oldest first."""
@@ -167,84 +204,59 @@ class Edition(Words):
         facts: dict[str, Any] = dict(zip(EXPLAINED, own, strict=True)) | {"tier": Tier(own[1])}
         return Explanation(**facts, neighbours=neighbours)
 
-    # Editing. These load polars, which an idle run does without.
+    # Editing as one step, for a front end that several people may have open
 
-    def mark(
-        self,
-        word: str,
-        tier: Tier | str,
-        *,
-        reason: str = "",
-        only: bool = False,
-        non_word: bool = False,
-        dry_run: bool = False,
-    ) -> Marked:
-        """Give a word a tier. `only` spares its forms, and `non_word` lets grids spell it."""
-        from pipeline.api import edits
+    def version(self) -> str:
+        """A text that changes whenever the calendar, a decision or a setting does."""
+        return snapshots.version_of(config_of(self._home.folders, self.code))
 
-        with self._work(not dry_run) as work:
-            return edits.mark(work, word, as_tier(tier), reason, only, non_word)
+    @contextmanager
+    def _held(self, version: str) -> Iterator[Self]:
+        with locked(self._home.folders):
+            if version not in ("", self.version()):
+                raise Stale(f"{self.code} has changed since you read it, so nothing was done.")
+            yield type(self)(replace(self._home, holds_lock=True), self.code)
 
-    def unmark(self, word: str, *, reason: str = "", dry_run: bool = False) -> Marked:
-        from pipeline.api import edits
+    @contextmanager
+    def transaction(self, version: str = "") -> Iterator[Self]:
+        """Hold the lock over several calls, such as an edit and `apply`, as one step for `undo`.
 
-        with self._work(not dry_run) as work:
-            return edits.unmark(work, word, reason)
+        It is refused unless the edition still has the version, where one is given. An edit whose
+        run is refused is taken back.
+        """
+        with self._held(version) as held:
+            config = config_of(self._home.folders, self.code)
+            before, calendar = snapshots.take(config), file_stamp(calendar_path(config))
+            try:
+                yield held
+            except PuzzleError as error:
+                if (
+                    file_stamp(calendar_path(config)) == calendar
+                    and snapshots.take(config) != before
+                ):
+                    snapshots.put_back(config, before)
+                    record_event(config, Event(self._home.clock()[0], "undo", reason=str(error)))
+                raise
+            if snapshots.take(config) != before:
+                snapshots.keep_for_undo(config, before)
 
-    def veto(self, id: str, *, reason: str = "", dry_run: bool = False) -> Edit:
-        """Replace one scheduled puzzle on the next run, and never use it again."""
-        from pipeline.api import edits
+    def can_undo(self) -> bool:
+        return snapshots.can_undo(config_of(self._home.folders, self.code))
 
-        with self._work(not dry_run) as work:
-            return edits.veto(work, id, reason)
-
-    def unveto(self, id: str, *, reason: str = "", dry_run: bool = False) -> Edit:
-        from pipeline.api import edits
-
-        with self._work(not dry_run) as work:
-            return edits.unveto(work, id, reason)
-
-    def pin(
-        self,
-        day: date,
-        *,
-        ladder: tuple[str, str] | None = None,
-        word: str = "",
-        level: int | None = None,
-        size: str = "",
-        slot: str = "",
-        theme: str = "",
-        waive: Sequence[str] = (),
-        reason: str = "",
-        dry_run: bool = False,
-    ) -> Edit:
-        """Put a ladder or a planted word in a slot. `PinRefused` has every reason against it."""
-        from pipeline.api import edits
-
-        start, end = ladder or ("", "")
-        cells = {"date": str(day), "start": start, "end": end, "word": word, "theme": theme}
-        cells["waive"] = " ".join(waive)
-        with self._work(not dry_run) as work:
-            pin = parse_pin(work.edition, cells, slot=slot_named(slot, level, size))
-            return edits.pin(work, [pin], reason)
-
-    def unpin(
-        self,
-        day: date,
-        *,
-        level: int | None = None,
-        size: str = "",
-        slot: str = "",
-        reason: str = "",
-        dry_run: bool = False,
-    ) -> Edit:
-        """Take back the day's pin for one slot, or all of the day's pins."""
-        from pipeline.api import edits
-
-        name = slot_named(slot, level, size)
-        with self._work(not dry_run) as work:
-            going = [p for p in work.books.pins.values() if p.day == day and name in ("", p.slot)]
-            if not going:
-                what = f"{name} is not" if name else "Nothing is"
-                raise InputError(f"{what} pinned on {day} in {self.code}.")
-            return edits.unpin(work, going, reason)
+    def undo(self, version: str = "", *, progress: Progress | None = None) -> Run:
+        """Put decisions and calendar back as they were before the latest transaction."""
+        with self._held(version) as held:
+            config = config_of(self._home.folders, self.code)
+            now, before = snapshots.take(config), snapshots.kept_for_undo(config)
+            if before is None:
+                raise InputError("There is nothing to undo: the latest change was made elsewhere.")
+            snapshots.put_back(config, before)
+            try:
+                run = held.apply(progress=progress)
+            except PuzzleError as error:
+                snapshots.put_back(config, now)
+                raise InputError(
+                    "That cannot be undone: it would change a released day, or leave a slot empty."
+                ) from error
+            record_event(config, Event(self._home.clock()[0], "undo"))
+            return run

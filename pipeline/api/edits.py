@@ -1,15 +1,20 @@
 """An editor's decisions. Each changes a draft of the sheets, foresees the next run, and saves."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
-from pipeline.api.notices import decision_notices, exposure_notices
-from pipeline.api.results import Edit, Marked, Notice, Puzzle
-from pipeline.calendar.decisions import parse_id, put_pin, remove_pins, veto_sheet
+from pipeline.api.notices import decision_notices, exposure_notices, import_notices
+from pipeline.api.results import Edit, Imported, Marked, Notice, Puzzle
+from pipeline.calendar.days import Entry
+from pipeline.calendar.decisions import parse_id, put_pin, remove_pins, retitle, veto_sheet
 from pipeline.calendar.history import Change, Event, record_event
+from pipeline.calendar.imported import add_past, read_past
 from pipeline.io.errors import InputError, PinRefused
+from pipeline.io.files import shown
 from pipeline.kinds.base import Pin
 from pipeline.schedule.pinning import seat_pin
 from pipeline.schedule.planner import changes_of
@@ -113,10 +118,10 @@ def unmark(work: Work, typed: str, reason: str) -> Marked:
 
 
 def scheduled(work: Work, wanted: str) -> list[Puzzle]:
-    entries = work.books.calendar.entries()
-    return [
-        Puzzle.of(day, slot, entry) for day, slot, entry in entries if entry.puzzle.id == wanted
-    ]
+    """The puzzle with this id, on its day or in the practice set."""
+    undated = ((None, slot, Entry(puzzle)) for slot, puzzle in work.books.practice)
+    places = chain(work.books.calendar.entries(), undated)
+    return [Puzzle.of(day, slot, entry) for day, slot, entry in places if entry.puzzle.id == wanted]
 
 
 def veto(work: Work, typed: str, reason: str) -> Edit:
@@ -125,7 +130,8 @@ def veto(work: Work, typed: str, reason: str) -> Edit:
         raise InputError(f"No scheduled puzzle has the id {wanted}. Copy one from the report.")
     for puzzle in puzzles:
         pin = books.pins.get((puzzle.date or date.min, puzzle.slot))
-        if pin and pin.wish.is_whole_puzzle and pin.wish.headwords == puzzle.words:
+        here = pin and books.calendar.entry(*pin.at)
+        if pin and here and pin.wish.is_whole_puzzle and pin.wish.is_met_by(here.puzzle):
             raise InputError(
                 f"{puzzle} is pinned on {pin.day}. Unpin it first: `puzzles unpin {pin.day} "
                 f"--lang {work.edition.code} --slot {pin.slot}`."
@@ -146,18 +152,44 @@ def _named(pins: Iterable[Pin]) -> str:
     return ", ".join(f"{pin.day} {pin.slot} {pin.wish}" for pin in pins)
 
 
-def pin(work: Work, pins: Sequence[Pin], reason: str, action: str = "pin") -> Edit:
+def pinned(work: Work, pins: Sequence[Pin], reason: str) -> tuple[Forecast, tuple[Puzzle, ...]]:
+    """Write the pins into the draft. Returns what follows, and their puzzles."""
     first = work.books.calendar.first or work.clock
     if early := [new.day for new in pins if new.day < first]:
         raise InputError(f"{early[0]} is before the calendar's first date, {first}.")
-    work.books.pins  # noqa: B018  A bad row is reported with its line before any is touched.
+    titles = {new.day: new.title for new in pins if new.title}
+    # A day has one title, so its other pins take the new one.
+    for old in work.books.pins.values():
+        if old.title not in ("", titles.get(old.day, old.title)):
+            retitle(work.edition, old, titles[old.day])
     for new in pins:
         put_pin(work.edition, new, reason)
     forecast = foresee(work, pins)
-    puzzles = tuple(Puzzle.of(*new.at, forecast.seating.seated[new.at]) for new in pins)
-    return Edit(puzzles=puzzles, **conclude(forecast, action, _named(pins), reason))
+    return forecast, tuple(Puzzle.of(*new.at, forecast.seating.seated[new.at]) for new in pins)
 
 
-def unpin(work: Work, going: list[Pin], reason: str, action: str = "unpin") -> Edit:
+def pin(work: Work, new: Pin, reason: str) -> Edit:
+    old = work.books.pins.get(new.at)
+    new = replace(new, title=new.title or (old.title if old else ""))
+    forecast, puzzles = pinned(work, [new], reason)
+    return Edit(puzzles=puzzles, **conclude(forecast, "pin", _named([new]), reason))
+
+
+def unpin(
+    work: Work, going: list[Pin], reason: str, action: str = "unpin", subject: str = ""
+) -> Edit:
     remove_pins(work.edition, going)
-    return Edit(**conclude(foresee(work), action, _named(going), reason))
+    return Edit(**conclude(foresee(work), action, subject or _named(going), reason))
+
+
+def import_past(work: Work, path: Path, reason: str) -> Imported:
+    if not path.is_file():
+        raise InputError(f"There is no file {shown(path)}.")
+    given, known = read_past(work.edition, path), {(p.day, p.subject) for p in work.books.imported}
+    if not given:
+        raise InputError(f"{shown(path)} has no rows below its header.")
+    if new := [past for past in given if (past.day, past.subject) not in known]:
+        add_past(work.edition, new)
+    forecast = foresee(work)
+    facts = conclude(forecast, "import", path.name, reason, import_notices(forecast.work, given))
+    return Imported(added=len(new), known=len(given) - len(new), **facts)

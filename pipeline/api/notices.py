@@ -1,11 +1,14 @@
 """What needs an editor's eye, as data. The front ends put it into words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from pipeline.api.results import Notice
 from pipeline.calendar.books import Books
+from pipeline.calendar.imported import Past
+from pipeline.kinds import KINDS
+from pipeline.schedule.rests import Ledger
 from pipeline.stages.work import Work
 
 if TYPE_CHECKING:
@@ -77,7 +80,31 @@ def decision_notices(work: Work) -> Iterator[Notice]:
         pin = books.pins.get((day, slot))
         if entry.puzzle.id in books.vetoes:
             yield notice(work, "released-veto", date=day, slot=slot)
-        elif pin and (not pin.wish.is_met_by(entry.puzzle) or pin.theme != entry.theme):
+        elif pin and (
+            not pin.wish.is_met_by(entry.puzzle)
+            or pin.theme != entry.theme
+            or pin.title not in ("", books.calendar.days[day].title)
+        ):
             yield notice(work, "released-pin", date=day, slot=slot)
         elif entry.pinned and not pin:
             yield notice(work, "released-unpinned", date=day, slot=slot)
+
+
+def import_notices(work: Work, imported: Iterable[Past]) -> Iterator[Notice]:
+    """The released puzzles that repeat an imported one, or use a word that it leaves resting."""
+    books, ledger, published = work.books, Ledger(), {}
+    for past in imported:
+        ledger.book_uses(past.day, past.uses())
+        if not KINDS[past.kind].wish.may_return:
+            published[past.subject] = past.day
+    for day, slot, entry in books.calendar.entries():
+        if day > books.released:
+            return
+        clash = next(ledger.clashes(day, entry.puzzle, books.calendar.days[day].terms.rests), None)
+        if when := published.get(entry.puzzle.subject):
+            yield notice(
+                work, "released-import", date=day, slot=slot, what=str(entry.puzzle), on=when
+            )
+        elif clash:
+            when = date.fromordinal(clash.others[0])
+            yield notice(work, "released-import", date=day, slot=slot, what=clash.subject, on=when)

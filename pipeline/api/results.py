@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from pipeline.calendar import days
+from pipeline.calendar.approvals import Approval
 from pipeline.calendar.history import Change, Event
 from pipeline.kinds.base import Cell, Picture
 from pipeline.words.tiers import Tier
@@ -36,6 +37,8 @@ class Puzzle:
     pinned: bool = False
     theme: str = ""
     waived: tuple[str, ...] = ()
+    link: str = ""  # How its ends belong together, where they do.
+    vetoed: bool = False  # It waits for a run, or for a reissue.
 
     @classmethod
     def of(cls, date: dt.date | None, slot: str, entry: days.Entry, **more: Any) -> Self:
@@ -55,11 +58,19 @@ class Puzzle:
             pinned=entry.pinned,
             theme=entry.theme,
             waived=entry.waived,
+            link=puzzle.link,
             **more,
         )
 
     def __str__(self) -> str:
         return " → ".join(self.words)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Found(Puzzle):
+    """A puzzle to choose."""
+
+    displaces: tuple[Puzzle, ...]  # Those that pinning it would replace, beside its slot's own.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +80,8 @@ class Day:
     revision: int
     released: bool
     puzzles: tuple[Puzzle, ...]  # In the order of the pack.
+    title: str = ""
+    approval: Approval | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +96,7 @@ class Run:
     changes: tuple[Change, ...]  # Replaced puzzles. A newly filled slot is no change.
     revisions: Mapping[dt.date, int]  # The released days that were reissued.
     through: dt.date | None
+    practice: int  # The undated puzzles.
     stages: Mapping[str, Mapping[str, int]]  # Those that ran, with the rows of each table made.
     warnings: tuple[Notice, ...]
     dry_run: bool
@@ -122,6 +136,26 @@ class Marked(Edit):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Themed(Edit):
+    unused: Mapping[str, str]  # The words that it could not use, and why.
+    spare: tuple[str, ...]  # Those that it could have used, and did not need.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Imported(Edit):
+    added: int
+    known: int  # Those that were on record already.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Signed:
+    edition: str
+    action: str
+    days: tuple[dt.date, ...]  # Those that were approved, or are no longer.
+    dry_run: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Refresh:
     files: tuple[Path, ...]  # From the workspace's root.
     displaces: Mapping[str, tuple[Change, ...]]  # By edition.
@@ -145,7 +179,9 @@ class Status:
     first: dt.date | None
     released_through: dt.date | None
     scheduled_through: dt.date | None
-    approved_through: dt.date | None = None
+    approved_through: dt.date | None
+    linked_through: dt.date | None  # From today up to here, every day has a linked ladder.
+    links_left: int  # The unused links that fit a slot.
     days_ahead: int
     supply: Mapping[str, int]  # Each slot's unused candidates: the most days that it can fill.
     funnel: tuple[tuple[str, str, int], ...]  # Kind, outcome and candidates.
@@ -159,6 +195,7 @@ class Verification:
     edition: str
     days: int
     puzzles: int
+    practice: int
     in_workspace: bool  # Whether it was held to the workspace's words and calendar too.
     faults: tuple[str, ...]
 

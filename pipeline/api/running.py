@@ -11,6 +11,7 @@ from pathlib import Path
 from pipeline.api.call import Call
 from pipeline.api.notices import clock_notices, cut_off_notices, leap_notices, word_notices
 from pipeline.api.results import Restart, Run
+from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar
 from pipeline.calendar.file import calendar_files, remove_leftovers, save_calendar
 from pipeline.calendar.history import Event, record_event
@@ -22,6 +23,8 @@ from pipeline.stages.definitions import STAGES
 from pipeline.stages.runner import Progress, Ran, build
 from pipeline.stages.span import MAX_DAYS, Request
 from pipeline.stages.work import Work
+
+MAX_PRACTICE = 2000
 
 
 def filling(start: date | None, days: int, through: date | None = None) -> Request:
@@ -46,6 +49,7 @@ def _result(call: Call, work: Work, ran: Ran, earlier_cut_off: date | None, alon
         changes=plan.changes if plan else (),
         revisions=work.revisions,
         through=None if work.request.keeps_cut_off else work.cut_off,
+        practice=work.practice_count,
         stages=ran,
         warnings=tuple(warnings),
         dry_run=not call.store.is_kept,
@@ -58,7 +62,7 @@ def run(
     alone = next((stage for stage in STAGES if stage.name == only), None)
     if only and not alone:
         raise InputError(f'"{only}" is not a stage.')
-    works = [call.work(code, request) for code in codes]
+    works = call.works(codes, request)
     cut_offs = [last_cut_off(work.books) for work in works]
     results = build(works, alone, progress or (lambda *_: None))
     return [
@@ -81,6 +85,24 @@ def reissue(
             )
     request = Request(keeps_cut_off=True, reissue=tuple(sorted(set(days))), reason=reason)
     return run(call, [code], request, progress)[0]
+
+
+def applying(reason: str = "") -> Request:
+    """A run that adds no day and exposes none."""
+    return Request(keeps_cut_off=True, reason=" ".join(reason.split()))
+
+
+def redealing(books: Books, first: date, last: date | None, reason: str) -> Request:
+    days = [day for day in books.stretch(first, last or date.max) if not books.is_released(day)]
+    if not days:
+        raise InputError(f"Those days are released, through {books.released}. Name later ones.")
+    return replace(applying(reason), redeal=tuple(days))
+
+
+def practising(count: int, reason: str) -> Request:
+    if not 0 <= count <= MAX_PRACTICE:
+        raise InputError(f"A practice set has 0 to {MAX_PRACTICE:,} puzzles, not {count:,}.")
+    return replace(applying(reason), practice=count)
 
 
 def _keep_copy(work: Work, copy: Path) -> None:

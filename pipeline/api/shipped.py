@@ -12,11 +12,12 @@ from pipeline.calendar.history import Event, record_event
 from pipeline.config.folders import PACKAGE, Folders
 from pipeline.io.errors import InputError
 from pipeline.io.files import shown, write_whole
+from pipeline.kinds.ladders.links import SHIPPED_LINKS
 from pipeline.words.marks import SHIPPED_MARKS
 
 # A wheel carries the defaults inside the package; a checkout has them beside it.
 DEFAULTS = PACKAGE / "defaults" if (PACKAGE / "defaults").is_dir() else PACKAGE.parent
-SETTINGS = ("configs/*.yaml", "curated/.gitattributes")
+SETTINGS = ("configs/*.yaml", "configs/examples/*.yaml", "curated/.gitattributes")
 
 
 def _shipped(*globs: str) -> list[Path]:
@@ -25,7 +26,8 @@ def _shipped(*globs: str) -> list[Path]:
 
 def _word_data(code: str) -> list[Path]:
     return _shipped(
-        f"raw_wordlists/{code}/*.*", *(f"curated/{code}/{name}" for name in SHIPPED_MARKS)
+        f"raw_wordlists/{code}/*.*",
+        *(f"curated/{code}/{name}" for name in (*SHIPPED_MARKS, SHIPPED_LINKS)),
     )
 
 

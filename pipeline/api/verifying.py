@@ -32,6 +32,7 @@ def _verified(call: Call, folder: Path, faults: list[str]) -> Verification:
         edition=folder.name,
         days=len(audit.days),
         puzzles=sum(len(day.puzzles()) for day, _ in audit.days.values()),
+        practice=len(audit.practice),
         in_workspace=is_own,
         faults=tuple(faults),
     )

@@ -118,8 +118,8 @@ class Workspace:
         wanted, codes = parse_id(id), self._codes(lang)
         with self._home.call() as call:
             for books in (call.work(code).books for code in codes):
-                entries = books.calendar.entries()
-                if wanted in books.vetoes or any(e.puzzle.id == wanted for _, _, e in entries):
+                dated = (entry.puzzle.id for _, _, entry in books.calendar.entries())
+                if wanted in {*books.vetoes, *dated, *(p.id for _, p in books.practice)}:
                     return self.edition(books.edition.code)
         return self.edition(codes[0])
 

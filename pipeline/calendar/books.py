@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 
+from pipeline.calendar.approvals import Approval, fingerprint, read_approvals
 from pipeline.calendar.days import Calendar, Place
 from pipeline.calendar.decisions import read_pins, read_vetoes
 from pipeline.calendar.file import RESTORE, calendar_path, load_calendar
 from pipeline.calendar.history import Event, read_history
+from pipeline.calendar.imported import Past, read_past
+from pipeline.calendar.practice import Exercise, read_practice
 from pipeline.calendar.releases import Release, read_releases
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
@@ -37,6 +40,28 @@ class Books:
         return read_vetoes(self.edition)
 
     @cached_property
+    def titles(self) -> dict[date, str]:
+        return {pin.day: pin.title for pin in self.pins.values() if pin.title}
+
+    @cached_property
+    def imported(self) -> list[Past]:
+        return read_past(self.edition)
+
+    @cached_property
+    def practice(self) -> list[Exercise]:
+        return read_practice(self.edition)
+
+    @cached_property
+    def approvals(self) -> dict[date, Approval]:
+        """Those that still hold."""
+        days = self.calendar.days
+        return {
+            each.day: each
+            for each in read_approvals(self.edition)
+            if each.day in days and each.content == fingerprint(days[each.day])
+        }
+
+    @cached_property
     def releases(self) -> set[Release]:
         return read_releases(self.edition)
 
@@ -61,6 +86,18 @@ class Books:
 
     def is_released(self, day: date) -> bool:
         return day <= self.released and day in self.calendar.days
+
+    def stretch(self, first: date, last: date | None) -> list[date]:
+        """The scheduled days from the first to the last, or the first alone. Never none."""
+        days, code = self.calendar.days, self.edition.code
+        if last and last < first:
+            raise InputError(f"{last} is before {first}. Give the earlier date first.")
+        if found := [day for day in days if first <= day <= (last or first)]:
+            return found
+        if not days:
+            raise InputError(f"Nothing is scheduled in {code} yet. Run `puzzles run` first.")
+        reach = f"{self.calendar.first} to {self.calendar.last}"
+        raise InputError(f"{first} is not in the {code} calendar, which runs from {reach}.")
 
     def refuse_repeats(self) -> None:
         """A clean merge can put a puzzle on two days. A vetoed one is on its way out anyway."""

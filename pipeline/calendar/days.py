@@ -45,6 +45,7 @@ class Day:
     entries: dict[str, Entry]  # By slot, in the order of the pack.
     terms: Terms
     revision: int = 1
+    title: str = ""
 
 
 @dataclass
@@ -54,6 +55,10 @@ class Calendar:
     lexicons: dict[str, Lexicon] = field(default_factory=dict)
     # An editor's own lines, by what they stand above: a date and a slot, or "" for the top.
     comments: dict[str, list[str]] = field(default_factory=dict)
+    first_number: int = 1
+
+    def number(self, day: date) -> int:
+        return self.first_number + (day - (self.first or day)).days
 
     @property
     def first(self) -> date | None:

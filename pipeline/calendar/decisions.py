@@ -1,7 +1,8 @@
 """Pins and vetoes, as they stand in curated/."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from datetime import date
 from pathlib import Path
 
 from pipeline.calendar.days import Place
@@ -12,17 +13,17 @@ from pipeline.io.sheets import Row, Sheet
 from pipeline.kinds import KINDS, kind_of_slot
 from pipeline.kinds.base import Pin
 
-PINS, VETOES = "pins.csv", "vetoes.csv"
+PINS, VETOES, IMPORTED = "pins.csv", "vetoes.csv", "imported.csv"
 MAX_THEME = 200
 
 
 def decision_files(edition: EditionConfig) -> list[Path]:
-    return [edition.curated / PINS, edition.curated / VETOES]
+    return [edition.curated / name for name in (PINS, VETOES, IMPORTED)]
 
 
 def _pin_columns() -> tuple[str, ...]:
     wishes = (column for kind in KINDS.values() for column in kind.wish.columns)
-    return "date", *wishes, "theme", "waive", "reason"
+    return "date", *wishes, "theme", "title", "waive", "reason"
 
 
 def pin_sheet(edition: EditionConfig) -> Sheet:
@@ -45,6 +46,10 @@ def one_line(text: str, what: str) -> str:
     return line
 
 
+def parse_waivers(typed: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(" ".join(typed).lower().replace(",", " ").split())))
+
+
 def parse_pin(
     edition: EditionConfig, cells: Mapping[str, str], place: str = "", slot: str = ""
 ) -> Pin:
@@ -54,8 +59,9 @@ def parse_pin(
     wish, slot = kinds[0].wish.parse(edition, row) if len(kinds) == 1 else (None, "")
     if not wish or not slot:
         raise InputError(f"A pin takes {one_of(kind.wish.needs for kind in KINDS.values())}.")
-    waived = tuple(sorted(set(row["waive"].lower().replace(",", " ").split())))
-    return Pin(parse_date(row["date"]), slot, wish, one_line(row["theme"], "theme"), waived, place)
+    waived = parse_waivers([row["waive"]])
+    theme, title = one_line(row["theme"], "theme"), one_line(row["title"], "title")
+    return Pin(parse_date(row["date"]), slot, wish, theme, waived, title, place)
 
 
 def slot_cells(slot: str) -> dict[str, str]:
@@ -66,9 +72,18 @@ def slot_cells(slot: str) -> dict[str, str]:
 def put_pin(edition: EditionConfig, pin: Pin, reason: str) -> None:
     """Write the pin into the draft, over any other for its place."""
     cells = dict.fromkeys(_pin_columns(), "") | slot_cells(pin.slot) | pin.wish.cells()
-    cells |= {"date": str(pin.day), "theme": pin.theme, "waive": " ".join(pin.waived)}
+    cells |= {"date": str(pin.day), "theme": pin.theme, "title": pin.title, "reason": reason}
+    _put_cells(edition, pin, cells | {"waive": " ".join(pin.waived)})
+
+
+def retitle(edition: EditionConfig, pin: Pin, title: str) -> None:
+    _put_cells(edition, pin, {"title": title})
+
+
+def _put_cells(edition: EditionConfig, pin: Pin, cells: Mapping[str, str]) -> None:
     pin_sheet(edition).put(
-        cells | {"reason": reason}, lambda row: parse_pin(edition, row.cells).at == pin.at
+        cells,
+        lambda row: row["date"] == str(pin.day) and parse_pin(edition, row.cells).at == pin.at,
     )
 
 
@@ -78,11 +93,14 @@ def remove_pins(edition: EditionConfig, pins: list[Pin]) -> None:
 
 def read_pins(edition: EditionConfig) -> dict[Place, Pin]:
     pins: dict[Place, Pin] = {}
+    titled: dict[date, Pin] = {}
 
     def take(row: Row) -> None:
         pin = parse_pin(edition, row.cells, row.place)
         if (other := pins.setdefault(pin.at, pin)) != pin:
             raise InputError(f"{pin.slot} of {pin.day} is pinned at {other.place} too. Keep one.")
+        if pin.title and (other := titled.setdefault(pin.day, pin)).title != pin.title:
+            raise InputError(f'{pin.day} has the title "{other.title}" at {other.place}. Keep one.')
 
     pin_sheet(edition).parsed(take)
     return pins

@@ -13,7 +13,7 @@ from pipeline.calendar.days import Calendar, Day, Entry, Rest, Terms
 from pipeline.kinds import kind_of_slot
 from pipeline.kinds.base import Record, Slot
 
-FORMAT = 2  # Format 1 is the same, less the slots of each day.
+FORMAT = 2  # Format 1 is the same, less slots, titles, links, bars and the first number.
 SEAL = ', "seal": "'
 
 
@@ -64,7 +64,8 @@ def _terms(record: Record) -> Terms:
 
 def calendar_lines(calendar: Calendar) -> Iterator[str]:
     yield from calendar.comments.get("", ())
-    yield sealed({"format": FORMAT, "language": calendar.language, "first": str(calendar.first)})
+    header = {"format": FORMAT, "language": calendar.language, "first": str(calendar.first)}
+    yield sealed(header | {"first_number": calendar.first_number})
     terms, changes = None, 0
     for when, day in calendar.days.items():
         yield ""
@@ -73,7 +74,8 @@ def calendar_lines(calendar: Calendar) -> Iterator[str]:
         if terms != (terms := day.terms):
             changes += 1
             yield sealed({"from": str(when)} | _terms_record(terms))
-        yield sealed({"day": str(when), "revision": day.revision, "puzzles": len(day.entries)})
+        head = {"day": str(when), "revision": day.revision, "puzzles": len(day.entries)}
+        yield sealed(head | _set_only({"title": day.title}))
         for slot, entry in day.entries.items():
             yield from calendar.comments.get(f"{when} {slot}", ())
             yield sealed(_entry_record(when, slot, entry))
@@ -100,6 +102,7 @@ class Reader:
         if record["language"] != self.calendar.language:
             raise ValueError(f"this is the calendar of {record['language']}")
         self.expected = date.fromisoformat(record["first"])
+        self.calendar.first_number = record.get("first_number", 1)
 
     def _entry(self, record: Record) -> None:
         when, slot = date.fromisoformat(record["date"]), record["slot"]
@@ -135,7 +138,8 @@ class Reader:
         elif self.terms is None:
             raise ValueError("the line that names the lexicons is missing")
         else:
-            self.calendar.days[self.expected] = Day({}, self.terms, record["revision"])
+            day = Day({}, self.terms, record["revision"], record.get("title", ""))
+            self.calendar.days[self.expected] = day
             self.owed, self.expected = record["puzzles"], self.expected + timedelta(days=1)
         return str(stated)
 

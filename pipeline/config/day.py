@@ -16,6 +16,9 @@ class RestRules(Settings):
     middle_days: Days = 30
     passage_days: Days = 7
     ladder_word_once_a_day: bool = True
+    # These two bind only when a slot is filled, so raising them replaces nothing.
+    corridor_days: Days = 0
+    headword_days: Days = 0
 
 
 class DayRules(Settings):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from pipeline.config.day import DayRules
 from pipeline.config.folders import Folders
@@ -12,18 +13,38 @@ from pipeline.io.errors import InputError, suggest
 from pipeline.io.files import Draft, shown
 from pipeline.io.sheets import Sheet
 
+MAX_GENERATIONS = 8
+NOT_INHERITED = ("name", "first_number")
+
 
 @dataclass(frozen=True)
 class EditionConfig:
     folders: Folders
-    code: str
+    lineage: tuple[str, ...]  # The editions that it extends, eldest first, and then itself.
     language: Language
     rules: DayRules
     draft: Draft = field(default_factory=Draft)
 
     @property
+    def code(self) -> str:
+        return self.lineage[-1]
+
+    @property
+    def locale(self) -> str:
+        """The language that frequencies, lemmas and interface text follow."""
+        return self.lineage[0]
+
+    @property
+    def name(self) -> str:
+        return self.language.name or self.code
+
+    @property
     def curated(self) -> Path:
-        return self.folders.root / "curated" / self.code
+        return self.folders.curated(self.code)
+
+    def inherited(self, *names: str) -> list[Path]:
+        """The files of these names in curated/, each overruling those before it."""
+        return [self.folders.curated(code) / name for code in self.lineage for name in names]
 
     @property
     def packs(self) -> Path:
@@ -36,15 +57,34 @@ class EditionConfig:
         return Sheet(self.curated / name, columns, required, self.draft)
 
 
+def _documents(folders: Folders, code: str) -> dict[str, Document]:
+    """The edition's file and those that it extends, eldest first."""
+    known, place = folders.codes(), ""
+    documents: dict[str, Document] = {}
+    while code:
+        if code not in known:
+            raise InputError(f"{place}There is no configs/{code}.yaml. {suggest(code, known)}")
+        if code in documents:
+            circle = " extends ".join([*documents, code])
+            raise InputError(f"{place}{circle}, which is a cycle. Remove one `extends`.")
+        if len(documents) == MAX_GENERATIONS:
+            raise InputError(f"{place}That is over the limit of {MAX_GENERATIONS} generations.")
+        own = documents[code] = Document(folders.config(code))
+        if not re.fullmatch(r"[a-z]{2,3}([-_]\w+)*", code, re.ASCII):
+            raise InputError(f"{shown(own.path)}: name the file by a language code, like sv.yaml.")
+        code, place = str(own.values.get("extends", "")), f"{own.place(('extends',))}: extends: "
+    return dict(reversed(documents.items()))
+
+
 def load_edition(folders: Folders, code: str, day_model: type[DayRules]) -> EditionConfig:
-    if code not in (known := folders.codes()):
-        raise InputError(f"There is no configs/{code}.yaml. {suggest(code, known)}")
-    own = Document(folders.config(code))
-    if not re.fullmatch(r"[a-z]{2,3}([-_]\w+)*", code, re.ASCII):
-        raise InputError(f"{shown(own.path)}: name the file by a language code, like sv.yaml.")
-    language = checked(Language, own.values, own)
-    shared = Document(folders.day_config)
+    documents, shared = _documents(folders, code), Document(folders.day_config)
     rules = checked(day_model, shared.values, shared)
-    if language.day:
-        rules = checked(day_model, merged(shared.values, language.day), own, under=("day",))
-    return EditionConfig(folders, code, language, rules)
+    values: dict[str, Any] = {}
+    # Each generation is checked in turn, so that an error names the file that has it.
+    for own in documents.values():
+        replaced = [*NOT_INHERITED, *own.values.keys() & {"frequencies"}]
+        values = merged({k: v for k, v in values.items() if k not in replaced}, own.values)
+        language = checked(Language, values, own)
+        if "day" in own.values:
+            rules = checked(day_model, merged(shared.values, language.day), own, under=("day",))
+    return EditionConfig(folders, tuple(documents), language, rules)

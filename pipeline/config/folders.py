@@ -29,6 +29,9 @@ class Folders:
     def day_config(self) -> Path:
         return self.config("day")
 
+    def curated(self, code: str) -> Path:
+        return self.root / "curated" / code
+
     def config(self, name: str) -> Path:
         return self.root / "configs" / f"{name}.yaml"
 

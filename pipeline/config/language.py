@@ -69,7 +69,9 @@ class ObscurityRules(Settings):
 
 class Language(Settings):
     format: Format = 1
+    extends: str = ""
     name: str = ""
+    first_number: int = Field(1, ge=1, le=10**9)
     alphabet: Letters
     vowels: Letters = "aeiouyæøåäöü"
     min_length: int = Field(3, ge=2)
@@ -80,6 +82,9 @@ class Language(Settings):
     endings: list[str] = []
     plural_endings: list[str] = []
     hidden_patterns: list[Annotated[str, Field(min_length=1), AfterValidator(_pattern)]] = []
+    glue_words: list[str] = []
+    marks: list[str] = []
+    only_words: str = ""
     needs_offensive_marks: bool = True
     tiers: TierRules = TierRules()
     obscurity: ObscurityRules = ObscurityRules()

@@ -17,6 +17,10 @@ class InputError(PuzzleError):
     exit_code = 2
 
 
+class Stale(PuzzleError):
+    """The edition has changed since the version that an edit was meant for."""
+
+
 @dataclass(frozen=True)
 class Objection:
     """One reason why a puzzle cannot have a place."""

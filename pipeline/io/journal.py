@@ -1,4 +1,4 @@
-"""Files that only grow, one JSON object a line, so that git can merge them."""
+"""Files of one JSON object a line, so that git can merge them."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pipeline.io.errors import InputError
-from pipeline.io.files import at, read_text
+from pipeline.io.files import at, read_text, write_whole
 
 Value = TypeVar("Value")
 FORMAT = 1
@@ -34,3 +34,10 @@ def read_journal(path: Path, parse: Callable[[dict[str, Any]], Value]) -> list[V
 def journal_text(records: Iterable[dict[str, Any]]) -> bytes:
     lines = (json.dumps({"format": FORMAT} | r, ensure_ascii=False, default=str) for r in records)
     return "".join(f"{line}\n" for line in lines).encode()
+
+
+def save_journal(path: Path, records: Iterable[dict[str, Any]]) -> None:
+    if text := journal_text(records):
+        write_whole(path, text)
+    else:
+        path.unlink(missing_ok=True)

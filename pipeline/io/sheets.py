@@ -195,12 +195,22 @@ class Sheet:
             self._save()
         return gone
 
-    def put(self, cells: Mapping[str, str], replaces: Callable[[Row], bool]) -> None:
-        """Write a row into the draft, where the one that it replaces stood, or else last."""
-        old = self.remove(replaces)
+    def extend(self, rows: Iterable[Mapping[str, str]]) -> None:
+        """Write rows into the draft, last."""
+        for cells in rows:
+            self._widen(cells)
+            self.lines.append(line_of(self._written(cells), self.delimiter))
+        self._save()
+
+    def _widen(self, cells: Mapping[str, str]) -> None:
         if added := [name for name, value in cells.items() if value and name not in self.header]:
             self.header += added
             self.lines[self.header_index] += self.delimiter + self.delimiter.join(added)
+
+    def put(self, cells: Mapping[str, str], replaces: Callable[[Row], bool]) -> None:
+        """Write a row into the draft, where the one that it replaces stood, or else last."""
+        old = self.remove(replaces)
+        self._widen(cells)
         merged = {**old[0].cells, **cells} if old else cells
         line = line_of(self._written(merged), self.delimiter)
         self.lines.insert(old[0].lines.start if old else len(self.lines), line)

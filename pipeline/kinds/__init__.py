@@ -1,19 +1,22 @@
 """The kinds of puzzle. A new kind is a folder that defines a `Kind`, and a line here."""
 
+from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import create_model, model_validator
+from pydantic import AfterValidator, create_model, model_validator
 
+from pipeline.config.base import Settings
 from pipeline.config.day import DayRules
 from pipeline.io.errors import InputError, one_of
-from pipeline.kinds.base import Kind, Slot
+from pipeline.kinds.base import Kind, KindSettings, Slot
 from pipeline.kinds.grids import GRIDS
 from pipeline.kinds.grids.pin import parse_size_slot
 from pipeline.kinds.ladders import LADDERS
-from pipeline.kinds.ladders.settings import level_slot
+from pipeline.kinds.ladders.pin import level_slot
 
 KINDS: dict[str, Kind] = {kind.name: kind for kind in (LADDERS, GRIDS)}
+WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 
 def kind_of_slot(name: str) -> Kind:
@@ -34,21 +37,43 @@ def slot_named(slot: str = "", level: int | None = None, size: str = "") -> str:
     return next((name for name in names if kind_of_slot(name)), "")
 
 
-def slots_of(rules: DayRules) -> list[Slot]:
-    """The slots of a day, in the order of its pack."""
-    return [slot for kind in KINDS.values() for slot in kind.settings.of(rules).day_slots()]
+def slots_of(rules: DayRules, weekday: int | None = None) -> list[Slot]:
+    """The slots of an ordinary day, or of a weekday (Monday is 0), in the order of its pack."""
+    name = "" if weekday is None else WEEKDAYS[weekday]
+    own, slots = getattr(dict(rules)["weekdays"], name, None), []
+    for kind in KINDS.values():
+        if own and kind.name in own.model_fields_set:
+            its = kind.settings.of(own).day_slots()
+            slots += [replace(slot, setting=f"weekdays.{name}.{slot.setting}") for slot in its]
+        else:
+            slots += kind.settings.of(rules).day_slots()
+    return slots
 
 
 def _some_slot(rules: DayRules) -> DayRules:
-    if not slots_of(rules):
+    if not all(slots_of(rules, weekday) for weekday in range(7)):
         raise ValueError("the day has no slots. Fill ladders.levels or grids.slots")
     return rules
+
+
+def _only_slots(part: KindSettings) -> KindSettings:
+    if part.model_fields_set != {part.slots_key}:
+        raise ValueError(f"a weekday sets {part.key}.{part.slots_key}, and nothing else")
+    return part
 
 
 @cache
 def _day_model(kinds: tuple[Kind, ...]) -> type[DayRules]:
     parts: dict[str, Any] = {kind.name: (kind.settings, kind.settings()) for kind in kinds}
+    own: dict[str, Any] = {
+        name: (Annotated[model, AfterValidator(_only_slots)], default)
+        for name, (model, default) in parts.items()
+    }
+    weekday = create_model("Weekday", __base__=Settings, **own)
+    days: dict[str, Any] = dict.fromkeys(WEEKDAYS, (weekday, weekday()))
+    week = create_model("Weekdays", __base__=Settings, **days)
     checks: dict[str, Any] = {"some_slot": model_validator(mode="after")(_some_slot)}
+    parts["weekdays"] = week, week()
     return create_model("DayRules", __base__=DayRules, __validators__=checks, **parts)
 
 

@@ -19,6 +19,7 @@ from pipeline.words.tiers import Word
 Par = int
 Cell = tuple[int, int]
 Use = tuple[str, Word]  # The name of a rest rule, and the word that the rule counts.
+Subject = tuple[str, ...]  # A kind and its headwords in either order: a pair, or a planted word.
 Record = dict[str, Any]
 ANY_SCORE = (0, 100)
 BATCH_DAYS = 32  # Candidates that are made on demand come in one batch for each span this long.
@@ -35,12 +36,14 @@ class Slot:
     detour: bool = False
     size: str = ""
     setting: str = field(default="the slot", compare=False)  # Where day.yaml defines it.
+    aim: tuple[int, int] = field(default=ANY_SCORE, compare=False)  # For filling it anew.
 
 
 class KindSettings(Settings):
     """A kind's part of configs/day.yaml."""
 
     key: ClassVar[str]
+    slots_key: ClassVar[str] = "slots"  # The one setting that a weekday may have of its own.
 
     @classmethod
     def of(cls, rules: DayRules) -> Self:
@@ -66,6 +69,10 @@ class Picture:
     blank: tuple[int, ...] = ()  # The rows that a player fills in.
 
 
+def subject_of(kind: str, headwords: Sequence[Word]) -> Subject:
+    return kind, *sorted(headwords)
+
+
 def puzzle_id(kind: str, language: str, *identity: str) -> str:
     # The letter in front keeps a spreadsheet from reading "12e345" as a number.
     return "f" + digest(kind, language, *identity)[:11]
@@ -77,6 +84,7 @@ class Puzzle(ABC):
     kind: ClassVar[str]  # Also its key in a pack and in configs/day.yaml.
     difficulty: int
     obscurity: int
+    link: str = ""  # How its words belong together, where they do.
 
     @classmethod
     @abstractmethod
@@ -106,6 +114,10 @@ class Puzzle(ABC):
     @abstractmethod
     def headwords(self) -> tuple[Word, ...]:
         """The words that a pin names."""
+
+    @property
+    def subject(self) -> Subject:
+        return subject_of(self.kind, self.headwords)
 
     @property
     def printed(self) -> tuple[Word, ...]:
@@ -151,12 +163,23 @@ class Wish(ABC):
 
     columns: ClassVar[tuple[str, ...]]  # Its columns in pins.csv. The first names the slot.
     needs: ClassVar[str]  # The same, as a phrase.
-    is_whole_puzzle: ClassVar[bool] = True  # If not, a veto gets it another puzzle.
+    named_by: ClassVar[tuple[str, ...]] = ()  # The columns with its words, in an imported file.
+    may_return: ClassVar[bool] = False  # Whether its words may come again, in another puzzle.
 
     @classmethod
     @abstractmethod
     def parse(cls, edition: EditionConfig, row: Row) -> tuple[Self, str]:
         """The wish in a row's cells, and the slot that they name."""
+
+    @classmethod
+    @abstractmethod
+    def exactly(cls, puzzle: Any) -> Self:
+        """The wish that this puzzle alone meets."""
+
+    @classmethod
+    def rested(cls, headwords: Sequence[Word]) -> Iterator[Use]:
+        """What the rest rules count of a puzzle of which only these words are known."""
+        return iter(())
 
     @abstractmethod
     def cells(self) -> dict[str, str]:
@@ -165,6 +188,11 @@ class Wish(ABC):
     @property
     @abstractmethod
     def headwords(self) -> tuple[Word, ...]: ...
+
+    @property
+    def is_whole_puzzle(self) -> bool:
+        """If not, a veto gets it another puzzle."""
+        return True
 
     def is_met_by(self, puzzle: Puzzle) -> bool:
         return puzzle.headwords == self.headwords
@@ -182,6 +210,7 @@ class Pin:
     wish: Wish
     theme: str = ""
     waived: tuple[str, ...] = ()
+    title: str = ""  # The whole day's.
     place: str = field(default="", compare=False)  # Its file and line.
 
     @property

@@ -7,6 +7,7 @@ import polars as pl
 
 from pipeline.config.edition import EditionConfig
 from pipeline.kinds.base import Pin, Puzzle, Slot
+from pipeline.words.tiers import Word
 
 Tables = dict[str, pl.DataFrame]
 Stored = Callable[[str], pl.DataFrame | None]  # A table of an earlier run, if it is up to date.
@@ -39,6 +40,10 @@ class Maker(ABC):
     @abstractmethod
     def offers(self, pin: Pin, slot: Slot) -> pl.DataFrame:
         """Solved and scored candidates that would fulfil the pin, best first."""
+
+    def around(self, words: Sequence[Word], slots: Sequence[Slot]) -> pl.DataFrame | None:
+        """Scored candidates with one of the words as a headword, to be judged as pins are."""
+        return None
 
     @abstractmethod
     def recheck(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:

@@ -33,16 +33,18 @@ class Rule:
     setting: str = ""  # What to change when the rule leaves too few candidates.
     waivable: bool = False
     on: On = On.ALL
+    answer: str = ""  # The flag that answers it, where no waiver does.
+    is_promise: bool = False  # Even though a pin may waive it.
 
     @property
     def is_taste(self) -> bool:
         """Whether a released puzzle may go on breaking it."""
-        return self.waivable
+        return self.waivable and not self.is_promise
 
     @property
     def flag(self) -> str:
         """What a refusal offers as the answer to it."""
-        return f"--waive {self.name}" if self.waivable else ""
+        return f"--waive {self.name}" if self.waivable else self.answer
 
 
 def score_rules(slot: Slot) -> list[Rule]:

@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from pipeline.config.edition import EditionConfig
-from pipeline.publish.schema import FORMAT
+from pipeline.publish.schema import FORMAT, PRACTICE
 from pipeline.words.lexicon import LEXICON_FILES, compact_json
 
 DAY_FILES = "????-??-??.json"
@@ -43,3 +43,8 @@ def exported_days(edition: EditionConfig) -> dict[date, Path]:
 def exported_lexicons(edition: EditionConfig) -> list[Path]:
     paths = edition.packs.glob(LEXICON_FILES)
     return [p for p in paths if sha256(p.read_bytes()).hexdigest().startswith(p.stem)]
+
+
+def exported_practice(edition: EditionConfig) -> list[Path]:
+    head = compact_json({"format": FORMAT, "language": edition.code}).removesuffix(b"}\n")
+    return [path for path in edition.packs.glob(PRACTICE) if path.read_bytes().startswith(head)]

@@ -2,7 +2,7 @@
 
 from functools import cache
 from types import GenericAlias
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field, create_model
 
@@ -10,26 +10,42 @@ from pipeline.kinds import KINDS
 from pipeline.kinds.base import Count, Kind, PackedPuzzle, PackedWord, Part
 
 FORMAT = 1
+PRACTICE = "practice.json"
 Date = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$", description="The player's local day.")]
 
 
-class PackedDay(Part):
-    """<language>/<date>.json"""
+class PackedPractice(Part):
+    """<language>/practice.json"""
 
     format: Literal[1]
     language: str
-    date: Date
-    number: Count
-    revision: Count
 
     def puzzles(self) -> list[tuple[Kind, PackedPuzzle]]:
         return [(kind, puzzle) for kind in KINDS.values() for puzzle in getattr(self, kind.name)]
 
 
+class PackedDay(PackedPractice):
+    """<language>/<date>.json"""
+
+    date: Date
+    number: Count
+    revision: Count
+    title: str = Field("", description="An editor's text. Show it as text, never as HTML.")
+
+
+Pack = TypeVar("Pack", bound=PackedPractice)
+
+
 @cache
-def _day_model(kinds: tuple[Kind, ...]) -> type[PackedDay]:
+def _with_lists(base: Any, kinds: tuple[Kind, ...]) -> Any:
     lists: dict[str, Any] = {kind.name: (GenericAlias(list, kind.packed), ...) for kind in kinds}
-    return create_model("PackedDay", __base__=PackedDay, __doc__=PackedDay.__doc__, **lists)
+    return create_model(base.__name__, __base__=base, __doc__=base.__doc__, **lists)
+
+
+def with_puzzles(base: type[Pack]) -> type[Pack]:
+    """The model, with a list for each kind."""
+    model: type[Pack] = _with_lists(base, tuple(KINDS.values()))
+    return model
 
 
 class PackedLexicon(Part):
@@ -52,17 +68,24 @@ class IndexedDay(Part):
     sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
 
 
+class IndexedPractice(Part):
+    file: Literal["practice.json"]
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+
+
 class PackedIndex(Part):
     """<language>/index.json"""
 
     format: Literal[1]
     language: str
     name: str
+    locale: str = Field("", description="The language of an edition such as nb-barn.")
     alphabet: str
     first_number: int = Field(0, ge=0, description="The number of the first day listed.")
     licence: str = Field("", description="The terms of the packs themselves.")
     credits: list[Credit]
     days: list[IndexedDay]
+    practice: IndexedPractice | None = None
 
 
 class PackedLanguages(Part):
@@ -72,14 +95,9 @@ class PackedLanguages(Part):
     languages: list[str]
 
 
-def packed_day_model() -> type[PackedDay]:
-    """A day, with a list for each kind."""
-    return _day_model(tuple(KINDS.values()))
-
-
 def schemas() -> dict[str, type[Part]]:
     return {
-        "day": packed_day_model(),
+        "day": with_puzzles(PackedDay),
         "lexicon": PackedLexicon,
         "index": PackedIndex,
         "languages": PackedLanguages,

@@ -1,28 +1,44 @@
 """Filling the places that the seating leaves empty."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date
+from functools import partial
 
 import polars as pl
 
-from pipeline.calendar.days import Entry
+from pipeline.calendar.days import Calendar, Entry
+from pipeline.io.errors import PuzzleError
 from pipeline.kinds.base import Puzzle, Slot
-from pipeline.kinds.rules import On
+from pipeline.schedule.links import Links
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import VETOED, Supply, flavour_of
+from pipeline.schedule.standing import REDEALT
+from pipeline.schedule.supply import VETOED, Obstacle, Supply, Table, flavour_of
 
-Table = Callable[[str], pl.DataFrame]  # Reads a stage's table by its name.
+ELSEWHERE = "elsewhere"  # Not here, but on any other day.
 
 
-def _obstacle(seating: Seating, day: date, slot: str) -> Callable[[Puzzle], str | None]:
-    """What tells which rule, if any, keeps a puzzle from this place."""
-    vetoes, old = seating.books.vetoes, seating.stored.entry(day, slot)
-    vetoed_words = old.puzzle.headwords if old and old.puzzle.id in vetoes else ()
+class RanDry(PuzzleError):
+    def __init__(self, text: str, day: date) -> None:
+        super().__init__(text)
+        self.day = day
+
+
+def _obstacle(seating: Seating, kin: Sequence[Calendar], day: date, slot: Slot) -> Obstacle:
+    """Beside the rests, it keeps out what left this place, and what a related edition has today."""
+    theirs = (
+        entry for each in kin if day in each.days for entry in each.days[day].entries.values()
+    )
+    vetoes, avoided = seating.books.vetoes, {entry.puzzle.subject for entry in theirs}
+    old = seating.stored.entry(day, slot.name)
+    if old and (old.puzzle.id in vetoes or seating.reasons[day, slot.name] == REDEALT):
+        avoided.add(old.puzzle.subject)
 
     def obstacle(puzzle: Puzzle) -> str | None:
-        if puzzle.id in vetoes or puzzle.headwords == vetoed_words:
+        if puzzle.id in vetoes:
             return VETOED
-        return clash.rule if (clash := seating.clash(day, puzzle)) else None
+        if avoided and puzzle.subject in avoided:
+            return ELSEWHERE
+        return clash.rule if (clash := seating.clash(day, puzzle, is_new=True)) else None
 
     return obstacle
 
@@ -41,25 +57,44 @@ def empty_slots(seating: Seating, day: date) -> list[Slot]:
     return [slot for slot in slots if (day, slot.name) not in seating.seated]
 
 
+def _wanted(seating: Seating, days: Sequence[date]) -> list[Slot]:
+    return list(dict.fromkeys(slot for day in days for slot in empty_slots(seating, day)))
+
+
 def _in_batches(scored: pl.DataFrame, batches: range) -> pl.DataFrame:
     if "batch" not in scored.columns:
         return scored
     return scored.filter(pl.col("batch").is_between(batches[0], batches[-1]))
 
 
-def deal(seating: Seating, days: Sequence[date], table: Table, batches: range) -> None:
-    wanted = dict.fromkeys(slot for day in days for slot in empty_slots(seating, day))
+def _deal_links(
+    seating: Seating, days: Sequence[date], table: Table, kin: Sequence[Calendar]
+) -> None:
+    days = [day for day in days if not seating.linked_slots(day)]
+    links = Links(seating.edition, _wanted(seating, days), table)
+    for day in days if links.queue else ():
+        if taken := links.take(empty_slots(seating, day), partial(_obstacle, seating, kin, day)):
+            seating.seat((day, taken[0].name), Entry(taken[1]))
+
+
+def deal(
+    seating: Seating, days: Sequence[date], table: Table, batches: range, kin: Sequence[Calendar]
+) -> None:
+    """Links go first, on all the days, or the plain puzzles' rests would crowd them out."""
+    _deal_links(seating, days, table, kin)
+    entries = seating.stored.entries()
+    redealt = [e.puzzle.id for d, s, e in entries if seating.reasons.get((d, s)) == REDEALT]
     supplies = {
-        slot: Supply(seating.edition, slot, _in_batches(table(slot.kind), batches))
-        for slot in wanted
+        slot: Supply(seating.edition, slot, _in_batches(table(slot.kind), batches), redealt)
+        for slot in _wanted(seating, days)
     }
     for day in days:
         for slot in empty_slots(seating, day):
             supply, avoid = supplies[slot], _sole_flavour(seating, day, slot)
-            taken = supply.take(day, avoid, _obstacle(seating, day, slot.name))
+            taken = supply.take(day, avoid, _obstacle(seating, kin, day, slot))
             if isinstance(taken, dict):
-                unscored = table(f"solved_{slot.kind}").drop_nulls("rejection")
-                raise supply.ran_dry(day, taken, {On.SOLVED: unscored, On.SCORED: table(slot.kind)})
+                where = f"{slot.name} on {day} in {seating.edition.code}"
+                raise RanDry(f"Cannot fill {where}: {supply.shortage(taken, table)}", day)
             seating.seat((day, slot.name), Entry(taken))
         for slot, supply in supplies.items():
             if entry := seating.seated.get((day, slot.name)):

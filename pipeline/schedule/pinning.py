@@ -1,6 +1,7 @@
 """A pin's puzzle: solved and checked like any other, or refused with every reason."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import polars as pl
@@ -9,8 +10,9 @@ from pipeline.calendar.days import Entry
 from pipeline.io.errors import Objection, PinRefused, one_of
 from pipeline.kinds.base import Pin, Puzzle, Record, Slot
 from pipeline.kinds.rules import On, Rule, judged, rules_of
-from pipeline.schedule.rests import REPEAT, REST_SETTINGS
+from pipeline.schedule.rests import REST_SETTINGS
 from pipeline.schedule.seating import Seating
+from pipeline.schedule.slots import weeks_slots
 
 VETOED = Objection("veto", "it is vetoed. Unveto it, or unpin it")
 
@@ -43,16 +45,19 @@ def _refusal(
 def _place_objections(seating: Seating, pin: Pin, puzzle: Puzzle) -> list[Objection]:
     objections = [VETOED] if puzzle.id in seating.books.vetoes else []
     for clash in seating.pin_clashes(pin.day, puzzle, pin.waived):
-        flag = "" if clash.rule == REPEAT else f"--waive {clash.rule}"
+        flag = f"--waive {clash.rule}" if clash.rule in REST_SETTINGS else ""
         objections.append(Objection(clash.rule, str(clash), flag))
     return list(dict.fromkeys(objections))
 
 
 def _candidates(seating: Seating, pin: Pin, slot: Slot) -> Iterator[pl.DataFrame]:
-    """The puzzle that stands there, if it meets the pin, and only then new ones."""
-    maker, old = seating.makers(slot.kind), seating.stored.entry(*pin.at)
-    if old and pin.wish.is_met_by(old.puzzle):
-        yield maker.recheck([old.puzzle])
+    """The scheduled puzzle that meets the pin, as it is, and only then new ones."""
+    maker, here = seating.makers(slot.kind), seating.stored.entry(*pin.at)
+    elsewhere = (entry for _, _, entry in seating.stored.entries() if pin.wish.is_whole_puzzle)
+    for old in chain(filter(None, [here]), elsewhere):
+        if old.puzzle.kind == slot.kind and pin.wish.is_met_by(old.puzzle):
+            yield maker.recheck([old.puzzle])
+            break
     yield maker.offers(pin, slot)
 
 
@@ -95,7 +100,10 @@ def pinned_puzzle(seating: Seating, pin: Pin) -> Puzzle:
         if offer.puzzle and not offer.objections:
             return offer.puzzle
         refused.append(offer)
-    nearest = min(refused, key=lambda o: (sum(not x.flag for x in o.objections), len(o.objections)))
+    # Among equals, a new offer says more of the pin than a stored puzzle does.
+    nearest = min(
+        reversed(refused), key=lambda o: (sum(not x.flag for x in o.objections), len(o.objections))
+    )
     raise _refusal(seating, pin, nearest.objections, _fits(seating, pin, slot, nearest))
 
 
@@ -110,3 +118,17 @@ def seat_pin(seating: Seating, pin: Pin, proved: bool = False) -> Puzzle:
     seating.seat(pin.at, Entry(puzzle, True, pin.theme, pin.waived))
     seating.reasons[pin.at] = "pinned"
     return puzzle
+
+
+def waivers_needed(
+    seating: Seating, pin: Pin, puzzle: Puzzle, allowed: Collection[str]
+) -> tuple[str, ...]:
+    """Of the waivers that are allowed for many pins, those that this one may need."""
+    if not allowed:
+        return ()
+    slots = {slot.name: slot for slot in weeks_slots(seating.edition)} | seating.slots_on(pin.day)
+    rules = rules_of(slots[pin.slot], seating.edition, On.CHOSEN)
+    _, broken = next(judged(rules, seating.makers(puzzle.kind).recheck([puzzle])))
+    # A rest may be needed against another of the new pins, so it cannot be judged yet.
+    rests = {rule for rule, _ in puzzle.uses()}.intersection(REST_SETTINGS)
+    return tuple(sorted({*(r.name for r in broken if r.waivable), *rests}.intersection(allowed)))

@@ -8,6 +8,7 @@ import polars as pl
 
 from pipeline.calendar.days import Calendar, Day, Terms
 from pipeline.calendar.history import Change, Mention
+from pipeline.io.errors import InputError
 from pipeline.schedule.seating import Seating
 from pipeline.words.lexicon import Lexicon
 
@@ -17,7 +18,20 @@ class Plan:
     calendar: Calendar
     changes: tuple[Change, ...]
     added: int  # New days.
-    reworded: int  # Days whose lexicons or grid word lists changed.
+    reworded: int  # Days whose lexicons, grid word lists or title changed.
+
+
+def _first_number(seating: Seating) -> int:
+    code, stored = seating.edition.code, seating.stored
+    wanted = seating.edition.language.first_number
+    if wanted != stored.first_number and any(map(seating.books.is_released, stored.days)):
+        raise InputError(
+            f"configs/{code}.yaml: first_number is {wanted}, but {stored.first} was released as "
+            f"number {stored.first_number}, and released days keep their numbers. Set "
+            f"`first_number: {stored.first_number}`, or start again with "
+            f"`puzzles restart --lang {code}`."
+        )
+    return wanted
 
 
 def _next_calendar(seating: Seating, days: Sequence[date], words: pl.DataFrame) -> Calendar:
@@ -36,11 +50,13 @@ def _next_calendar(seating: Seating, days: Sequence[date], words: pl.DataFrame) 
         entries = {
             name: seating.seated[when, name] for name in slots if (when, name) in seating.seated
         }
+        title = seating.books.titles.get(when, "")
         if old and when in seating.reissued:
-            return Day(entries, replace(old.terms, lexicons=names), old.revision)
-        return Day(entries, Terms(names, seating.rests, slots), old.revision if old else 1)
+            return Day(entries, replace(old.terms, lexicons=names), old.revision, title)
+        return Day(entries, Terms(names, seating.rests, slots), old.revision if old else 1, title)
 
-    return replace(stored, days={when: next_day(when) for when in days}, lexicons=lexicons)
+    next_days = {when: next_day(when) for when in days}
+    return replace(stored, days=next_days, lexicons=lexicons, first_number=_first_number(seating))
 
 
 def changes_of(seating: Seating) -> Iterator[Change]:
@@ -56,8 +72,10 @@ def _words_differ(old: Day, new: Day) -> bool:
     was = {entry.puzzle.id: entry.puzzle.traceable for entry in old.entries.values()}
     now = (entry.puzzle for entry in new.entries.values())
     lexicons = old.terms.lexicons.items()
-    return any(new.terms.lexicons.get(n, name) != name for n, name in lexicons) or any(
-        was.get(puzzle.id, puzzle.traceable) != puzzle.traceable for puzzle in now
+    return (
+        old.title != new.title
+        or any(new.terms.lexicons.get(n, name) != name for n, name in lexicons)
+        or any(was.get(puzzle.id, puzzle.traceable) != puzzle.traceable for puzzle in now)
     )
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -10,13 +10,17 @@ from pipeline.calendar.days import Rest, Rests
 from pipeline.config.day import RestRules
 from pipeline.kinds.base import Puzzle, Use
 
-REPEAT = "repeat"
+REPEAT, RESERVED = "repeat", "reserved"
 REST_SETTINGS = {
     "endpoint-rest": "rests.endpoint_days",
     "planted-rest": "rests.planted_days",
     "middle-rest": "rests.middle_uses",
     "passage-rest": "rests.passage_days",
     "once-a-day": "rests.ladder_word_once_a_day",
+}
+FRESHNESS_SETTINGS = {
+    "corridor-rest": "rests.corridor_days",
+    "headword-rest": "rests.headword_days",
 }
 
 
@@ -35,6 +39,14 @@ def rests_of(rules: RestRules) -> Rests:
     }
 
 
+def freshness_of(rules: RestRules) -> Rests:
+    """The rests that bind only when a slot is filled."""
+    return {
+        "corridor-rest": _once_and_then(rules.corridor_days),
+        "headword-rest": _once_and_then(rules.headword_days),
+    }
+
+
 class Clash(NamedTuple):
     rule: str
     subject: str
@@ -44,6 +56,8 @@ class Clash(NamedTuple):
         days = ", ".join(str(date.fromordinal(day)) for day in self.others)
         if self.rule == REPEAT:
             return f"{self.subject} also stands on {days}, and no puzzle comes twice"
+        if self.rule == RESERVED:
+            return self.subject
         return f"{self.subject} is also used on {days} (rule {self.rule})"
 
 
@@ -55,8 +69,12 @@ class Ledger:
         self.uses: dict[Use, list[int]] = defaultdict(list)
 
     def book(self, day: date, puzzle: Puzzle, waived: Collection[str] = ()) -> None:
-        ordinal = self.puzzles[puzzle.id] = day.toordinal()
-        for use in puzzle.uses():
+        self.puzzles[puzzle.id] = day.toordinal()
+        self.book_uses(day, puzzle.uses(), waived)
+
+    def book_uses(self, day: date, uses: Iterable[Use], waived: Collection[str] = ()) -> None:
+        ordinal = day.toordinal()
+        for use in uses:
             if use[0] not in waived:
                 insort(self.uses[use], ordinal)
 

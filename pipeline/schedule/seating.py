@@ -7,9 +7,9 @@ from functools import cache
 from pipeline.calendar.books import Books
 from pipeline.calendar.days import Entry, Place, Rests
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Puzzle, Record, Slot
+from pipeline.kinds.base import Puzzle, Record, Slot, Subject
 from pipeline.kinds.maker import Maker
-from pipeline.schedule.rests import Clash, Ledger, rests_of
+from pipeline.schedule.rests import RESERVED, Clash, Ledger, freshness_of, rests_of
 from pipeline.schedule.slots import configured_slots, slots_as_filled
 
 Makers = Callable[[str], Maker]  # By kind. They load the compiler, so they are made on demand.
@@ -28,16 +28,31 @@ class Seating:
         self.reasons: dict[Place, str] = {}  # Why the stored puzzle lost its place.
         # A waiver excuses a pin from other pins, whichever came first, but not others from it.
         self.all_uses, self.unwaived_uses = Ledger(), Ledger()
-        self._configured = configured_slots(self.edition)
+        self.reserved = dict(self._reserved())
+        self._week = [configured_slots(self.edition, weekday) for weekday in range(7)]
+        self._fresh_rests = {**self.rests, **freshness_of(self.edition.rules.rests)}
         self._unbooked: list[tuple[date, Entry]] = []
+        for past in books.imported:
+            for ledger in (self.all_uses, self.unwaived_uses):
+                ledger.book_uses(past.day, past.uses())
         for day, slot, entry in self.stored.entries():
             if day in self.frozen:
                 self.seat((day, slot), entry)
 
+    def _reserved(self) -> Iterator[tuple[Subject, str]]:
+        """The pairs and words that no day may take, and why."""
+        scheduled = {entry.puzzle.subject for _, _, entry in self.stored.entries()}
+        for _, puzzle in self.books.practice:
+            if puzzle.subject not in scheduled:  # A merge can bring that about. The day wins.
+                yield puzzle.subject, f"is in the practice set, as {puzzle.id}"
+        for past in self.books.imported:
+            if not KINDS[past.kind].wish.may_return:
+                yield past.subject, f"was published on {past.day}, and no puzzle comes twice"
+
     def _slots_on(self, day: date) -> dict[str, Slot]:
         if self.books.is_released(day):
-            return slots_as_filled(self.edition, self.stored.days[day])
-        return self._configured
+            return slots_as_filled(self.edition, day, self.stored.days[day])
+        return self._week[day.weekday()]
 
     def puzzle(self, slot: Slot, candidate: Record) -> Puzzle:
         return KINDS[slot.kind].puzzle.from_record(self.edition.code, candidate)
@@ -47,25 +62,32 @@ class Seating:
         self.all_uses.book(place[0], entry.puzzle)
         self._unbooked.append((place[0], entry))
 
-    def _rests_on(self, day: date) -> list[Rests]:
+    def linked_slots(self, day: date) -> list[str]:
+        entries = {name: self.seated.get((day, name)) for name in self.slots_on(day)}
+        return [name for name, entry in entries.items() if entry and entry.puzzle.link]
+
+    def _rests_on(self, day: date, rests: Rests) -> list[Rests]:
         if day not in self.reissued:
-            return [self.rests]
+            return [rests]
         # The days around it keep the rules that they were released under.
         kept = {str(other.terms.rests): other.terms.rests for other in self.stored.days.values()}
-        return [self.rests, *kept.values()]
+        return [rests, *kept.values()]
 
-    def clash(self, day: date, puzzle: Puzzle) -> Clash | None:
+    def _clashes(self, ledger: Ledger, day: date, puzzle: Puzzle, rests: Rests) -> Iterator[Clash]:
+        if self.reserved and (why := self.reserved.get(puzzle.subject)):
+            yield Clash(RESERVED, f"{puzzle} {why}", [])
+        for each in self._rests_on(day, rests):
+            yield from ledger.clashes(day, puzzle, each)
+
+    def clash(self, day: date, puzzle: Puzzle, is_new: bool = False) -> Clash | None:
         """The first rule that keeps an unpinned puzzle from this day."""
-        for rests in self._rests_on(day):
-            for clash in self.all_uses.clashes(day, puzzle, rests):
-                return clash
-        return None
+        rests = self._fresh_rests if is_new else self.rests
+        return next(self._clashes(self.all_uses, day, puzzle, rests), None)
 
     def pin_clashes(self, day: date, puzzle: Puzzle, waived: Collection[str]) -> Iterator[Clash]:
         """All that keeps a pinned puzzle from this day."""
         while self._unbooked:  # Only pins need this ledger, so most of a run goes without.
             when, entry = self._unbooked.pop()
             self.unwaived_uses.book(when, entry.puzzle, entry.waived)
-        for rests in self._rests_on(day):
-            clashes = self.unwaived_uses.clashes(day, puzzle, rests)
-            yield from (clash for clash in clashes if clash.rule not in waived)
+        clashes = self._clashes(self.unwaived_uses, day, puzzle, self.rests)
+        return (clash for clash in clashes if clash.rule not in waived)

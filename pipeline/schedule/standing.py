@@ -1,7 +1,7 @@
 """What must stand before anything new is dealt: released puzzles, pins, then what is valid."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
 
 from pipeline.calendar.days import Entry, Place
@@ -10,6 +10,7 @@ from pipeline.kinds.rules import On, judged, rules_of
 from pipeline.schedule.pinning import seat_pin
 from pipeline.schedule.seating import Seating
 
+REDEALT = "redealt"
 Verdict = Puzzle | str  # A stored puzzle as today's words have it, or why it must go.
 
 
@@ -25,14 +26,16 @@ def _decided(seating: Seating, place: Place, entry: Entry) -> str | None:
     return "unpinned" if entry.pinned and not pin else None
 
 
-def _rechecked(seating: Seating, slot: Slot, stored: dict[Place, Entry]) -> Iterator[Verdict]:
+def rechecked(
+    seating: Seating, slot: Slot, entries: Sequence[Entry], met: Sequence[bool]
+) -> Iterator[Verdict]:
+    """Only a broken promise takes a puzzle away that players have `met`."""
     rules = rules_of(slot, seating.edition, On.CHOSEN)
-    candidates = seating.makers(slot.kind).recheck([entry.puzzle for entry in stored.values()])
-    for (place, entry), (candidate, broken) in zip(
-        stored.items(), judged(rules, candidates), strict=True
+    candidates = seating.makers(slot.kind).recheck([entry.puzzle for entry in entries])
+    for entry, is_met, (candidate, broken) in zip(
+        entries, met, judged(rules, candidates), strict=True
     ):
-        # Players have met a released puzzle: only a broken promise takes it from them.
-        binding = (rule for rule in broken if not (rule.is_taste and place[0] in seating.reissued))
+        binding = (rule for rule in broken if not (rule.is_taste and is_met))
         if rule := next((rule for rule in binding if rule.name not in entry.waived), None):
             yield f"{rule.complaint.format_map(candidate)} (rule {rule.name})"
         else:
@@ -54,7 +57,9 @@ def _verdicts(seating: Seating, days: Iterable[date], proved: bool) -> list[tupl
             else:
                 doubtful[seating.slots_on(day)[name]][place] = entry
     for slot, stored in doubtful.items():
-        verdicts |= dict(zip(stored, _rechecked(seating, slot, stored), strict=True))
+        met = [day in seating.reissued for day, _ in stored]
+        found = rechecked(seating, slot, list(stored.values()), met)
+        verdicts |= dict(zip(stored, found, strict=True))
     return sorted(verdicts.items(), key=lambda verdict: verdict[0])
 
 
@@ -91,7 +96,7 @@ def keep_valid(seating: Seating, proved: bool, redealt: Collection[date] = ()) -
         if isinstance(verdict, str):
             seating.reasons[place] = verdict
         elif place[0] in redealt:
-            seating.reasons[place] = "redealt"
+            seating.reasons[place] = REDEALT
         elif clash := seating.clash(place[0], verdict):
             seating.reasons[place] = str(clash)
         else:

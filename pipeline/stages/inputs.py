@@ -2,12 +2,13 @@
 
 from pipeline.calendar.decisions import decision_files
 from pipeline.calendar.file import calendar_files
+from pipeline.calendar.practice import practice_path
 from pipeline.calendar.releases import release_files
 from pipeline.kinds import KINDS
 from pipeline.stages.work import Work
 from pipeline.words.marks import mark_files
 
-PACK_SETTINGS = {"name", "sources", "frequencies", "day"}  # No word's tier depends on these.
+NO_TIER_SETTINGS = {"name", "first_number", "sources", "frequencies", "day"}
 
 
 def lists(work: Work) -> object:
@@ -16,13 +17,14 @@ def lists(work: Work) -> object:
     origin = language.frequencies.wordfreq, language.frequencies.file
     files = edition.draft.stamps(edition.raw(name) for name in (*dict(sources), origin[1]) if name)
     settings = language.alphabet, language.lemmatizer, language.tiers.borrows_from
-    return sources, origin, settings, files
+    return edition.locale, sources, origin, settings, files
 
 
 def marks(work: Work) -> object:
     edition = work.edition
-    settings = edition.language.model_dump(exclude=PACK_SETTINGS)
-    return settings, edition.draft.stamps(mark_files(edition))
+    settings = edition.language.model_dump(exclude=NO_TIER_SETTINGS)
+    shown = [edition.raw(name) for name in [edition.language.only_words] if name]
+    return settings, edition.draft.stamps([*mark_files(edition), *shown])
 
 
 def kinds(stage: str, work: Work) -> object:
@@ -39,8 +41,10 @@ def draws(work: Work) -> object:
 def books(work: Work) -> object:
     edition, request = work.edition, work.request
     files = [*calendar_files(edition), *decision_files(edition), *release_files(edition)]
-    dates = work.books.released, work.span and work.span.last, request.reissue, request.redeal
-    return edition.rules, dates, edition.draft.stamps(files)
+    files.append(practice_path(edition))
+    dates = work.books.released, work.span and work.span.last
+    asked = request.reissue, request.redeal, work.practice_count
+    return edition.rules, edition.language.first_number, dates, asked, edition.draft.stamps(files)
 
 
 def packs(work: Work) -> object:

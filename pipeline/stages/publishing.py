@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pipeline.calendar.history import CUT_OFF, Event, record_event
 from pipeline.io.errors import PuzzleError
-from pipeline.publish.export import pack_files, write_packs
+from pipeline.publish.export import pack_files, practice_files, write_packs
 from pipeline.publish.guard import (
     last_cut_off,
     published,
@@ -22,18 +22,26 @@ if TYPE_CHECKING:
 def _refuse_waiting_edits(work: Work) -> None:
     """Without a run of `schedule`, the calendar must be what that would leave."""
     from pipeline.schedule.planner import plan_of
+    from pipeline.schedule.practice import sound_practice
     from pipeline.schedule.standing import seat_standing
     from pipeline.stages.scheduling import is_proved, new_seating
 
     stored, seating = work.books.calendar, new_seating(work)
     seat_standing(seating, stored.first, is_proved(work))
     plan = plan_of(seating, list(stored.days), work.table("words"))
-    if plan.changes or plan.reworded:
+    is_sound = sound_practice(seating, is_proved(work)) == work.books.practice
+    if plan.changes or plan.reworded or not is_sound:
         first = next((f", such as {c.slot} of {c.date}: {c.why}" for c in plan.changes), "")
         raise PuzzleError(
             f"The {work.edition.code} calendar is behind the latest edits{first}. "
             "Run `puzzles run`, or `puzzles schedule` first."
         )
+
+
+def files_through(work: Work, last: date | None) -> dict[str, bytes]:
+    exercises = work.books.practice if work.practice is None else work.practice
+    practice = practice_files(work.edition, exercises, work.table("words")) if exercises else {}
+    return pack_files(work.edition, work.calendar, last, practice)
 
 
 def pack(work: Work) -> "Tables":
@@ -50,7 +58,7 @@ def pack(work: Work) -> "Tables":
             _refuse_waiting_edits(work)
     refuse_cut_off(books, work.cut_off)
     if work.cut_off != date.min:  # Where nothing was exported, a reissue exports nothing.
-        work.files = pack_files(work.edition, work.calendar, work.cut_off)
+        work.files = files_through(work, work.cut_off)
     return {}
 
 

@@ -62,8 +62,14 @@ def build(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) 
         refuse_lost_calendar(work.books)
         if alone:
             _refuse_unready(work, alone)
-    with ThreadPoolExecutor() as threads:
-        results = list(threads.map(lambda work: _compute(work, alone, progress), works))
+    done: dict[str, Ran] = {}
+    # An edition's puzzles must differ from those of the one it extends, so that one goes first.
+    for depth in sorted({len(work.edition.lineage) for work in works}):
+        wave = {work.edition.code: work for work in works if len(work.edition.lineage) == depth}
+        with ThreadPoolExecutor() as threads:
+            made = threads.map(lambda work: _compute(work, alone, progress), wave.values())
+            done |= dict(zip(wave, made, strict=True))
+    results = [done[work.edition.code] for work in works]
     if store.is_kept:
         store.flush()
         for finish in (_write, _stamp):

@@ -1,6 +1,7 @@
 """The schedule stage: plan the next calendar, and put it on record."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
@@ -9,21 +10,25 @@ import polars as pl
 from pipeline.calendar.days import Calendar
 from pipeline.calendar.file import calendar_path, remove_leftovers, save_calendar
 from pipeline.calendar.history import Event, record_event
-from pipeline.io.errors import InputError
+from pipeline.calendar.practice import practice_path, save_practice
+from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import file_stamp
 from pipeline.io.seeds import digest
 from pipeline.kinds.maker import Tables
 from pipeline.publish.guard import published, record_releases, refuse_departures, revised
-from pipeline.schedule.dealing import deal
+from pipeline.schedule.dealing import RanDry, deal
 from pipeline.schedule.planner import plan_of
+from pipeline.schedule.practice import sound_practice, stocked
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.standing import seat_standing
+from pipeline.stages.span import Span, span_of, start_of
 from pipeline.stages.work import Work
 
 
 def _proof(work: Work) -> str:
     """What it takes for the last run's proof of the open days to hold still."""
-    return digest(work.stamp("score"), file_stamp(calendar_path(work.edition)))
+    files = calendar_path(work.edition), practice_path(work.edition)
+    return digest(work.stamp("score"), *map(file_stamp, files))
 
 
 def is_proved(work: Work) -> bool:
@@ -42,10 +47,38 @@ def _calendar_table(calendar: Calendar) -> pl.DataFrame:
         {"date": when, "slot": slot, "kind": puzzle.kind, "id": puzzle.id, "puzzle": str(puzzle)}
         | {"solution": " ".join(puzzle.printed), "par": puzzle.par}
         | {"difficulty": puzzle.difficulty, "obscurity": puzzle.obscurity, "theme": entry.theme}
+        | {"link": puzzle.link, "title": calendar.days[when].title}
         for when, slot, entry in calendar.entries()
         for puzzle in [entry.puzzle]
     ]
     return pl.DataFrame(rows)
+
+
+def _kin_calendars(work: Work) -> Iterator[Calendar]:
+    for relative in work.kin:
+        with suppress(InputError):  # Its own run reports that.
+            yield relative.calendar
+
+
+def _filled(work: Work, span: Span) -> Seating:
+    seating = new_seating(work, work.request.reissue)
+    seat_standing(seating, span.first, is_proved(work), work.request.redeal)
+    deal(seating, span.days, work.table, span.batches, list(_kin_calendars(work)))
+    return seating
+
+
+def _supported(work: Work, span: Span, dry: date) -> int:
+    """How many days from the start can be filled, shown by filling them."""
+    start = start_of(work.books, work.request)
+    while dry > max(work.books.calendar.last or date.min, start):
+        shorter = span_of(work.books, replace(work.request, days=(dry - start).days)) or span
+        try:
+            _filled(work, shorter)
+        except RanDry as again:
+            dry = again.day
+        else:
+            return (dry - start).days
+    return 0
 
 
 def plan(work: Work) -> Tables:
@@ -53,9 +86,14 @@ def plan(work: Work) -> Tables:
     if not (span := work.span):
         raise InputError("Nothing is scheduled yet. Run `puzzles run` first.")
     books.refuse_repeats()
-    seating = new_seating(work, request.reissue)
-    seat_standing(seating, span.first, is_proved(work), request.redeal)
-    deal(seating, span.days, work.table, span.batches)
+    try:
+        seating = _filled(work, span)
+    except RanDry as dry:
+        days = _supported(work, span, dry.day)
+        fewer = f" As it is, the words support {days:,} days: --days {days}." if days else ""
+        raise PuzzleError(f"{dry}{fewer}") from None
+    kept = sound_practice(seating, is_proved(work))
+    work.practice = stocked(seating, kept, work.practice_count, work.table)
     planned = plan_of(seating, span.days, work.table("words"))
     calendar = revised(books, planned.calendar, request.reissue, met)
     refuse_departures(books, calendar, met)
@@ -71,6 +109,10 @@ def plan(work: Work) -> Tables:
 
 def _event(work: Work) -> Event | None:
     request, plan = work.request, work.plan
+    if plan and request.practice is not None and work.practice != work.books.practice:
+        return Event(
+            work.clock, "practice", str(request.practice), request.reason, changes=plan.changes
+        )
     if not plan or not (plan.changes or plan.added or plan.reworded or work.revisions):
         return None
     action, subject = "run", ""
@@ -89,6 +131,8 @@ def save(work: Work) -> None:
         record_event(edition, event)
     if calendar != work.books.calendar:
         save_calendar(edition, calendar)
+    if work.practice is not None and work.practice != work.books.practice:
+        save_practice(edition, work.practice)
     remove_leftovers(edition, calendar)
     record_releases(work.books, calendar)
     work.state["proved"] = _proof(work), str(work.books.released)

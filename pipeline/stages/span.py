@@ -19,6 +19,7 @@ class Request:
     keeps_cut_off: bool = False  # Export the days that are exported now, and no others.
     reissue: tuple[date, ...] = ()
     redeal: tuple[date, ...] = ()
+    practice: int | None = None  # How many exercises to have, if not as many as now.
     reason: str = ""
 
 
@@ -46,10 +47,13 @@ def _wanted_last(books: Books, request: Request, start: date) -> date | None:
     return max(filter(None, ends), default=None)
 
 
+def start_of(books: Books, request: Request) -> date:
+    return request.start or max(books.clock, books.calendar.first or date.min)
+
+
 def span_of(books: Books, request: Request) -> Span | None:
     """The whole calendar as it will be; None if there is none, and none is asked for."""
-    calendar = books.calendar
-    start = request.start or max(books.clock, calendar.first or date.min)
+    calendar, start = books.calendar, start_of(books, request)
     if not (last := _wanted_last(books, request, start)):
         return None
     first = calendar.first or start

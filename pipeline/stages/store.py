@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import polars as pl
     from duckdb import DuckDBPyConnection
 
-FORMAT = 2
+FORMAT = 3
 MEMORY = "400MB"  # DuckDB would otherwise keep every table that passes through it.
 
 

@@ -8,11 +8,13 @@ import polars as pl
 from pipeline.kinds import KINDS
 from pipeline.kinds.maker import Maker, Tables
 from pipeline.kinds.rules import On, passes, rejections, rules_of
+from pipeline.schedule.supply import is_linked
 from pipeline.stages.work import Work
 from pipeline.words.ingest import read_sources
+from pipeline.words.lists import read_list
 from pipeline.words.marks import read_marks
 from pipeline.words.notes import word_notes
-from pipeline.words.table import word_table
+from pipeline.words.table import only_showing, word_table
 
 KEPT = "kept"
 
@@ -28,7 +30,11 @@ def words(work: Work) -> Tables:
         work.table("entries"),
     )
     notes = word_notes(language, marks, entries, work.table("sources"), work.table("skipped_lines"))
-    return word_table(entries, work.table("unlisted"), language, marks) | {"word_notes": notes}
+    tables = word_table(entries, work.table("unlisted"), language, marks)
+    if language.only_words:
+        listed = read_list(work.edition.raw(language.only_words), language.alphabet)
+        tables["words"] = only_showing(tables["words"], listed.words["word"])
+    return tables | {"word_notes": notes}
 
 
 def _each_kind(work: Work, make: Callable[[str, Maker], Tables]) -> Tables:
@@ -79,7 +85,8 @@ def score(work: Work) -> Tables:
             for slot in work.slots(kind)
         )
         slots = pl.concat_list(*fits, pl.lit(None, pl.String)).list.drop_nulls()
-        return {kind: _judged(work, kind, maker.score(fair), On.SCORED).with_columns(slots=slots)}
+        judged = _judged(work, kind, maker.score(fair), On.SCORED)
+        return {kind: judged.with_columns(slots=slots, linked=is_linked(judged))}
 
     tables = _each_kind(work, scored)
     return tables | {"funnel": pl.concat(_funnel(k, solved[k], tables[k]) for k in KINDS)}

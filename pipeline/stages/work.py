@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
+from math import ceil
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Self
 
@@ -11,12 +12,13 @@ from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar
 from pipeline.calendar.decisions import decision_files
 from pipeline.calendar.file import calendar_path
+from pipeline.calendar.practice import Exercise
 from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import digest
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Slot
+from pipeline.kinds.base import BATCH_DAYS, Slot
 from pipeline.publish.published import exported_days
-from pipeline.schedule.slots import configured_slots, slots_as_filled
+from pipeline.schedule.slots import slots_as_filled, weeks_slots
 from pipeline.stages.span import Request, Span, span_of
 from pipeline.stages.stage import Stage
 from pipeline.stages.stamps import code_stamp
@@ -38,6 +40,8 @@ class Work:
     request: Request = Request()
     made: "dict[str, Tables]" = field(default_factory=dict)  # By their stage's stamp.
     plan: "Plan | None" = None
+    practice: list[Exercise] | None = None  # As planned.
+    kin: "Sequence[Work]" = ()  # The editions that it extends, or that extend it.
     files: dict[str, bytes] = field(default_factory=dict)  # The packs that export is to write.
 
     def __post_init__(self) -> None:
@@ -49,17 +53,25 @@ class Work:
 
     def afresh(self) -> Self:
         """The same work on the files as they are now, or as the draft has them."""
-        return replace(self, plan=None)
+        return replace(self, plan=None, practice=None)
 
     @cached_property
     def span(self) -> Span | None:
         return span_of(self.books, self.request)
+
+    @property
+    def practice_count(self) -> int:
+        asked = self.request.practice
+        return len(self.books.practice) if asked is None else asked
 
     @cached_property
     def pool_batches(self) -> range:
         """The batches to sample: those of the last run, while they cover what is wanted."""
         stored = range(*self.state.get("batches", (0, 0)))
         wanted = self.span.batches if self.span else stored
+        # The practice set draws on the same candidates, a round of it like a day.
+        rounds = self.practice_count / len(weeks_slots(self.edition))
+        wanted = range(wanted.start, wanted.stop + bool(self.span) * ceil(rounds / BATCH_DAYS))
         return stored if stored.start <= wanted.start and wanted.stop <= stored.stop else wanted
 
     @cached_property
@@ -93,10 +105,10 @@ class Work:
 
     def slots(self, kind: str) -> list[Slot]:
         """The kind's slots that need candidates: today's, and those of a day being reissued."""
-        slots = list(configured_slots(self.edition).values())
+        slots = weeks_slots(self.edition)
         for when in self.request.reissue:
             if day := self.books.calendar.days.get(when):
-                slots += slots_as_filled(self.edition, day).values()
+                slots += slots_as_filled(self.edition, when, day).values()
         return [slot for slot in dict.fromkeys(slots) if slot.kind == kind]
 
     def maker(self, kind: str) -> "Maker":

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pipeline.api import Change, Event, Notice, Skipped
+    from pipeline.api import Change, Event, Notice, Puzzle, Skipped
 
 REISSUE = " It changes only with `puzzles reissue {date} --lang {edition}`."
 RESTART = "`puzzles restart --lang {edition}`"
@@ -34,6 +34,16 @@ NOTICES = {
     "released-veto": "Released {date} {slot} is vetoed." + REISSUE,
     "released-pin": "Released {date} {slot} has a newer pin." + REISSUE,
     "released-unpinned": "Released {date} {slot} is no longer pinned." + REISSUE,
+    "released-import": "Released {date} {slot} has {what}, which was also published on {on}. It "
+    "stays, unless you veto it and reissue the day.",
+    "unapproved": "Not approved, and released within a week: {days} of the days from {first} to "
+    "{last}. Read them, then `puzzles approve {first} {last} --lang {edition} --by NAME`.",
+    "unlinked": "No coming day has a linked ladder, though {links:,} links are unused. "
+    "`puzzles redeal {date} --lang {edition}` deals the days anew, with links.",
+    "low-links": "The links last for {days} more days at most, and then days are plain. Add pairs "
+    "to curated/{edition}/pairs.csv.",
+    "unfit-link": "{place}: {start} → {end} is unfair or fits no level, so it is never dealt. "
+    "`puzzles pin` says why, and may take it all the same.",
     "behind": "The tables and packs are behind the latest edits. Run `puzzles run`.",
     "short-reach": "The calendar reaches only {days} days ahead. Run `puzzles run`.",
     "low-supply": "{slot} has only {days} days of supply. Widen {setting}.",
@@ -89,3 +99,17 @@ def skipped_line(skipped: "Skipped") -> str:
     source = f"{skipped.source}: " if skipped.source else ""
     such_as = f", such as {skipped.examples}" if skipped.examples.strip(", ") else ""
     return f"{source}{skipped.lines:,} skipped: {skipped.reason}{such_as}"
+
+
+def puzzle_line(puzzle: "Puzzle") -> str:
+    """A puzzle's solution, and all that sets it apart."""
+    barred = (*puzzle.details.get("barred", ()), *puzzle.details.get("barred_hidden", ()))
+    facts = [
+        " → ".join(puzzle.solution),
+        "/".join(puzzle.details.get("rows", ())),
+        f"par {puzzle.par}, difficulty {puzzle.difficulty}",
+        puzzle.link,
+        f"barring {' '.join(barred)}" * bool(barred),
+        f"waiving {' '.join(puzzle.waived)}" * bool(puzzle.waived),
+    ]
+    return ", ".join(filter(None, facts))

@@ -1,6 +1,6 @@
 """Proving a packed grid, with the plain search that no maker uses."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 
 from pipeline.kinds.base import Slot
@@ -59,11 +59,18 @@ class GridProof(Proof[PackedGrid]):
         self, puzzle: PackedGrid, words: Words, waived: Collection[str]
     ) -> Iterator[str]:
         yield from super().word_faults(puzzle, words, waived)
-        for word in sorted({trace.word for trace in grids.traces(puzzle.rows, words.offensive)}):
+        path = puzzle.solution.cells if "inside-word" in waived else []
+        offensive = grids.traces(puzzle.rows, words.offensive)
+        for word in sorted({t.word for t in offensive if not grids.runs_along(t.cells, path)}):
             yield f"it shows {word}, which is hidden or blocked"
         traced = {trace.word for trace in grids.traces(puzzle.rows, words.accepted)}
+        traced -= {trace.word for trace in offensive}
         if odd := traced ^ set(puzzle.words):
             yield f"its word list is wrong about {', '.join(sorted(odd))}"
+
+    def pin_faults(self, puzzle: PackedGrid, asked: Mapping[str, str]) -> Iterator[str]:
+        if asked.get("rows", "") not in ("", "/".join(puzzle.rows)):
+            yield "other letters are pinned there"
 
     def misfits(self, puzzle: PackedGrid, slot: Slot) -> Iterator[tuple[str, str]]:
         yield from super().misfits(puzzle, slot)

@@ -1,12 +1,12 @@
 """Proving a packed ladder."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 
 from pipeline.kinds.base import Slot
-from pipeline.kinds.ladders.puzzle import PackedLadder, ladder_id
+from pipeline.kinds.ladders.puzzle import MAX_BARRED, PackedLadder, ladder_id
 from pipeline.publish.schema import PackedLexicon
 from pipeline.verify.proof import FAMILIAR, Proof, Words
 
@@ -26,7 +26,7 @@ class _Graph:
         for group in alike.values():
             for word in group:
                 self.neighbours[word].update(group)
-        self.held_to: Words | None = None
+        self.held_to: list[str] | None = None
 
     def _around(self, words: set[str]) -> set[str]:
         return words.union(*(self.neighbours[word] for word in words))
@@ -74,6 +74,10 @@ class LadderProof(Proof[PackedLadder]):
                 yield f"{word} is not an accepted word"
             elif word not in graph.familiar or word in graph.hidden:
                 yield f"{word} is {'hidden' if word in graph.hidden else 'not familiar'}"
+        for word in graph.neighbours.keys() & puzzle.barred:
+            yield f"{word} is barred, but its lexicon has it"
+        if len(puzzle.barred) > MAX_BARRED or not set(puzzle.barred) >= set(puzzle.barred_hidden):
+            yield f"it may bar {MAX_BARRED} words at most, and barred_hidden must be among them"
         steps = min(puzzle.par, len(solution)) - 1
         if graph.neighbours.keys() >= set(ends) and (halfway := graph.meeting(*ends, steps)):
             yield f"its par of {puzzle.par} is beaten by a way through {min(halfway)}"
@@ -86,17 +90,29 @@ class LadderProof(Proof[PackedLadder]):
         self, puzzle: PackedLadder, words: Words, waived: Collection[str]
     ) -> Iterator[str]:
         yield from words.faults(puzzle.solution, self.headwords(puzzle), waived)
-        if (graph := self._graph(puzzle)) and graph.held_to is not words:
-            graph.held_to = words  # Once for each lexicon.
-            accepted = {word for word in words.accepted if len(word) == len(puzzle.start)}
+        ends = puzzle.start, puzzle.end
+        if puzzle.link not in ("", words.links.get(ends)) and "link" not in waived:
+            yield f"no link on record says that it is {puzzle.link}"
+        for word in puzzle.barred:
+            tier = "hidden" if word in puzzle.barred_hidden else "accepted"
+            if words.tiers.get(word) != tier:
+                yield f"{word} is barred as {tier}, but is {words.tiers.get(word, 'no word')}"
+        # Once for each lexicon and set of bars.
+        if (graph := self._graph(puzzle)) and graph.held_to != puzzle.barred:
+            graph.held_to = puzzle.barred
+            accepted = {w for w in words.accepted if len(w) == len(puzzle.start)} - {*puzzle.barred}
             familiar = {word for word in accepted if words.tiers[word] in FAMILIAR}
             hidden = {word for word in accepted if words.tiers[word] == "hidden"}
-            if (set(graph.neighbours), graph.familiar, graph.hidden) != (
+            if [set(graph.neighbours), graph.familiar, graph.hidden] != [
                 accepted,
                 familiar,
                 hidden,
-            ):
+            ]:
                 yield f"its lexicon of {len(puzzle.start)} letters is out of date"
+
+    def pin_faults(self, puzzle: PackedLadder, asked: Mapping[str, str]) -> Iterator[str]:
+        if puzzle.barred and not asked.get("bar_shortcuts"):
+            yield "it bars words, and no pin lets it"
 
     def misfits(self, puzzle: PackedLadder, slot: Slot) -> Iterator[tuple[str, str]]:
         yield from super().misfits(puzzle, slot)

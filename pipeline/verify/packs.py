@@ -19,12 +19,14 @@ from pipeline.kinds.base import Kind, PackedPuzzle, Part
 from pipeline.publish.published import DAY_FILES
 from pipeline.publish.schema import (
     IndexedDay,
+    IndexedPractice,
     PackedDay,
     PackedIndex,
     PackedLanguages,
     PackedLexicon,
-    packed_day_model,
+    PackedPractice,
     schemas,
+    with_puzzles,
 )
 from pipeline.verify.proof import Proof
 
@@ -91,6 +93,7 @@ class Audit:
         self.folder = folder
         self.faults: list[str] = []
         self.days: dict[date, tuple[PackedDay, bytes]] = {}
+        self.practice: list[tuple[Kind, PackedPuzzle]] = []
         self.proofs: dict[str, Proof[Any]] = {}
         self._needed = {"index.json"}
         self._first_seen: dict[str, str] = {}
@@ -101,6 +104,8 @@ class Audit:
             }
             for listed in index.days:
                 self._note(listed.file, self._day_faults(index, listed))
+            if index.practice:
+                self._note(index.practice.file, self._practice_faults(index, index.practice))
             self._check_other_files()
 
     def _note(self, file: str, faults: Iterator[str] | list[str]) -> None:
@@ -132,10 +137,12 @@ class Audit:
 
     def _day_faults(self, index: PackedIndex, listed: IndexedDay) -> Iterator[str]:
         self._needed.add(listed.file)
-        day, content = _load(self.folder / listed.file, packed_day_model(), self.faults)
+        day, content = _load(self.folder / listed.file, with_puzzles(PackedDay), self.faults)
         if day is None:
             return
-        yield from self._puzzle_faults(day, set(index.alphabet))
+        for name, proof in self.proofs.items():
+            yield from proof.order_faults(getattr(day, name))
+        yield from self._puzzle_faults(day, day.date, set(index.alphabet))
         if sha256(content).hexdigest() != listed.sha256:
             yield "its sha256 differs from the index"
         if (day.language, day.date, f"{day.date}.json") != (
@@ -159,9 +166,24 @@ class Audit:
             yield f"the index starts with it, and not with number {index.first_number}"
         self.days[when] = day, content
 
-    def _puzzle_faults(self, day: PackedDay, alphabet: set[str]) -> Iterator[str]:
-        for name, proof in self.proofs.items():
-            yield from proof.order_faults(getattr(day, name))
+    def subject(self, kind: Kind, puzzle: PackedPuzzle) -> tuple[str, ...]:
+        return kind.name, *sorted(self.proofs[kind.name].headwords(puzzle))
+
+    def _practice_faults(self, index: PackedIndex, listed: IndexedPractice) -> Iterator[str]:
+        self._needed.add(listed.file)
+        pack, content = _load(self.folder / listed.file, with_puzzles(PackedPractice), self.faults)
+        if pack is None:
+            return
+        self.practice = pack.puzzles()
+        if (sha256(content).hexdigest(), pack.language) != (listed.sha256, index.language):
+            yield "its sha256 or language differs from the index"
+        yield from self._puzzle_faults(pack, "the practice set", set(index.alphabet))
+        dated = {self.subject(*p): day.date for day, _ in self.days.values() for p in day.puzzles()}
+        for each in self.practice:
+            if when := dated.get(self.subject(*each)):
+                yield f"{self.name(*each)}: its words also stand on {when}"
+
+    def _puzzle_faults(self, day: PackedPractice, where: str, alphabet: set[str]) -> Iterator[str]:
         for kind, puzzle in day.puzzles():
             proof = self.proofs[kind.name]
             try:
@@ -172,5 +194,5 @@ class Audit:
                 faults.append("it has letters outside the alphabet")
             if puzzle.id in self._first_seen:
                 faults.append(f"it also stands on {self._first_seen[puzzle.id]}")
-            self._first_seen.setdefault(puzzle.id, day.date)
+            self._first_seen.setdefault(puzzle.id, where)
             yield from (f"{self.name(kind, puzzle)}: {fault}" for fault in faults)

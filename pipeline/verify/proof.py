@@ -19,6 +19,7 @@ class Words:
     tiers: Mapping[str, str]
     accepted: list[str]  # Sorted, as is the next.
     offensive: list[str]
+    links: Mapping[tuple[str, str], str]  # By start and end.
 
     def faults(
         self, shown: Collection[str], heads: Collection[str], waived: Collection[str]
@@ -52,6 +53,10 @@ class Proof(ABC, Generic[Packed]):
 
     def word_faults(self, puzzle: Packed, words: Words, waived: Collection[str]) -> Iterator[str]:
         return words.faults(self.headwords(puzzle), self.headwords(puzzle), waived)
+
+    def pin_faults(self, puzzle: Packed, asked: Mapping[str, str]) -> Iterator[str]:
+        """Against the cells of its pin, which are none if it has no pin."""
+        return iter(())
 
     def misfits(self, puzzle: Packed, slot: Slot) -> Iterator[tuple[str, str]]:
         """The slot's rules that it breaks, by name, and how."""

@@ -12,17 +12,19 @@ from pipeline.calendar.books import Books
 from pipeline.calendar.days import Day, Entry
 from pipeline.kinds import slots_of
 from pipeline.kinds.base import PackedPuzzle, Slot
+from pipeline.kinds.ladders.links import both_ways, read_links
 from pipeline.publish.export import day_bytes, schema_files
 from pipeline.publish.schema import PackedDay
 from pipeline.verify.packs import Audit
 from pipeline.verify.proof import Proof, Words
 
 
-def _words(table: pl.DataFrame) -> Words:
+def _words(books: Books, table: pl.DataFrame) -> Words:
     return Words(
         dict(zip(table["word"].to_list(), table["tier"].to_list(), strict=True)),
         table.filter(pl.col("tier") != "blocked")["word"].to_list(),
         table.filter("offensive")["word"].to_list(),
+        {(start, end): link for start, end, link, _ in both_ways(read_links(books.edition))},
     )
 
 
@@ -30,8 +32,13 @@ class WorkspaceAudit:
     """A released day is held to the terms on record for it, and a later one to today's."""
 
     def __init__(self, books: Books, audit: Audit, words: pl.DataFrame) -> None:
-        self.books, self.audit, self.words = books, audit, _words(words)
+        self.books, self.audit, self.words = books, audit, _words(books, words)
         self.used: dict[tuple[str, str], list[date]] = defaultdict(list)
+        self.past_uses: dict[tuple[str, str], list[date]] = defaultdict(list)
+        for past in books.imported:
+            for use in past.uses():
+                self.past_uses[use].append(past.day)
+        self.published = {past.subject for past in books.imported if len(past.words) > 1}
 
     def _rests(self, when: date, day: Day) -> dict[str, tuple[int, int]]:
         """For each rule: at most so many uses in any span of so many days."""
@@ -58,11 +65,17 @@ class WorkspaceAudit:
                 if len(earlier) >= times and (when - earlier[-times]).days < days:
                     yield f"{word} is also used on {earlier[-times]}, against {rule}"
                 earlier.append(when)
+                for past in () if self.books.is_released(when) else self.past_uses[rule, word]:
+                    if abs((when - past).days) < days:
+                        yield f"{word} was published on {past}, against {rule}"
 
     def _decision_faults(
-        self, when: date, slot: str, puzzle: PackedPuzzle, heads: tuple[str, ...], entry: Entry
+        self, when: date, slot: str, puzzle: PackedPuzzle, proof: Proof[Any], entry: Entry
     ) -> Iterator[str]:
-        pin = self.books.pins.get((when, slot))
+        pin, heads = self.books.pins.get((when, slot)), proof.headwords(puzzle)
+        yield from proof.pin_faults(puzzle, pin.wish.cells() if pin else {})
+        if (entry.puzzle.kind, *sorted(heads)) in self.published:
+            yield "it was published before this calendar"
         if puzzle.id in self.books.vetoes:
             yield "it is vetoed"
         if pin and pin.wish.headwords != heads:
@@ -83,7 +96,7 @@ class WorkspaceAudit:
             if rule not in entry.waived:
                 yield fault
         if not self.books.is_released(when):
-            yield from self._decision_faults(when, name, puzzle, proof.headwords(puzzle), entry)
+            yield from self._decision_faults(when, name, puzzle, proof, entry)
             yield from proof.word_faults(puzzle, self.words, entry.waived)
 
     def _day_faults(self, when: date, packed: PackedDay, content: bytes) -> Iterator[str]:
@@ -91,15 +104,29 @@ class WorkspaceAudit:
         if when not in calendar.days or day_bytes(calendar, when) != content:
             yield "the pack differs from the calendar"
             return
-        day, slots = calendar.days[when], {s.name: s for s in slots_of(self.books.edition.rules)}
-        if self.books.is_released(when):
+        day, books = calendar.days[when], self.books
+        slots = {slot.name: slot for slot in slots_of(books.edition.rules, when.weekday())}
+        if books.is_released(when):
             slots = dict(day.terms.slots)
+        elif packed.title != books.titles.get(when, ""):
+            yield "its title is not that of its pins"
         if slots and list(slots) != list(day.entries):
             yield f"its slots should be {', '.join(slots)}"
         for name, (kind, puzzle) in zip(day.entries, packed.puzzles(), strict=True):
             proof = self.audit.proofs[kind.name]
             for fault in self._puzzle_faults(when, name, slots.get(name), puzzle, proof):
                 yield f"{name} {' → '.join(proof.headwords(puzzle))} ({puzzle.id}): {fault}"
+
+    def _practice_faults(self) -> Iterator[str]:
+        books, audit = self.books, self.audit
+        if {p.id for _, p in audit.practice} != {puzzle.id for _, puzzle in books.practice}:
+            yield "the pack differs from the set on record"
+        dated = {entry.puzzle.subject for _, _, entry in books.calendar.entries()} | self.published
+        for kind, puzzle in audit.practice:
+            faults = list(audit.proofs[kind.name].word_faults(puzzle, self.words, ["featured"]))
+            faults += ["it is vetoed"] * (puzzle.id in books.vetoes)
+            faults += ["a day has its words"] * (audit.subject(kind, puzzle) in dated)
+            yield from (f"{audit.name(kind, puzzle)}: {fault}" for fault in faults)
 
     def faults(self) -> Iterator[str]:
         books, days, code = self.books, self.audit.days, self.books.edition.code
@@ -115,3 +142,4 @@ class WorkspaceAudit:
                 yield f"{code} {when}: the pack differs from what was released"
         for when, (packed, content) in days.items():
             yield from (f"{code} {when}: {f}" for f in self._day_faults(when, packed, content))
+        yield from (f"{code} practice: {fault}" for fault in self._practice_faults())

@@ -54,7 +54,7 @@ def frequencies(edition: EditionConfig) -> pl.DataFrame:
     settings = edition.language.frequencies
     if settings.file:
         return _from_file(edition.raw(settings.file), edition.language.alphabet)
-    return from_wordfreq(settings.wordfreq or edition.code, f"configs/{edition.code}.yaml")
+    return from_wordfreq(settings.wordfreq or edition.locale, f"configs/{edition.code}.yaml")
 
 
 def frequency_key(edition: EditionConfig) -> pl.Expr:
@@ -64,7 +64,9 @@ def frequency_key(edition: EditionConfig) -> pl.Expr:
         return pl.col("word")
     from wordfreq.preprocess import preprocess_text
 
-    code: Any = settings.wordfreq or edition.code  # It takes a code, though it is typed otherwise.
+    code: Any = (
+        settings.wordfreq or edition.locale
+    )  # It takes a code, though it is typed otherwise.
     keys = {letter: preprocess_text(letter, code) for letter in edition.language.alphabet}
     folded = {letter: key for letter, key in keys.items() if key != letter}
     return pl.col("word").str.replace_many(folded) if folded else pl.col("word")

@@ -29,10 +29,10 @@ def _lemmatizer(edition: EditionConfig) -> Callable[[Word], list[Word]]:
 
     def lemmas(word: Word) -> list[Word]:
         try:
-            return [lemmatize(word, edition.code).lower()]
+            return [lemmatize(word, edition.locale).lower()]
         except ValueError as error:
             raise InputError(
-                f'configs/{edition.code}.yaml: simplemma has no "{edition.code}". '
+                f'configs/{edition.code}.yaml: simplemma has no "{edition.locale}". '
                 "Set lemmatizer: none."
             ) from error
 

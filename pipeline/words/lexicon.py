@@ -1,6 +1,7 @@
 """The words of one length that a game carries."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -34,6 +35,10 @@ class Lexicon:
             [word for word, tier in rows if tier in FAMILIAR_TIERS],
             [word for word, tier in rows if tier == Tier.HIDDEN],
         )
+
+    def without(self, barred: Collection[Word]) -> "Lexicon":
+        kept = ([word for word in part if word not in barred] for part in self.parts().values())
+        return Lexicon(*kept) if barred else self
 
     def parts(self) -> dict[str, list[Word]]:
         return {"accepted": self.accepted, "familiar": self.familiar, "hidden": self.hidden}

@@ -30,7 +30,9 @@ class Mark:
 
 
 def mark_files(edition: EditionConfig) -> list[Path]:
-    return [edition.curated / name for name in (*SHIPPED_MARKS, OWN_MARKS)]
+    """A set of marks that the settings name comes early, so that it cannot unhide a word."""
+    first, *later = edition.inherited(*SHIPPED_MARKS, OWN_MARKS)
+    return [first, *map(edition.raw, edition.language.marks), *later]
 
 
 def own_marks(edition: EditionConfig) -> Sheet:
@@ -80,6 +82,9 @@ def _layer(edition: EditionConfig, path: Path, layer: int) -> dict[Word, Mark]:
 
 def read_marks(edition: EditionConfig) -> dict[Word, Mark]:
     """The mark in force for each marked word."""
+    for name in edition.language.marks:
+        if not edition.raw(name).is_file():
+            raise InputError(f"configs/{edition.code}.yaml: there is no raw_wordlists/{name}.")
     marks: dict[Word, Mark] = {}
     for layer, path in enumerate(mark_files(edition)):
         marks |= _layer(edition, path, layer)

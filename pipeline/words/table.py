@@ -9,7 +9,7 @@ from pipeline.words.families import Endings, Families
 from pipeline.words.judge import Entry, Judge
 from pipeline.words.lists import tally
 from pipeline.words.marks import Mark
-from pipeline.words.tiers import Tier, Word
+from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
 EVERYDAY_ZIPF = 5.0  # Obscurity 0: everybody knows a word this frequent.
 POINTS_PER_ZIPF = 14
@@ -100,6 +100,15 @@ def _hide_compounds(words: pl.DataFrame, patterns: list[str], marked: list[Word]
         tier=pl.when(hides).then(pl.lit(Tier.HIDDEN.value)).otherwise("tier"),
         rule=pl.when(hides).then(pl.lit("matches hidden_patterns")).otherwise("rule"),
         offensive=hides | words["offensive"],
+    )
+
+
+def only_showing(words: pl.DataFrame, listed: pl.Series) -> pl.DataFrame:
+    """The words, with the familiar ones that are not listed made merely accepted."""
+    lowered = pl.col("tier").is_in(FAMILIAR_TIERS) & ~pl.col("word").is_in(listed.implode())
+    return words.with_columns(
+        tier=pl.when(lowered).then(pl.lit(Tier.ACCEPTED.value)).otherwise("tier"),
+        rule=pl.when(lowered).then(pl.lit("not in only_words")).otherwise("rule"),
     )
 
 

@@ -13,6 +13,7 @@ from pipeline.io.sql import scored
 from pipeline.kinds.base import BATCH_DAYS, Pin, Puzzle, Slot
 from pipeline.kinds.grids import search
 from pipeline.kinds.grids.arrays import Speller, board_of, padded_rows
+from pipeline.kinds.grids.pin import Planting
 from pipeline.kinds.grids.puzzle import cells_of, grid_id
 from pipeline.kinds.grids.search import Ints
 from pipeline.kinds.grids.settings import GridRules, parse_size, plantable_lengths
@@ -21,7 +22,7 @@ from pipeline.kinds.rules import NO_WORD
 from pipeline.words.tiers import Tier, Word
 
 STEERING_ROUNDS = 3
-DESIGNS_PER_PIN = 48
+DESIGNS_PER_PIN, DESIGNS_PER_WORD = 48, 12
 PLANS = {"word": pl.String, "batch": pl.Int32, "seed": pl.Int64}
 DESIGNS = PLANS | {
     "size": pl.String,
@@ -125,17 +126,19 @@ class GridMaker(Maker):
             speller.trie, board_of(height, width), grids, padded_rows(paths), lengths
         )
         rival, traces, decoys, false_starts = facts.T
-        found = speller.words[np.array(traced, np.int64)].with_columns(
-            grid=np.repeat(np.arange(designs.height), traces)
+        numbers = np.array(traced, np.int64)
+        found = speller.words[np.maximum(numbers, ~numbers)].with_columns(
+            grid=np.repeat(np.arange(designs.height), traces), inside=numbers < 0
         )
-        word, flags = pl.col("word"), pl.col("flags")
+        word, offensive = pl.col("word"), pl.col("flags") & search.OFFENSIVE > 0
         listed = (
-            found.unique(["grid", "word"])
-            .sort("grid", "word")
+            found.sort("grid", "word", "inside")
+            .unique(["grid", "word"], keep="first", maintain_order=True)
             .group_by("grid")
             .agg(
-                words=word.filter(flags & search.ACCEPTED > 0).str.join(" "),
-                offensive=word.filter(flags & search.OFFENSIVE > 0).str.join(" and "),
+                words=word.filter(pl.col("flags") & search.ACCEPTED > 0, ~offensive).str.join(" "),
+                offensive=word.filter(offensive, ~pl.col("inside")).str.join(" and "),
+                inside=word.filter(offensive, "inside").str.join(" and "),
             )
         )
         return (
@@ -151,7 +154,7 @@ class GridMaker(Maker):
                 false_starts=false_starts,
             )
             .join(listed, "grid", "left")
-            .with_columns(pl.col("words", "offensive").fill_null(""))
+            .with_columns(pl.col("words", "offensive", "inside").fill_null(""))
             .drop("grid")
         )
 
@@ -186,12 +189,32 @@ class GridMaker(Maker):
         ids = [grid_id(self.edition.code, rows.split("/")) for rows in grids["rows"]]
         return grids.with_columns(id=pl.Series(ids, dtype=pl.String))
 
-    def offers(self, pin: Pin, slot: Slot) -> pl.DataFrame:
-        (word,) = pin.wish.headwords
+    def _planted(
+        self, slot: Slot, words: Sequence[Word], count: int, *name: object
+    ) -> pl.DataFrame:
         # The seed of the configuration is left out, so a pin that was taken stays possible.
-        seeds = [seed_of("pin", pin.day, slot.name, word, n) for n in range(DESIGNS_PER_PIN)]
-        plans = pl.DataFrame({"word": word, "batch": None, "seed": seeds}, PLANS)
-        return self.score(self.solve(self._design(slot, plans)))
+        plans = [(w, None, seed_of(*name, slot.name, w, n)) for w in words for n in range(count)]
+        return self._design(slot, pl.DataFrame(plans, PLANS, orient="row"))
+
+    def offers(self, pin: Pin, slot: Slot) -> pl.DataFrame:
+        wish = pin.wish
+        if isinstance(wish, Planting) and wish.rows:
+            given = {"word": wish.word, "rows": "/".join(wish.rows), "path": wish.path, "seed": 0}
+            # With every difficulty in its band, no letter is steered.
+            designs = pl.DataFrame(
+                [given | {"size": slot.size, "easiest": 0, "hardest": 100}], DESIGNS
+            )
+        else:
+            designs = self._planted(slot, wish.headwords, DESIGNS_PER_PIN, "pin", pin.day)
+        return self.score(self.solve(designs))
+
+    def around(self, words: Sequence[Word], slots: Sequence[Slot]) -> pl.DataFrame:
+        designs = [pl.DataFrame(schema=DESIGNS)]
+        for slot in slots:
+            fewest, most = plantable_lengths(slot.size)
+            if fitting := [word for word in words if fewest <= len(word) <= most]:
+                designs.append(self._planted(slot, fitting, DESIGNS_PER_WORD, "around"))
+        return self.score(self.solve(pl.concat(designs)))
 
     def recheck(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:
         stored = pl.DataFrame([puzzle.record() for puzzle in puzzles]).drop("words")

@@ -1,13 +1,16 @@
 """What a pin says of a grid."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
 from pipeline.io.sheets import Row
-from pipeline.kinds.base import Wish
+from pipeline.kinds.base import Puzzle, Use, Wish
+from pipeline.kinds.grids.plain import goal, traces
+from pipeline.kinds.grids.puzzle import Grid, path_text, planted_uses
 from pipeline.kinds.grids.settings import plain_size, plantable_lengths, size_slot
 from pipeline.words.marks import spelt
 from pipeline.words.tiers import Word
@@ -23,13 +26,29 @@ def parse_size_slot(typed: str) -> tuple[str, str]:
     return size, size_slot(size, int(turn[1]) if turn else 1)
 
 
+def _parse_rows(
+    edition: EditionConfig, typed: str, size: str, word: Word
+) -> tuple[tuple[str, ...], str]:
+    """A grid's rows, and the winning path that spells the word in them."""
+    rows = tuple(spelt(edition, row) for row in typed.strip("/").split("/"))
+    if {f"{len(rows)}x{len(row)}" for row in rows} != {size}:
+        raise InputError(f"{typed} is not a {size} grid.")
+    for _, cells in traces(rows, [word]):
+        if not goal(rows, cells[0]).isdisjoint(cells):
+            return rows, path_text(cells)
+    raise InputError(f"{word} does not cross the grid {typed}.")
+
+
 @dataclass(frozen=True)
 class Planting(Wish):
-    columns: ClassVar[tuple[str, ...]] = ("size", "word")
+    columns: ClassVar[tuple[str, ...]] = ("size", "word", "rows")
+    named_by: ClassVar[tuple[str, ...]] = ("word",)
+    may_return: ClassVar[bool] = True
     needs: ClassVar[str] = "a word and a size"
-    is_whole_puzzle: ClassVar[bool] = False
 
     word: Word
+    rows: tuple[str, ...] = ()  # Where the very letters are pinned.
+    path: str = field(default="", compare=False)
 
     @classmethod
     def parse(cls, edition: EditionConfig, row: Row) -> tuple[Self, str]:
@@ -42,10 +61,26 @@ class Planting(Wish):
             raise InputError(
                 f"{word} has {len(word)} letters; a {size} grid plants {fewest} to {most}."
             )
-        return cls(word), slot
+        rows, path = _parse_rows(edition, row["rows"], size, word) if row["rows"] else ((), "")
+        return cls(word, rows, path), slot
+
+    @classmethod
+    def exactly(cls, puzzle: Grid) -> Self:
+        return cls(puzzle.word, puzzle.rows, path_text(puzzle.cells))
+
+    @classmethod
+    def rested(cls, headwords: Sequence[Word]) -> Iterator[Use]:
+        return planted_uses(*headwords)
 
     def cells(self) -> dict[str, str]:
-        return {"word": self.word}
+        return {"word": self.word, "rows": "/".join(self.rows)}
+
+    @property
+    def is_whole_puzzle(self) -> bool:
+        return bool(self.rows)
+
+    def is_met_by(self, puzzle: Puzzle) -> bool:
+        return puzzle.headwords == self.headwords and self.rows in ((), puzzle.picture().rows)
 
     @property
     def headwords(self) -> tuple[Word, ...]:

@@ -78,6 +78,12 @@ def traces(rows: Rows, words: Sequence[Word]) -> list[Trace]:
     return found
 
 
+def runs_along(cells: Cells, path: Sequence[Cell]) -> bool:
+    """Whether the cells are a stretch of the path, in either direction."""
+    stretches = (tuple(path[first : first + len(cells)]) for first in range(len(path)))
+    return any(stretch in (cells, cells[::-1]) for stretch in stretches)
+
+
 class Chains:
     """The winning chains of a grid's traces."""
 

@@ -20,7 +20,7 @@ from pipeline.kinds.base import (
     Use,
     puzzle_id,
 )
-from pipeline.kinds.grids.plain import traces
+from pipeline.kinds.grids.plain import runs_along, traces
 from pipeline.words.lexicon import Lexicon
 from pipeline.words.tiers import Word
 
@@ -34,6 +34,14 @@ def grid_id(language: str, rows: Sequence[str]) -> str:
 def cells_of(path: str) -> tuple[Cell, ...]:
     """The cells of a stored path, in which "01 11" is row 0, column 1 and then row 1, column 1."""
     return tuple((int(row), int(column)) for row, column in map(tuple, path.split()))
+
+
+def path_text(cells: Sequence[Cell]) -> str:
+    return " ".join(f"{row}{column}" for row, column in cells)
+
+
+def planted_uses(word: Word) -> Iterator[Use]:
+    return ((rule, word) for rule in ("planted-rest", "headword-rest"))
 
 
 class GridSolution(Part):
@@ -78,7 +86,7 @@ class Grid(Puzzle):
         return {
             "word": self.word,
             "rows": "/".join(self.rows),
-            "path": " ".join(f"{row}{column}" for row, column in self.cells),
+            "path": path_text(self.cells),
             "difficulty": self.difficulty,
             "obscurity": self.obscurity,
             "words": " ".join(self.words),
@@ -126,7 +134,8 @@ class Grid(Puzzle):
         return self.words
 
     def shows(self, words: Sequence[Word], waived: Sequence[str] = ()) -> set[Word]:
-        return {trace.word for trace in traces(self.rows, words)}
+        path = self.cells if "inside-word" in waived else ()
+        return {t.word for t in traces(self.rows, words) if not runs_along(t.cells, path)}
 
     def uses(self) -> Iterator[Use]:
-        yield "planted-rest", self.word
+        return planted_uses(self.word)

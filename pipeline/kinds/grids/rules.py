@@ -31,6 +31,13 @@ def grid_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
             "a player could trace {offensive} in the grid for {word}",
         ),
         Rule(
+            "inside-word",
+            pl.col("inside") == "",
+            "{inside} lies inside {word} itself, so every grid for it spells that",
+            waivable=True,
+            is_promise=True,
+        ),
+        Rule(
             "beatable-par",
             pl.col("par") == pl.col("length"),
             "{word} has {length} letters, but another path wins in {par}",

@@ -17,7 +17,8 @@ Board = tuple[Ints, Ints, Ints]  # Each cell's neighbours; each cell's goal; the
 ACCEPTED, FAMILIAR, OFFENSIVE = 1, 2, 4
 LETTERS, CHILD, WORD = 0, 1, 2  # The fields of a trie node.
 # The fields of a trace. ALONG is where it starts on the planted path, if it follows that path.
-TRACED, FIRST, LAST, CELLS, LENGTH, ALONG = 0, 1, 2, 3, 4, 5
+# INSIDE is whether it follows that path in either direction.
+TRACED, FIRST, LAST, CELLS, LENGTH, ALONG, INSIDE, FIELDS = 0, 1, 2, 3, 4, 5, 6, 7
 MAX_TRACES = 1 << 14
 SHORTEST_WORD = 3
 PLANTINGS, REPAIRS = 20, 150
@@ -65,34 +66,32 @@ def trace(trie: Trie, board: Board, grid: Ints, order: Ints, found: Ints) -> int
     stack = np.empty((4 * 64, 5), np.int64)
     count = 0
     for first in range(len(grid)):
-        stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3], stack[0, 4] = (
-            first,
-            0,
-            0,
-            0,
-            order[first],
-        )
+        # A frame holds a cell, the node before it, the cells used, how many those are, and the
+        # ways in which they have followed the planted path: 1 for forward, 2 for backward.
+        stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3], stack[0, 4] = first, 0, 0, 0, 3
         top = 1 if nodes[0, LETTERS] >> grid[first] & 1 else 0
         while top:
             top -= 1
             cell, parent, used = stack[top, 0], stack[top, 1], stack[top, 2]
-            length, along = stack[top, 3], stack[top, 4]
+            length, ways = stack[top, 3], stack[top, 4]
             node = nodes[parent, CHILD] + _bits(nodes[parent, LETTERS] & ((1 << grid[cell]) - 1))
             used |= 1 << cell
-            along = along if order[cell] == along + length else -1
+            gone = order[cell] - order[first]
+            ways &= (gone == length) + 2 * (gone == -length) if order[cell] >= 0 else 0
             length += 1
             if nodes[node, WORD] >= 0 and length >= SHORTEST_WORD:
                 if count == len(found):
                     return count
                 found[count, TRACED], found[count, FIRST] = nodes[node, WORD], first
                 found[count, LAST], found[count, CELLS] = cell, used
-                found[count, LENGTH], found[count, ALONG] = length, along
+                found[count, LENGTH], found[count, INSIDE] = length, ways
+                found[count, ALONG] = order[first] if ways & 1 else -1
                 count += 1
             for side in range(4):
                 near = around[cell, side]
                 if near >= 0 and not used >> near & 1 and nodes[node, LETTERS] >> grid[near] & 1:
                     stack[top, 0], stack[top, 1], stack[top, 2] = near, node, used
-                    stack[top, 3], stack[top, 4] = length, along
+                    stack[top, 3], stack[top, 4] = length, ways
                     top += 1
     return count
 
@@ -164,8 +163,11 @@ def _order(path: Ints, cells: int) -> Ints:
 def solve(
     trie: Trie, board: Board, grids: Ints, paths: Ints, limits: Ints
 ) -> tuple[Ints, list[int]]:
-    """For each grid its shortest rival, traces, decoys and false starts; then the traced words."""
-    found = np.empty((MAX_TRACES, 6), np.int64)
+    """For each grid its shortest rival, traces, decoys and false starts; then the traced words.
+
+    A word that is traced inside the planted one is given as its complement.
+    """
+    found = np.empty((MAX_TRACES, FIELDS), np.int64)
     facts, words = np.empty((len(grids), 4), np.int64), [0][:0]
     for index in range(len(grids)):
         count = trace(trie, board, grids[index], _order(paths[index], grids.shape[1]), found)
@@ -173,7 +175,7 @@ def solve(
         facts[index, 1] = count
         facts[index, 2], facts[index, 3] = _lures(trie[1], board, found[:count])
         for row in range(count):
-            words.append(found[row, TRACED])
+            words.append(~found[row, TRACED] if found[row, INSIDE] else found[row, TRACED])
     return facts, words
 
 
@@ -208,7 +210,8 @@ def _fault(trie: Trie, board: Board, grid: Ints, order: Ints, found: Ints) -> tu
     if count == MAX_TRACES:
         return -1, 0
     for index in range(count):
-        if flags[found[index, TRACED]] & OFFENSIVE:
+        # No repair can remove what lies inside the planted word. A rule of its own judges that.
+        if flags[found[index, TRACED]] & OFFENSIVE and not found[index, INSIDE]:
             return int(found[index, CELLS]), 0
     rival = shortest_rival(flags, board, found[:count], order.max() + 1)[1]
     return rival, sum(_lures(flags, board, found[:count]))
@@ -236,7 +239,7 @@ def design(
     """
     cells = len(board[1])
     grids, paths = np.zeros((len(words), cells), np.int64), np.full(words.shape, -1, np.int64)
-    found, path = np.empty((MAX_TRACES, 6), np.int64), np.full(words.shape[1], -1, np.int64)
+    found, path = np.empty((MAX_TRACES, FIELDS), np.int64), np.full(words.shape[1], -1, np.int64)
     for index in range(len(words)):
         np.random.seed(seeds[index])
         grid, length, fault = grids[index], lengths[index], -1
@@ -270,7 +273,7 @@ def steer(
     trie: Trie, board: Board, bag: Ints, grids: Ints, paths: Ints, wanted: Ints, seeds: Ints
 ) -> None:
     """Change free letters to gain (or, below zero, lose) the wanted lures, keeping grids fair."""
-    found = np.empty((MAX_TRACES, 6), np.int64)
+    found = np.empty((MAX_TRACES, FIELDS), np.int64)
     for index in range(len(grids)):
         np.random.seed(seeds[index])
         grid, order = grids[index], _order(paths[index], grids.shape[1])

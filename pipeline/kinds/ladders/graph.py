@@ -9,8 +9,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pipeline.io.errors import InputError
+from pipeline.kinds.ladders.plain import Neighbours, neighbours_of
 from pipeline.kinds.ladders.search import Links
-from pipeline.words.tiers import FAMILIAR_TIERS, Tier
+from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
 MAX_WORDS, MAX_STEPS = 250_000, 1_000_000  # Of one length: over twenty times what English has.
 
@@ -64,6 +65,14 @@ class WordGraph:
     @cached_property
     def familiar_links(self) -> Links:
         return _links(self.edges.filter("familiar"), self.words.height)
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return neighbours_of(self.words["word"])
+
+    @cached_property
+    def familiar_words(self) -> set[Word]:
+        return set(self.words.filter("familiar")["word"])
 
     @cached_property
     def letters(self) -> NDArray[np.uint32]:

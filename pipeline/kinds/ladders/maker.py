@@ -10,19 +10,21 @@ import polars as pl
 from pipeline.io.seeds import seed_of
 from pipeline.io.sql import scored
 from pipeline.kinds.base import Pin, Puzzle, Slot
-from pipeline.kinds.ladders import plain, search
+from pipeline.kinds.ladders import search
 from pipeline.kinds.ladders.graph import WordGraph
+from pipeline.kinds.ladders.links import both_ways, read_links
+from pipeline.kinds.ladders.pin import Ends
 from pipeline.kinds.ladders.puzzle import ladder_id
 from pipeline.kinds.ladders.rules import UNBEATABLE
 from pipeline.kinds.ladders.settings import LadderRules
+from pipeline.kinds.ladders.shortcuts import as_promised
 from pipeline.kinds.maker import Maker, Tables
 from pipeline.kinds.rules import NO_WORD
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
-
-def _pairs(pairs: Sequence[Sequence[Word]]) -> pl.DataFrame:
-    table = pl.DataFrame(pairs, {"start": pl.String, "end": pl.String}, orient="row")
-    return table.with_columns(length=pl.col("start").str.len_chars().cast(pl.Int8))
+ENDS = {"start": pl.String, "end": pl.String}
+STORED = {"solution": str, "difficulty": int, "obscurity": int, "link": str, "barred": str}
+LENGTH = pl.col("start").str.len_chars().cast(pl.Int8)
 
 
 def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -35,31 +37,6 @@ def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
     return pairs.with_columns(par=par, familiar_par=familiar_par, ways=ways, detour=par - differing)
 
 
-def _shortcut(graph: WordGraph, start: Word, end: Word) -> str:
-    """The unfamiliar words that beat a par. Its readers are editors, so hidden ones show."""
-    tiers = {
-        word: Tier.FAMILIAR if known else Tier.ACCEPTED
-        for word, known in graph.words["word", "familiar"].rows()
-    }
-    way = plain.shown_way(plain.neighbours_of(tiers), tiers, start, end) or []
-    return " and ".join(word for word in way if tiers[word] == Tier.ACCEPTED) or " ".join(way)
-
-
-def _as_promised(graph: WordGraph, solved: pl.DataFrame) -> pl.DataFrame:
-    """Chosen pairs with the familiar way as their par, and the shortcut that beats it, if any."""
-    shortcuts = [
-        _shortcut(graph, start, end) if 0 < fewest < promised else None
-        for start, end, fewest, promised in solved["start", "end", "par", "familiar_par"].rows()
-    ]
-    par = pl.when(pl.col("familiar_par") > 0).then("familiar_par")
-    return solved.with_columns(
-        fewest="par",
-        par=par,
-        detour=pl.col("detour") + par - pl.col("par"),
-        shortcut=pl.Series(shortcuts, dtype=pl.String),
-    )
-
-
 class LadderMaker(Maker):
     @cached_property
     def settings(self) -> LadderRules:
@@ -68,6 +45,11 @@ class LadderMaker(Maker):
     @property
     def lengths(self) -> list[int]:
         return sorted(set(self.settings.lengths))
+
+    @cached_property
+    def links(self) -> pl.DataFrame:
+        schema = ENDS | {"link": pl.String, "link_rank": pl.Int32}
+        return pl.DataFrame(both_ways(read_links(self.edition)), schema, orient="row")
 
     @cached_property
     def _graphs(self) -> dict[int, WordGraph]:
@@ -113,8 +95,18 @@ class LadderMaker(Maker):
             length=pl.lit(graph.length, pl.Int8), draw=pl.int_range(pl.len(), dtype=pl.Int32)
         )
 
+    def _featured(self) -> pl.Series:
+        return self.words.filter(pl.col("length").is_in(self.lengths), tier=Tier.FEATURED)["word"]
+
     def sample(self, slots: Sequence[Slot], batches: range) -> pl.DataFrame:
-        pairs = pl.concat(self._sample(self.graph_of(length)) for length in self.lengths)
+        """The links come first, and are kept out of the plain pairs in both directions."""
+        linked = self.links.filter(
+            pl.all_horizontal(pl.col(*ENDS).is_in(self._featured().implode()))
+        ).with_columns(length=LENGTH, draw=pl.lit(-1, pl.Int32))
+        drawn = pl.concat(self._sample(self.graph_of(length)) for length in self.lengths)
+        either_way = pl.concat([linked.select(*ENDS), linked.select(start="end", end="start")])
+        plain = drawn.join(either_way, list(ENDS), "anti", maintain_order="left")
+        pairs = pl.concat([linked, plain], how="diagonal")
         return pairs if slots else pairs.clear()
 
     def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
@@ -132,7 +124,12 @@ class LadderMaker(Maker):
         )
         on_path = paths >= 0
         vowels = np.isin(graph.letters, [ord(v) for v in self.edition.language.vowels]).sum(axis=1)
-        plural = graph.words["plural"].to_numpy()
+        word = pl.col("word")
+        dull = graph.words.select(
+            plurals="plural",
+            inflected=word != pl.col("lemma"),
+            glue=word.is_in(self.edition.language.glue_words),
+        )
         in_middle = on_path & (paths != starts[:, None]) & (paths != ends[:, None])
         steps = pl.DataFrame(
             {"pair": np.nonzero(on_path)[0], "word": graph.words["word"][paths[on_path]]}
@@ -143,7 +140,7 @@ class LadderMaker(Maker):
             ],
             rarest=rarest,
             mean_obscurity=(graph.obscurity[paths] * on_path).sum(axis=1) / (par + 1),
-            plurals=(plural[paths] & in_middle).sum(axis=1),
+            **{each.name: (each.to_numpy()[paths] & in_middle).sum(axis=1) for each in dull},
             switches=((np.diff(vowels[paths]) != 0) & on_path[:, 1:]).sum(axis=1),
             traps=traps,
             bottlenecks=bottlenecks,
@@ -160,19 +157,40 @@ class LadderMaker(Maker):
     def _known(self, words: Sequence[Word]) -> pl.DataFrame:
         return self.words.filter(pl.col("word").is_in(pl.Series(words, dtype=pl.String).implode()))
 
-    def _chosen(self, pairs: Sequence[Sequence[Word]]) -> pl.DataFrame:
-        """Pairs that were not sampled, and so may have ends of any tier."""
-        tiers = dict(self._known([word for pair in pairs for word in pair])["word", "tier"].rows())
-        return _pairs(pairs).with_columns(
-            start_tier=pl.Series([tiers.get(start, NO_WORD) for start, _ in pairs]),
-            end_tier=pl.Series([tiers.get(end, NO_WORD) for _, end in pairs]),
+    def _chosen(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """Pairs that were not sampled, and so may have ends of any tier, as solved."""
+        tiers = self._known([*pairs["start"].unique(), *pairs["end"].unique()])
+        chosen = pairs.with_columns(
+            pl.col(*ENDS)
+            .replace_strict(dict(tiers["word", "tier"].rows()), default=NO_WORD)
+            .name.suffix("_tier"),
+            length=LENGTH,
             unfamiliar=pl.lit(None, pl.String),
+            unlinked=False,
+            may_bar=False,
+            barred=pl.lit(""),
         )
+        return self.solve(chosen.join(self.links, list(ENDS), "left", maintain_order="left"))
 
     def offers(self, pin: Pin, slot: Slot) -> pl.DataFrame:
-        solved = self._by_length(self.solve(self._chosen([pin.wish.headwords])), _as_promised)
+        may_bar = isinstance(pin.wish, Ends) and pin.wish.bars_shortcuts
+        chosen = self._chosen(pl.DataFrame([pin.wish.headwords], ENDS, orient="row"))
+        solved = self._by_length(chosen.with_columns(may_bar=may_bar), as_promised)
         # A pair with no familiar way has no scores, and is offered so that it can be refused.
         return pl.concat([self.score(solved), solved], how="diagonal_relaxed").head(1)
+
+    def around(self, words: Sequence[Word], slots: Sequence[Slot]) -> pl.DataFrame:
+        named = self._known(words).filter(pl.col("length").is_in(self.lengths))["word"]
+        starts = named.to_frame("start").with_columns(length=LENGTH)
+        ends = pl.concat([named, self._featured()]).to_frame("end")
+        pairs = starts.join(ends, how="cross").filter(
+            pl.col("end").str.len_chars() == pl.col("length")
+        )
+        both = pl.concat([pairs.select(*ENDS), pairs.select(start="end", end="start")])
+        chosen = self._chosen(both.unique().sort(*ENDS))
+        longest = max(slot.par[1] for slot in slots)
+        fair = chosen.filter(UNBEATABLE, pl.col("par").is_between(1, longest))
+        return self.score(self._by_length(fair, as_promised))
 
     def recheck(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:
         known = self._known([word for puzzle in puzzles for word in puzzle.printed])
@@ -182,11 +200,14 @@ class LadderMaker(Maker):
             words = (word for word in puzzle.printed if tiers.get(word) not in FAMILIAR_TIERS)
             return ", ".join(f"{w}, which is {tiers.get(w, NO_WORD)}" for w in words) or None
 
-        solved = self.solve(self._chosen([puzzle.headwords for puzzle in puzzles])).with_columns(
-            *pl.DataFrame([puzzle.record() for puzzle in puzzles], infer_schema_length=None),
+        ends = pl.DataFrame([puzzle.headwords for puzzle in puzzles], ENDS, orient="row")
+        stored = pl.DataFrame([puzzle.record() for puzzle in puzzles], STORED).fill_null("")
+        solved = self._chosen(ends).with_columns(
+            *stored,
+            unlinked=(stored["link"] != "") & pl.col("link").ne_missing(stored["link"]),
             # The printed solution is the familiar way that players are promised.
             familiar_par=pl.Series([puzzle.par for puzzle in puzzles]),
             unfamiliar=pl.Series(map(unfamiliar, puzzles), dtype=pl.String),
             plurals=pl.Series([len(plural.intersection(p.printed[1:-1])) for p in puzzles]),
         )
-        return self._by_length(solved, _as_promised)
+        return self._by_length(solved, as_promised)

@@ -1,10 +1,10 @@
 """A finished ladder."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -22,9 +22,15 @@ from pipeline.kinds.base import (
 from pipeline.words.lexicon import Lexicon
 from pipeline.words.tiers import Word
 
+MAX_BARRED = 5
+
 
 def ladder_id(language: str, start: Word, end: Word) -> str:
     return puzzle_id("ladder", language, *sorted([start, end]))
+
+
+def end_uses(ends: Sequence[Word]) -> Iterator[Use]:
+    return ((rule, word) for rule in ("endpoint-rest", "headword-rest") for word in ends)
 
 
 class PackedLadder(PackedPuzzle):
@@ -33,6 +39,9 @@ class PackedLadder(PackedPuzzle):
     end: PackedWord
     solution: list[PackedWord] = Field(min_length=2)
     lexicon: str = Field(pattern=r"^lexicons/[0-9a-f]+\.json$")
+    link: Literal["", "opposite", "compound", "related"] = ""
+    barred: list[PackedWord] = Field([], description="Real words that this puzzle refuses.")
+    barred_hidden: list[PackedWord] = Field([], description="Those of them never to display.")
 
 
 @dataclass(frozen=True)
@@ -43,15 +52,30 @@ class Ladder(Puzzle):
     solution: tuple[Word, ...]
     difficulty: int
     obscurity: int
+    link: str = ""
+    barred: tuple[Word, ...] = ()
+    barred_hidden: tuple[Word, ...] = ()
 
     @classmethod
     def from_record(cls, language: str, record: Record) -> Self:
-        solution = tuple(record["solution"].split())
-        return cls(language, solution, record["difficulty"], record["obscurity"])
+        solution, barred, hidden = (
+            tuple((record.get(key) or "").split())
+            for key in ("solution", "barred", "barred_hidden")
+        )
+        scores = record["difficulty"], record["obscurity"]
+        return cls(language, solution, *scores, record.get("link") or "", barred, hidden)
+
+    def _extras(self, listed: Callable[[Sequence[Word]], object]) -> Record:
+        """The fields that most ladders lack, and that a record or pack then leaves out."""
+        bars = {"barred": listed(self.barred), "barred_hidden": listed(self.barred_hidden)}
+        return {key: value for key, value in ({"link": self.link} | bars).items() if value}
 
     def record(self) -> Record:
-        solution = " ".join(self.solution)
-        return {"solution": solution, "difficulty": self.difficulty, "obscurity": self.obscurity}
+        scores = {"difficulty": self.difficulty, "obscurity": self.obscurity}
+        return {"solution": " ".join(self.solution)} | scores | self._extras(" ".join)
+
+    def lexicons(self, by_length: Mapping[int, Lexicon]) -> list[Lexicon]:
+        return [by_length[len(self.solution[0])].without(self.barred)]
 
     def packed(self, slot: str, lexicons: Mapping[int, Lexicon]) -> Record:
         start, end = self.headwords
@@ -65,7 +89,7 @@ class Ladder(Puzzle):
             "difficulty": self.difficulty,
             "obscurity": self.obscurity,
             "lexicon": self.lexicons(lexicons)[0].file,
-        }
+        } | self._extras(list)
 
     def picture(self) -> Picture:
         changed = (
@@ -77,7 +101,9 @@ class Ladder(Puzzle):
         return Picture(self.solution, tuple(changed), blank=tuple(range(1, self.par)))
 
     def facts(self) -> Record:
-        return {"start": self.solution[0], "end": self.solution[-1]}
+        barred = tuple(word for word in self.barred if word not in self.barred_hidden)
+        ends = {"start": self.solution[0], "end": self.solution[-1]}
+        return ends | {"link": self.link, "barred": barred, "barred_hidden": self.barred_hidden}
 
     @cached_property
     def id(self) -> str:
@@ -100,9 +126,10 @@ class Ladder(Puzzle):
         return (len(self.solution[0]),)
 
     def uses(self) -> Iterator[Use]:
-        yield from (("endpoint-rest", word) for word in self.headwords)
+        yield from end_uses(self.headwords)
         yield from (("middle-rest", word) for word in self.solution[1:-1])
         yield from (("once-a-day", word) for word in self.solution)
         for first in range(len(self.solution) - 2):
             passage = self.solution[first : first + 3]
-            yield "passage-rest", " ".join(min(passage, passage[::-1]))
+            either_way = " ".join(min(passage, passage[::-1]))
+            yield from (("passage-rest", either_way), ("corridor-rest", either_way))

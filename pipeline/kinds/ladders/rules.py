@@ -4,16 +4,19 @@ import polars as pl
 
 from pipeline.config.edition import EditionConfig
 from pipeline.kinds.base import Slot
+from pipeline.kinds.ladders.puzzle import MAX_BARRED
 from pipeline.kinds.ladders.settings import LadderRules
 from pipeline.kinds.rules import On, Rule, score_rules
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier
 
 ENDS = "{start} is {start_tier} and {end} is {end_tier}"
+BEATEN = "{start} to {end} takes {par} familiar steps, but {fewest} through {shortcut}"
 UNBEATABLE = pl.col("familiar_par") == pl.col("par")
 
 
 def _promises() -> list[Rule]:
     familiar_ends = pl.all_horizontal(pl.col("start_tier", "end_tier").is_in(FAMILIAR_TIERS))
+    beaten = pl.col("shortcut").is_not_null()
     return [
         Rule("familiar-ends", familiar_ends, ENDS + ", and both must be familiar", on=On.CHOSEN),
         Rule(
@@ -30,11 +33,29 @@ def _promises() -> list[Rule]:
         Rule("beatable-par", UNBEATABLE, "", "ladders.lengths", on=On.POOL),
         Rule(
             "beatable-par",
-            pl.col("shortcut").is_null(),
-            "{start} to {end} takes {par} familiar steps, but {fewest} through {shortcut}",
+            ~(beaten & ~pl.col("barrable")),
+            BEATEN + f", and barring {MAX_BARRED} words would not mend that",
             on=On.CHOSEN,
         ),
+        Rule(
+            "beatable-par",
+            ~(beaten & pl.col("barrable")),
+            BEATEN,
+            on=On.CHOSEN,
+            answer="--bar-shortcuts",
+        ),
     ]
+
+
+def _freshness(slot: Slot, settings: LadderRules) -> list[Rule]:
+    """These bind only when a slot is filled, so tightening one replaces nothing."""
+    shares = {"glue": settings.max_glue_percent, "inflected": settings.max_inflected_percent}
+    limits = [
+        (name, 100 * pl.col(name) <= most * (pl.col("par") - 1), f"ladders.max_{name}_percent")
+        for name, most in shares.items()
+    ]
+    aim = "aim", pl.col("difficulty").is_between(*slot.aim), f"{slot.setting}.aim"
+    return [Rule(name, holds, "", setting, on=On.SCORED) for name, holds, setting in [*limits, aim]]
 
 
 def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
@@ -90,5 +111,13 @@ def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
             waivable=True,
             on=On.FINISHED,
         ),
+        Rule(
+            "link",
+            ~pl.col("unlinked"),
+            "{start} and {end} are no longer linked as {link}",
+            waivable=True,
+            on=On.CHOSEN,
+        ),
         difficulty,
+        *_freshness(slot, settings),
     ]

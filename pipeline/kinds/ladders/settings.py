@@ -8,10 +8,8 @@ from pydantic import Field, model_validator
 from pipeline.config.base import Percent, Settings, Span, Weight
 from pipeline.config.edition import EditionConfig
 from pipeline.kinds.base import KindSettings, Slot
-
-
-def level_slot(level: int) -> str:
-    return f"ladder-{level}"
+from pipeline.kinds.ladders.links import link_files
+from pipeline.kinds.ladders.pin import level_slot
 
 
 class Level(Settings):
@@ -19,6 +17,7 @@ class Level(Settings):
     par: Span
     detour: bool = False
     difficulty: Span = (0, 100)
+    aim: Span = (0, 100)
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
@@ -42,11 +41,14 @@ class LadderWeights(Settings):
 
 class LadderRules(KindSettings):
     key: ClassVar[str] = "ladders"
+    slots_key: ClassVar[str] = "levels"
 
     lengths: list[Annotated[int, Field(ge=2, le=15)]] = Field([3, 4, 5], min_length=1)
     pairs_per_length: int = Field(400_000, ge=1, le=5_000_000)
     kept_per_par: int = Field(13_000, ge=1)
     max_plural_percent: Percent = 50
+    max_glue_percent: Percent = 100
+    max_inflected_percent: Percent = 100
     max_obscurity: Percent = 100
     levels: list[Level] = Field([], max_length=20)
     weights: LadderWeights = LadderWeights()
@@ -67,6 +69,7 @@ class LadderRules(KindSettings):
                 level.difficulty,
                 detour=level.detour,
                 setting=f"ladders.levels[{index}]",
+                aim=level.aim,
             )
             for index, level in sorted(enumerate(self.levels), key=lambda item: item[1].level)
         ]
@@ -76,7 +79,7 @@ class LadderRules(KindSettings):
             case "graph":
                 return self.lengths
             case "sample":
-                return self.pairs_per_length, bool(slots)
+                return self.pairs_per_length, bool(slots), edition.draft.stamps(link_files(edition))
             case "solve":
                 return self.kept_per_par, [(slot.par, slot.detour) for slot in slots]
         return self, slots

@@ -35,6 +35,8 @@ DryRun = Annotated[
 ]
 Reason = Annotated[str, typer.Option(help="Why. It is kept in the history.")]
 Date = Annotated[str, typer.Argument(metavar="DATE")]
+From = Annotated[str, typer.Argument(metavar="FROM")]
+To = Annotated[str | None, typer.Argument(metavar="[TO]")]
 NOTHING_WRITTEN = "This was a dry run, so nothing is written."
 
 

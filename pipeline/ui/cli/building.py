@@ -10,10 +10,12 @@ from pipeline import api
 from pipeline.ui.cli.app import (
     NOTHING_WRITTEN,
     DryRun,
+    From,
     Json,
     Lang,
     Langs,
     Reason,
+    To,
     app,
     date_if,
     edition_of,
@@ -181,6 +183,50 @@ def reissue(
     warn(result.warnings)
 
 
+def _show_run(result: "api.Run", line: str, as_json: bool) -> None:
+    if as_json:
+        print_json(plain(result))
+    else:
+        print_run(result)
+        print(NOTHING_WRITTEN if result.dry_run else line)
+    warn(result.warnings)
+
+
+@app.command()
+def redeal(
+    context: typer.Context,
+    first: From,
+    lang: Lang,
+    last: To = None,
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Fill unreleased, unpinned slots anew by today's settings, up to TO or the calendar's end."""
+    with progress() as told:
+        result = edition_of(context, lang).redeal(
+            api.parse_date(first), date_if(last), reason=reason, dry_run=dry_run, progress=told
+        )
+    _show_run(result, NEXT, as_json)
+
+
+@app.command()
+def practice(
+    context: typer.Context,
+    lang: Lang,
+    count: Annotated[int, typer.Option(metavar="N", help="How many to have in all.")],
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Reserve undated puzzles, for an archive or an unlimited mode."""
+    with progress() as told:
+        result = edition_of(context, lang).practice(
+            count, reason=reason, dry_run=dry_run, progress=told
+        )
+    _show_run(result, f"The practice set has {counted(result.practice, 'puzzle')}.", as_json)
+
+
 def _going(result: "api.Restart") -> str:
     if not result.days:
         return f"No readable day of the {result.edition} calendar goes, only what is left of any."
@@ -227,7 +273,8 @@ def verify(
             own = result.in_workspace
             basis = "the workspace's words and calendar" if own else "the words that they carry"
             proved = f"{counted(result.puzzles, 'puzzle')} on {counted(result.days, 'day')}"
-            print(f"{result.edition}: {proved} proved, against {basis}.")
+            undated = f", and {result.practice:,} for practice" * bool(result.practice)
+            print(f"{result.edition}: {proved} proved{undated}, against {basis}.")
     if faults := [fault for result in results for fault in result.faults]:
         print("\n".join(faults[:SHOWN_FAULTS]))
         more = f", the first {SHOWN_FAULTS} shown" if len(faults) > SHOWN_FAULTS else ""

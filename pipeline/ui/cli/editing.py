@@ -1,6 +1,7 @@
 """The commands that record an editor's decisions."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,18 +11,21 @@ from pipeline.ui.cli.app import (
     NOTHING_WRITTEN,
     Date,
     DryRun,
+    From,
     Json,
     Lang,
     Langs,
     Reason,
+    To,
     app,
+    date_if,
     edition_of,
     plain,
     print_json,
     workspace_of,
 )
 from pipeline.ui.cli.building import print_forecast
-from pipeline.ui.wording import warning
+from pipeline.ui.wording import counted, puzzle_line, warning
 
 Id = Annotated[str, typer.Argument(metavar="ID")]
 Level = Annotated[int | None, typer.Option(metavar="N", help="The ladder's level.")]
@@ -45,8 +49,7 @@ def show(edit: "api.Edit", lines: Iterable[str], as_json: bool) -> None:
 
 def pinned_lines(edit: "api.Edit") -> Iterator[str]:
     for puzzle in edit.puzzles:
-        scores = f"par {puzzle.par}, difficulty {puzzle.difficulty}"
-        yield f"Pinned {puzzle.slot} on {puzzle.date}: {' → '.join(puzzle.solution)}, {scores}."
+        yield f"Pinned {puzzle.slot} on {puzzle.date}: {puzzle_line(puzzle)}."
 
 
 def _marked_lines(marked: "api.Marked") -> Iterator[str]:
@@ -105,7 +108,11 @@ def veto(
 ) -> None:
     """Replace one scheduled puzzle, and never use it again."""
     edit = workspace_of(context).veto(puzzle, lang=lang, reason=reason, dry_run=dry_run)
-    lines = [f"Vetoed {each}, {edit.edition} {each.slot} on {each.date}." for each in edit.puzzles]
+    lines = [
+        f"Vetoed {each}, {edit.edition} {each.slot} "
+        + (f"on {each.date}." if each.date else "of the practice set.")
+        for each in edit.puzzles
+    ]
     show(edit, lines or [f"{edit.subject} is vetoed already."], as_json)
 
 
@@ -132,27 +139,35 @@ def pin(
     context: typer.Context,
     day: Date,
     lang: Lang,
+    puzzle: Annotated[str, typer.Option("--id", metavar="ID", help="One that `find` gave.")] = "",
     ladder: Annotated[tuple[str, str], typer.Option(metavar="START END")] = ("", ""),
     level: Level = None,
     word: Annotated[str, typer.Option(help="The word to plant.")] = "",
     size: Size = "",
     slot: Slot = "",
     theme: Annotated[str, typer.Option(help="A text that reaches the pack.")] = "",
+    title: Annotated[str, typer.Option(help="A title for the whole day.")] = "",
     waive: Waive = None,
+    bar_shortcuts: Annotated[
+        bool, typer.Option("--bar-shortcuts", help="Bar up to five rare words that beat its par.")
+    ] = False,
     reason: Reason = "",
     dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
-    """Put a chosen puzzle on a date. Give --ladder and --level, or --word and --size."""
+    """Put a chosen puzzle on a date. Give --id, --ladder and --level, or --word and --size."""
     edit = edition_of(context, lang).pin(
         api.parse_date(day),
+        id=puzzle,
         ladder=ladder,
         word=word,
         level=level,
         size=size,
         slot=slot,
         theme=theme,
+        title=title,
         waive=waive or (),
+        bar_shortcuts=bar_shortcuts,
         reason=reason,
         dry_run=dry_run,
     )
@@ -176,3 +191,61 @@ def unpin(
         api.parse_date(day), level=level, size=size, slot=slot, reason=reason, dry_run=dry_run
     )
     show(edit, [f"Unpinned {edit.subject}."], as_json)
+
+
+@app.command("import")
+def import_past(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    lang: Lang,
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Record puzzles published before: columns date, start and end, or date and word."""
+    edit = edition_of(context, lang).import_(file, reason=reason, dry_run=dry_run)
+    known = f" {edit.known:,} were on record already." * bool(edit.known)
+    show(edit, [f"Imported {counted(edit.added, 'puzzle')}.{known}"], as_json)
+
+
+def _show_signed(signed: "api.Signed", as_json: bool) -> None:
+    if as_json:
+        print_json(plain(signed))
+        return
+    days = f"{counted(len(signed.days), 'day')}, {signed.days[0]} to {signed.days[-1]}"
+    print(f"{signed.action.capitalize()}d {days}.", *[NOTHING_WRITTEN] * signed.dry_run, sep="\n")
+
+
+@app.command()
+def approve(
+    context: typer.Context,
+    first: From,
+    lang: Lang,
+    by: Annotated[str, typer.Option(metavar="NAME", help="Who has read the days.")],
+    last: To = None,
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Sign days off. A change to a day clears its approval."""
+    signed = edition_of(context, lang).approve(
+        api.parse_date(first), date_if(last), by=by, reason=reason, dry_run=dry_run
+    )
+    _show_signed(signed, as_json)
+
+
+@app.command()
+def unapprove(
+    context: typer.Context,
+    first: From,
+    lang: Lang,
+    last: To = None,
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Take approvals back."""
+    signed = edition_of(context, lang).unapprove(
+        api.parse_date(first), date_if(last), reason=reason, dry_run=dry_run
+    )
+    _show_signed(signed, as_json)

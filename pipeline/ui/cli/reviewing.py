@@ -6,7 +6,19 @@ from typing import Annotated, Any
 import typer
 
 from pipeline import api
-from pipeline.ui.cli.app import Json, Langs, app, plain, print_json, workspace_of
+from pipeline.ui.cli.app import (
+    From,
+    Json,
+    Lang,
+    Langs,
+    To,
+    app,
+    date_if,
+    edition_of,
+    plain,
+    print_json,
+    workspace_of,
+)
 from pipeline.ui.wording import change_line, counted, event_line, skipped_line, warning
 
 SHOWN_EVENTS, SHOWN_CHANGES = 5, 10
@@ -27,6 +39,13 @@ def _print_status(status: "api.Status") -> None:
     print(f"{status.edition}: {reach + released if status.first else 'nothing is scheduled yet'}")
     for notice in status.warnings:
         print(f"  ! {warning(notice)}")
+    if status.approved_through:
+        print(f"  Approved through {status.approved_through}.")
+    if status.linked_through or status.links_left:
+        linked = f"Every day is linked through {status.linked_through}. " * bool(
+            status.linked_through
+        )
+        print(f"  {linked}The unused links last {counted(status.links_left, 'day')} at most.")
     if status.supply:
         print("  Days of supply left, at most (more grids are designed as the calendar grows):")
     for slot, days in status.supply.items():
@@ -68,6 +87,12 @@ def history(context: typer.Context, lang: Langs = None, as_json: Json = False) -
         for code, events in histories.items():
             print(f"{code}:")
             _print_events(events, None)
+
+
+@app.command()
+def sheet(context: typer.Context, first: From, lang: Lang, last: To = None) -> None:
+    """Print days as CSV, a row a puzzle."""
+    print(edition_of(context, lang).sheet(api.parse_date(first), date_if(last)), end="")
 
 
 @app.command()

@@ -1,0 +1,70 @@
+"""An edition's decisions and calendar at one moment: for noticing a change, and undoing one."""
+
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from pipeline.calendar.approvals import approvals_path
+from pipeline.calendar.decisions import decision_files
+from pipeline.calendar.file import calendar_files
+from pipeline.calendar.practice import practice_path
+from pipeline.config.edition import EditionConfig
+from pipeline.io.files import write_whole
+from pipeline.io.seeds import digest
+from pipeline.words.marks import OWN_MARKS, mark_files
+
+KEPT = 10
+Snapshot = dict[str, bytes]  # By path from the edition's folder in curated/.
+
+
+def _files(edition: EditionConfig) -> list[Path]:
+    """The calendar is last, so that it is never put back before its lexicons."""
+    others = edition.curated / OWN_MARKS, practice_path(edition), approvals_path(edition)
+    return [*decision_files(edition), *others, *reversed(calendar_files(edition))]
+
+
+def version_of(edition: EditionConfig) -> str:
+    stamps = edition.draft.stamps({*_files(edition), *mark_files(edition)})
+    return digest(edition.language, edition.rules, stamps)[:16]
+
+
+def take(edition: EditionConfig) -> Snapshot:
+    paths = filter(Path.exists, _files(edition))
+    return {path.relative_to(edition.curated).as_posix(): path.read_bytes() for path in paths}
+
+
+def put_back(edition: EditionConfig, snapshot: Snapshot) -> None:
+    for name, content in snapshot.items():
+        write_whole(edition.curated / name, content)
+    for path in _files(edition):
+        if path.relative_to(edition.curated).as_posix() not in snapshot:
+            path.unlink(missing_ok=True)
+
+
+def _undo_path(edition: EditionConfig, version: str) -> Path:
+    return edition.folders.output / "undo" / edition.code / f"{version}.zip"
+
+
+def keep_for_undo(edition: EditionConfig, before: Snapshot) -> None:
+    """It is filed under the version that it led to, so no later change can be undone with it."""
+    with ZipFile(content := BytesIO(), "w") as archive:
+        for name, data in before.items():
+            archive.writestr(name, data)
+    path = _undo_path(edition, version_of(edition))
+    write_whole(path, content.getvalue(), scratch=edition.folders.output)
+    for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-KEPT]:
+        old.unlink()
+
+
+def can_undo(edition: EditionConfig) -> bool:
+    return _undo_path(edition, version_of(edition)).exists()
+
+
+def kept_for_undo(edition: EditionConfig) -> Snapshot | None:
+    with (
+        suppress(OSError, BadZipFile),
+        ZipFile(_undo_path(edition, version_of(edition))) as archive,
+    ):
+        return {name: archive.read(name) for name in archive.namelist()}
+    return None

@@ -1,0 +1,61 @@
+"""What a game published before this calendar. It need not be fair, nor its words be known."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.calendar.decisions import IMPORTED
+from pipeline.config.edition import EditionConfig
+from pipeline.io.dates import parse_date
+from pipeline.io.errors import InputError, one_of
+from pipeline.io.sheets import Row, Sheet
+from pipeline.kinds import KINDS
+from pipeline.kinds.base import Subject, Use, subject_of
+from pipeline.words.tiers import Word, as_word
+
+
+class Past(NamedTuple):
+    day: date
+    kind: str
+    words: tuple[Word, ...]
+
+    @property
+    def subject(self) -> Subject:
+        return subject_of(self.kind, self.words)
+
+    def uses(self) -> Iterator[Use]:
+        return KINDS[self.kind].wish.rested(self.words)
+
+
+def _sheet(edition: EditionConfig, path: Path) -> Sheet:
+    columns = (name for kind in KINDS.values() for name in kind.wish.named_by)
+    return Sheet(path, ("date", *columns), 1, edition.draft)
+
+
+def _parse(edition: EditionConfig, row: Row) -> list[Past]:
+    named = {
+        name: tuple(
+            as_word(row[column], edition.language.alphabet) for column in kind.wish.named_by
+        )
+        for name, kind in KINDS.items()
+    }
+    given = {kind: words for kind, words in named.items() if any(words)}
+    if not given or not all(map(all, given.values())):
+        needs = (" and ".join(kind.wish.named_by) for kind in KINDS.values() if kind.wish.named_by)
+        raise InputError(f"A row takes a date, with {one_of(needs)}.")
+    return [Past(parse_date(row["date"]), kind, words) for kind, words in given.items()]
+
+
+def read_past(edition: EditionConfig, path: Path | None = None) -> list[Past]:
+    """The puzzles in the file, or else those on record, each once and in date order."""
+    rows = _sheet(edition, path or edition.curated / IMPORTED).parsed(lambda r: _parse(edition, r))
+    return sorted({(past.day, past.subject): past for row in rows for past in row}.values())
+
+
+def add_past(edition: EditionConfig, new: Iterable[Past]) -> None:
+    """Write the puzzles into the draft."""
+    _sheet(edition, edition.curated / IMPORTED).extend(
+        {"date": str(day)} | dict(zip(KINDS[kind].wish.named_by, words, strict=True))
+        for day, kind, words in new
+    )

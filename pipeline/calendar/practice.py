@@ -1,0 +1,33 @@
+"""The practice set: undated puzzles, which the calendar never uses."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.config.edition import EditionConfig
+from pipeline.io.journal import read_journal, save_journal
+from pipeline.kinds import kind_of_slot
+from pipeline.kinds.base import Puzzle, Record
+
+
+class Exercise(NamedTuple):
+    slot: str
+    puzzle: Puzzle
+
+
+def practice_path(edition: EditionConfig) -> Path:
+    return edition.curated / "practice.jsonl"
+
+
+def read_practice(edition: EditionConfig) -> list[Exercise]:
+    def parse(record: Record) -> Exercise:
+        puzzle = kind_of_slot(record["slot"]).puzzle.from_record(edition.code, record)
+        if puzzle.id != record["id"]:
+            raise ValueError
+        return Exercise(record["slot"], puzzle)
+
+    return read_journal(practice_path(edition), parse)
+
+
+def save_practice(edition: EditionConfig, exercises: list[Exercise]) -> None:
+    records = ({"slot": slot, "id": puzzle.id} | puzzle.record() for slot, puzzle in exercises)
+    save_journal(practice_path(edition), records)

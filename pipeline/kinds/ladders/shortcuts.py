@@ -1,0 +1,79 @@
+"""The unfamiliar words that beat a chosen pair's par, and the fewest that must be barred."""
+
+from collections.abc import Collection
+
+import polars as pl
+
+from pipeline.kinds.base import Record
+from pipeline.kinds.ladders.graph import WordGraph
+from pipeline.kinds.ladders.plain import distances
+from pipeline.kinds.ladders.puzzle import MAX_BARRED
+from pipeline.words.tiers import Tier, Word
+
+VERDICT = {"fewest": int, "shortcut": str, "barrable": bool, "barred": str, "barred_hidden": str}
+
+
+class Shortcuts:
+    def __init__(self, graph: WordGraph, start: Word, end: Word, par: int) -> None:
+        self.start, self.end, self.par, self.familiar = start, end, par, graph.familiar_words
+        from_start, to_end = (distances(graph.neighbours, word) for word in (start, end))
+        near = {word for word, steps in from_start.items() if steps + to_end[word] < par}
+        # Only these words lie on a way under par, which keeps the search for bars small.
+        self.neighbours = {word: sorted(near.intersection(graph.neighbours[word])) for word in near}
+
+    def way(self, barred: Collection[Word]) -> list[Word] | None:
+        """A way under par that takes no barred word, with few unfamiliar ones."""
+        away = distances(self.neighbours, self.end, barred)
+        if away.get(self.start, self.par) >= self.par:
+            return None
+        way = [self.start]
+        while way[-1] != self.end:
+            closer = (w for w in self.neighbours[way[-1]] if away.get(w) == away[way[-1]] - 1)
+            way.append(min(closer, key=lambda word: word not in self.familiar))
+        return way
+
+    def unfamiliar(self, way: list[Word]) -> list[Word]:
+        return [word for word in way[1:-1] if word not in self.familiar]
+
+    def fewest_bars(self) -> list[Word] | None:
+        """Each way under par must lose a word, so sets grow by the words of one that is left."""
+        tries: set[frozenset[Word]] = {frozenset()}
+        for _ in range(MAX_BARRED + 1):
+            larger = set()
+            for barred in sorted(tries, key=sorted):
+                if not (way := self.way(barred)):
+                    return sorted(barred)
+                larger |= {barred | {word} for word in self.unfamiliar(way)}
+            tries = larger
+        return None
+
+
+def _verdict(graph: WordGraph, pair: Record) -> Record:
+    """What beats the pair. It gets new bars if it `may_bar`, or keeps those still due."""
+    shortcuts = Shortcuts(graph, pair["start"], pair["end"], pair["familiar_par"])
+    fewest = shortcuts.fewest_bars()
+    wanted = fewest or [] if pair["may_bar"] else pair["barred"].split()
+    barred = [word for word in wanted if word in shortcuts.neighbours.keys() - graph.familiar_words]
+    way, hidden = shortcuts.way(barred), set(graph.words.filter(tier=Tier.HIDDEN)["word"])
+    return {
+        "fewest": way and len(way) - 1,
+        # Its readers are editors, so hidden words show.
+        "shortcut": way and (" and ".join(shortcuts.unfamiliar(way)) or " ".join(way)),
+        "barrable": fewest is not None,
+        "barred": " ".join(barred),
+        "barred_hidden": " ".join(word for word in barred if word in hidden),
+    }
+
+
+def as_promised(graph: WordGraph, solved: pl.DataFrame) -> pl.DataFrame:
+    """Chosen pairs with the familiar way as their par, and the shortcut that beats it, if any."""
+    solved = solved.with_row_index("pair")
+    beaten = solved.filter(pl.col("par").is_between(1, pl.col("familiar_par") - 1))
+    verdicts = pl.DataFrame([_verdict(graph, pair) for pair in beaten.rows(named=True)], VERDICT)
+    par = pl.when(pl.col("familiar_par") > 0).then("familiar_par")
+    return (
+        solved.drop("barred")
+        .join(verdicts.with_columns(beaten["pair"]), "pair", "left", maintain_order="left")
+        .with_columns(par=par, detour=pl.col("detour") + par - pl.col("par"))
+        .drop("pair")
+    )

@@ -1,0 +1,90 @@
+"""Keeping the practice set sound, and stocking it."""
+
+from collections import Counter, defaultdict
+from datetime import date
+from functools import partial
+
+from pipeline.calendar.days import Entry
+from pipeline.calendar.practice import Exercise
+from pipeline.io.errors import PuzzleError
+from pipeline.kinds import kind_of_slot
+from pipeline.kinds.base import Puzzle, Subject, subject_of
+from pipeline.schedule.rests import RESERVED, Ledger
+from pipeline.schedule.seating import Seating
+from pipeline.schedule.slots import weeks_slots
+from pipeline.schedule.standing import rechecked
+from pipeline.schedule.supply import Supply, Table
+
+
+def sound_practice(seating: Seating, proved: bool) -> list[Exercise]:
+    """The stored exercises that keep the promises, and that nothing else has a claim on."""
+    stored, books = seating.books.practice, seating.books
+    published = {past.subject for past in books.imported}
+    due = {
+        each.puzzle.subject: each
+        for each in stored
+        if each.puzzle.subject in seating.reserved
+        and each.puzzle.subject not in published
+        and each.puzzle.id not in books.vetoes
+    }
+    by_slot: dict[str, list[Entry]] = defaultdict(list)
+    for name, puzzle in () if proved else due.values():
+        by_slot[name].append(Entry(puzzle))
+    for name, entries in by_slot.items():
+        verdicts = rechecked(
+            seating, entries[0].puzzle.slot_like(name), entries, [True] * len(entries)
+        )
+        for entry, verdict in zip(entries, verdicts, strict=True):
+            if isinstance(verdict, str):
+                del due[entry.puzzle.subject]
+            else:
+                due[verdict.subject] = Exercise(name, verdict)
+    return list(due.values())
+
+
+def _claimed(seating: Seating) -> set[Subject]:
+    books = seating.books
+    pinned = (subject_of(kind_of_slot(p.slot).name, p.wish.headwords) for p in books.pins.values())
+    seated = (entry.puzzle.subject for entry in seating.seated.values())
+    return {*pinned, *seated, *seating.reserved, *(past.subject for past in books.imported)}
+
+
+def stocked(seating: Seating, kept: list[Exercise], count: int, table: Table) -> list[Exercise]:
+    """So many exercises, spread evenly over the slots. Each round rests its words like a day."""
+    if len(exercises := kept[:count]) == count:
+        return exercises
+    slots = {slot.name: slot for slot in reversed(weeks_slots(seating.edition))}
+    supplies = {
+        name: Supply(seating.edition, slot, table(slot.kind)) for name, slot in slots.items()
+    }
+    claimed, ledger, rounds = (
+        _claimed(seating),
+        Ledger(),
+        Counter(dict.fromkeys(reversed(slots), 0)),
+    )
+
+    def book(name: str, puzzle: Puzzle) -> None:
+        rounds[name] += 1
+        ledger.book(date.fromordinal(rounds[name]), puzzle)
+        claimed.add(puzzle.subject)
+
+    def obstacle(day: date, puzzle: Puzzle) -> str | None:
+        if puzzle.subject in claimed or puzzle.id in seating.books.vetoes:
+            return RESERVED
+        return next((clash.rule for clash in ledger.clashes(day, puzzle, seating.rests)), None)
+
+    for exercise in exercises:
+        book(*exercise)
+    while len(exercises) < count:
+        name = min(reversed(slots), key=rounds.__getitem__)
+        day = date.fromordinal(rounds[name] + 1)
+        if isinstance(taken := supplies[name].take(day, None, partial(obstacle, day)), dict):
+            raise PuzzleError(
+                f"Cannot fill {name} of the {seating.edition.code} practice set: "
+                f"{supplies[name].shortage(taken, table)} Or ask for fewer: `puzzles practice "
+                f"--lang {seating.edition.code} --count {len(exercises)}`."
+            )
+        supplies[name].note(taken)
+        exercises.append(Exercise(name, taken))
+        book(name, taken)
+    return exercises
