@@ -15,13 +15,14 @@ report preview: .venv/.installed
 notebooks: .venv/.notebooks
 	$(BIN)/jupyter lab notebooks $(ARGS)
 
-test: .venv/.dev
+test: .venv/.dev node_modules/.installed
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
-lint: .venv/.dev
+lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	npm run --silent lint
 
 bench: .venv/.installed .venv-peer/.installed
 	$(BIN)/python -m benchmarks.speed .venv-peer/bin/python
@@ -54,6 +55,10 @@ clean:
 
 .venv/.dev .venv/.notebooks: .venv/.%: .venv/.installed
 	$(INSTALL) --editable '.[$*]'
+	touch $@
+
+node_modules/.installed: package.json
+	npm install --silent
 	touch $@
 
 .venv-peer/.installed:

@@ -17,7 +17,7 @@ __all__ = [
     "Found", "Themed", "Imported", "Signed", "Approval",
     "Day", "Puzzle", "Picture", "Tier", "Notice", "Event", "Change", "Mention",
     "Run", "Restart", "Refresh", "Status", "Verification", "Edit", "Marked", "Skipped",
-    "Word", "Explanation", "SolvedLadder", "SolvedGrid", "Hint",
+    "Word", "Explanation", "SolvedLadder", "SolvedGrid", "Hint", "Site",
 ]  # fmt: skip
 
 

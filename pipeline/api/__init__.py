@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from pipeline.io.files import shown as shown
     from pipeline.io.files import write_whole as write_whole
     from pipeline.kinds.base import Picture as Picture
+    from pipeline.publish.site import Site as Site
     from pipeline.stages.definitions import STAGES as STAGES
     from pipeline.words.tiers import Tier as Tier
 
@@ -41,6 +42,7 @@ _HOMES = {
     "io.errors": "InputError Objection PinRefused PuzzleError Stale",
     "io.files": "shown write_whole",
     "kinds.base": "Picture",
+    "publish.site": "Site",
     "stages.definitions": "STAGES",
     "words.tiers": "Tier",
 }

@@ -1,6 +1,6 @@
 """A workspace: the commands that span its editions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from os import PathLike
 from pathlib import Path
@@ -14,6 +14,7 @@ from pipeline.calendar.decisions import parse_id
 from pipeline.config.folders import Folders
 from pipeline.io.database import open_read_only
 from pipeline.io.errors import PuzzleError
+from pipeline.publish.site import Site, write_site
 from pipeline.stages.runner import Progress
 from pipeline.stages.span import Request
 
@@ -109,6 +110,10 @@ class Workspace:
 
         with self._home.call() as call:
             return verify(call, Path(packs or self.packs), progress)
+
+    def _write_site(self, folder: Path, page: Mapping[str, bytes]) -> Site:
+        with self._home.call(writes=True):  # So that no run changes the packs meanwhile.
+            return write_site(self.packs, folder, page)
 
     def status(self, lang: Codes = None) -> list[Status]:
         return [edition.status() for edition in self.editions(lang)]

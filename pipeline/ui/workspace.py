@@ -1,6 +1,7 @@
 """The public Workspace: the API's, with the commands that make pages."""
 
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,8 +18,14 @@ class Workspace(api.Workspace):
 
         return write_report(self, lang)
 
+    def site(self, folder: str | PathLike[str]) -> api.Site:
+        """Write the game and the exported packs to a folder that any static host can serve."""
+        from pipeline.ui.player.files import site_files
+
+        return self._write_site(Path(folder), site_files())
+
     def preview(self, port: int = 8765) -> "BaseWSGIServer":
         """A server for playing the packs, on this computer only. Call its `serve_forever`."""
         from pipeline.ui.player.server import preview_server
 
-        return preview_server(self.packs, port)
+        return preview_server(self, port)

@@ -17,6 +17,12 @@ export interface Ladder extends Puzzle {
   solution: string[];
   /** Its key in `Day.lexicons`. */
   lexicon: string;
+  /** How the two ends belong together. */
+  link?: "opposite" | "compound" | "related";
+  /** Real words that this puzzle refuses. Its lexicon lacks them. */
+  barred?: string[];
+  /** The part of `barred` that is vulgar. Never display it. */
+  barred_hidden?: string[];
 }
 
 export interface Grid extends Puzzle {
@@ -31,18 +37,40 @@ export interface Lexicon {
   accepted: Set<string>;
   familiar: Set<string>;
   hidden: Set<string>;
+  barred: Set<string>;
   letters: string[];
 }
 
-export interface Day {
+/** Undated puzzles, with the lexicons of their ladders. */
+export interface Practice {
   format: 1;
   language: string;
-  date: string;
-  number: number;
-  revision: number;
   ladders: Ladder[];
   grids: Grid[];
   lexicons: Record<string, Lexicon>;
+}
+
+export interface Day extends Practice {
+  date: string;
+  number: number;
+  revision: number;
+  /** An editor's text. Show it as text, never as HTML. */
+  title?: string;
+}
+
+/** An edition's index.json. */
+export interface Index {
+  format: 1;
+  language: string;
+  /** The root language's code, such as "nb" for the edition "nb-barn". Fall back to `language`. */
+  locale?: string;
+  name: string;
+  alphabet: string;
+  first_number?: number;
+  licence?: string;
+  credits: { credit: string; licence: string; licence_text?: string }[];
+  days: { date: string; file: string; sha256: string }[];
+  practice?: { file: string; sha256: string };
 }
 
 /** What a player typed, as the packs spell it: trimmed, lower case, NFC. Turkish needs `letters`. */
@@ -51,18 +79,24 @@ export function normalize(typed: string, letters?: string | string[]): string;
 /** The player's local day, as YYYY-MM-DD. */
 export function localDate(now?: Date): string;
 
-/** A lexicon file's content, ready for look-ups. */
-export function makeLexicon(file: { accepted: string[]; familiar: string[]; hidden: string[] }): Lexicon;
+/** A lexicon file's content, ready for look-ups. `barred` is the ladder's field of that name. */
+export function makeLexicon(
+  file: { accepted: string[]; familiar: string[]; hidden: string[] },
+  barred?: string[],
+): Lexicon;
 
 /** A day and its lexicons from a language's folder, such as "packs/en". `load` replaces fetch. */
 export function loadDay(folder: string, date?: string, load?: (url: string) => Promise<unknown>): Promise<Day>;
+
+/** The practice set and its lexicons. There is one if the index has `practice`. */
+export function loadPractice(folder: string, load?: (url: string) => Promise<unknown>): Promise<Practice>;
 
 /** Whether the typed word may follow `from`. `word` is its normal spelling. */
 export function checkLadderMove(
   lexicon: Lexicon,
   from: string,
   typed: string,
-): { ok: boolean; word: string; reason: "wrong-length" | "not-one-letter" | "not-a-word" | null };
+): { ok: boolean; word: string; reason: "wrong-length" | "not-one-letter" | "barred" | "not-a-word" | null };
 
 /**
  * The next word on the shortest way of familiar words, and that way's steps from `current`. Both are

@@ -18,21 +18,33 @@ async function fetchJson(url) {
   return response.json();
 }
 
-export function makeLexicon({ accepted, familiar, hidden }) {
+export function makeLexicon({ accepted, familiar, hidden }, barred = []) {
   return {
     accepted: new Set(accepted),
     familiar: new Set(familiar),
     hidden: new Set(hidden),
+    barred: new Set(Array.isArray(barred) ? barred : []), // `files.map(makeLexicon)` passes a number.
     letters: [...new Set(accepted.join(""))],
   };
 }
 
-export async function loadDay(folder, date = localDate(), load = fetchJson) {
-  const day = await load(`${folder}/${date}.json`);
-  if (day.format !== 1) throw new Error(`Pack format ${day.format} needs a newer puzzles.js`);
-  const files = [...new Set(day.ladders.map((ladder) => ladder.lexicon))];
-  const loaded = files.map(async (file) => [file, makeLexicon(await load(`${folder}/${file}`))]);
-  return { ...day, lexicons: Object.fromEntries(await Promise.all(loaded)) };
+async function loadPack(folder, name, load) {
+  const pack = await load(`${folder}/${name}.json`);
+  if (pack.format !== 1) throw new Error(`Pack format ${pack.format} needs a newer puzzles.js`);
+  const files = [...new Set(pack.ladders.map((ladder) => ladder.lexicon))];
+  const loaded = files.map(async (file) => {
+    const barred = pack.ladders.flatMap((ladder) => (ladder.lexicon === file && ladder.barred) || []);
+    return [file, makeLexicon(await load(`${folder}/${file}`), barred)];
+  });
+  return { ...pack, lexicons: Object.fromEntries(await Promise.all(loaded)) };
+}
+
+export function loadDay(folder, date = localDate(), load = fetchJson) {
+  return loadPack(folder, date, load);
+}
+
+export function loadPractice(folder, load = fetchJson) {
+  return loadPack(folder, "practice", load);
 }
 
 export function checkLadderMove(lexicon, from, typed) {
@@ -41,6 +53,7 @@ export function checkLadderMove(lexicon, from, typed) {
   let reason = null;
   if (before.length !== after.length) reason = "wrong-length";
   else if (after.filter((letter, i) => letter !== before[i]).length !== 1) reason = "not-one-letter";
+  else if (lexicon.barred?.has(word)) reason = "barred";
   else if (!lexicon.accepted.has(word)) reason = "not-a-word";
   return { ok: reason === null, word, reason };
 }
@@ -111,7 +124,10 @@ function split(letters, words) {
 export function checkGridPath(grid, cells) {
   const reason = pathFault(grid, cells);
   if (reason) return { ok: false, reason, won: false, crossed: false, words: null };
-  const words = split(cells.map(([row, column]) => [...grid.rows[row]][column]), grid.words);
+  const words = split(
+    cells.map(([row, column]) => [...grid.rows[row]][column]),
+    grid.words,
+  );
   const crossed = cells.some((cell) => isGoal(grid, cells[0], cell));
   return { ok: true, reason, won: crossed && words !== null, crossed, words };
 }

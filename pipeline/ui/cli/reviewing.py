@@ -1,6 +1,7 @@
 """The commands for looking at what is scheduled."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -15,6 +16,7 @@ from pipeline.ui.cli.app import (
     app,
     date_if,
     edition_of,
+    note,
     plain,
     print_json,
     workspace_of,
@@ -99,6 +101,17 @@ def sheet(context: typer.Context, first: From, lang: Lang, last: To = None) -> N
 def report(context: typer.Context, lang: Langs = None) -> None:
     """Write the HTML report to output/report/."""
     print(f"Open {api.shown(workspace_of(context).report(lang))} in a browser.")
+
+
+@app.command()
+def site(context: typer.Context, folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Write the game and the exported packs to a folder, for any static host."""
+    written = workspace_of(context).site(folder)
+    for stray in written.strays:
+        note(f"Warning: {api.shown(stray)} is no exported day, but anyone could read it there.")
+    days = ", ".join(f"{counted(count, 'day')} of {code}" for code, count in written.days.items())
+    removed = f" Removed {counted(len(written.removed), 'earlier file')}." * bool(written.removed)
+    print(f"The site is in {api.shown(written.folder)}, with {days}.{removed}")
 
 
 @app.command()

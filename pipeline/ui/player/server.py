@@ -1,16 +1,30 @@
 """Serving the preview page and the packs, on loopback only."""
 
 import logging
+import shlex
 import socket
+from collections.abc import Callable
+from functools import partial
 from http import HTTPStatus
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from flask import Flask, Response, abort, request, send_from_directory
+from flask import Blueprint, Flask, Response, abort, request
+from werkzeug.security import safe_join
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from pipeline import api
+from pipeline.ui.player.files import preview_files
 
-PAGE = Path(__file__).with_name("page")
+# Not left to `mimetypes`, which on Windows may call a script plain text.
+TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
 # Another site could point its own name at this address to read unreleased answers.
 LOCAL_HOSTS = ("127.0.0.1", "localhost")
 
@@ -38,18 +52,46 @@ def local_server(app: Flask, port: int) -> BaseWSGIServer:
         raise api.InputError(f"Cannot use port {port}: {error.strerror}. Try --port 0.") from error
 
 
-def preview_server(packs: Path, port: int) -> BaseWSGIServer:
+def _answer(name: str, content: bytes | None) -> Response:
+    if content is None:
+        abort(HTTPStatus.NOT_FOUND)
+    kind = TYPES.get(PurePosixPath(name).suffix, "text/plain")
+    return Response(content, mimetype=kind, headers={"Cache-Control": "no-cache"})
+
+
+def preview_blueprint(read_pack: Callable[[str], bytes | None], root: Path) -> Blueprint:
+    """The game with the reviewer's extras, to mount under any prefix.
+
+    `read_pack` turns a path such as "en/index.json" into its bytes, or None if there is no such
+    file. `root` is the workspace that the veto commands name. A puzzle's address is
+    `#<edition>/<date>/<slot>`.
+    """
+    blueprint = Blueprint("preview", __name__)
+    files = preview_files(f"puzzles -C {shlex.quote(str(root.absolute()))}")
+
+    @blueprint.get("/packs/<path:name>")
+    def pack(name: str) -> Response:
+        return _answer(name, read_pack(name) if safe_join("packs", name) else None)
+
+    @blueprint.get("/")
+    @blueprint.get("/<path:name>")
+    def page(name: str = "index.html") -> Response:
+        return _answer(name, files.get(name))
+
+    return blueprint
+
+
+def read_exported(packs: Path, name: str) -> bytes | None:
+    try:
+        return (packs / name).read_bytes()
+    except (OSError, ValueError):
+        return None
+
+
+def preview_server(workspace: api.Workspace, port: int) -> BaseWSGIServer:
+    packs = workspace.packs.absolute()
     if not (packs / "languages.json").is_file():
         raise api.PuzzleError(f"There are no packs in {api.shown(packs)}. Run `puzzles run` first.")
     app = local_app()
-
-    @app.get("/packs/<path:name>")
-    def pack(name: str) -> Response:
-        return send_from_directory(packs.absolute(), name)
-
-    @app.get("/")
-    @app.get("/<name>")
-    def page(name: str = "index.html") -> Response:
-        return send_from_directory(api.CLIENT if name == "puzzles.js" else PAGE, name)
-
+    app.register_blueprint(preview_blueprint(partial(read_exported, packs), workspace.root))
     return local_server(app, port)

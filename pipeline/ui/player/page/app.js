@@ -1,129 +1,197 @@
-import { byId, counted, make } from "./dom.js";
-import { GridGame } from "./grid.js";
-import { LadderGame } from "./ladder.js";
-import { loadDay, localDate } from "./puzzles.js";
+// Opens what the address names, and keeps up with the clock, the network and other tabs.
 
-let dates = [];
-let games = [];
-let game = null;
-let latestLoad = 0;
+import { addressOf, PRACTICE, parseAddress } from "./address.js";
+import { isDate } from "./dates.js";
+import { button, byId, make } from "./dom.js";
+import { prepareOffline } from "./offline.js";
+import { fetchJson, keptPacksIfAllowed, listedPacks, Packs } from "./packs.js";
+import { loadDay, loadPractice, localDate } from "./puzzles.js";
+import { gamesOf, localeOf } from "./state/games.js";
+import { dateFault, defaultDate, openDates, usualEdition } from "./state/route.js";
+import { recall, remember, restore } from "./state/saves.js";
+import { dateText, interfaceOf, t, useStrings } from "./text.js";
+import { showArchive } from "./views/archive.js";
+import { showCredits } from "./views/credits.js";
+import { drawHeader, drawProgress, translatePage } from "./views/header.js";
+import { showRules } from "./views/rules.js";
+import { openGame, showGame, showNotice } from "./views/table.js";
 
-async function fetchJson(url) {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} is missing`);
-  return response.json();
+/** @import { Day, Index } from "./puzzles.js" */
+/**
+ * @typedef {object} Place Where the player is.
+ * @property {Index} index
+ * @property {string} date A date, or PRACTICE.
+ * @property {string} today
+ * @property {string[]} dates Those that may be opened.
+ * @property {import("./state/games.js").Game[]} games
+ * @property {number} number The day's, or 0.
+ * @property {string} [title]
+ */
+
+const IDLE_MS = 120_000;
+const CLOCK_CHECK_MS = 30_000;
+
+/** @type {[{ command?: string }, Record<string, any>, Record<string, any>]} */
+const [{ command }, en, nb] = await Promise.all([
+  fetchJson("settings.json"),
+  fetchJson("strings/en.json"),
+  fetchJson("strings/nb.json"),
+]);
+const isPreview = Boolean(command);
+const packs = isPreview ? new Packs() : await keptPacksIfAllowed();
+/** @type {Index[]} */
+let indexes = [];
+/** @type {Place | null} */
+let place = null;
+let latestRoute = 0;
+let lastInput = 0;
+/** @type {string | null} The open date, if it was opened as today. Its history entry outlives a sleeping tab. */
+let followed = history.state?.today ?? null;
+
+/** @param {string} locale */
+function speak(locale) {
+  useStrings({ en, nb }[interfaceOf(locale)]);
+  translatePage(interfaceOf(locale));
 }
 
-function result() {
-  if (game.revealed) return `This is par: ${counted(game.puzzle.par, game.unit)}.`;
-  const over = game.score - game.puzzle.par;
-  const hints = game.hints ? `, with ${counted(game.hints, "hint")}` : "";
-  return `Solved in ${counted(game.score, game.unit)}: ${over ? `${over} over par` : "on par"}${hints}!`;
+/** @param {unknown} error */
+function showFailure(error) {
+  console.warn(error);
+  const today =
+    place &&
+    place.date !== place.today &&
+    make("a", { class: "button", href: addressOf(place.index.language) }, t("toToday"));
+  showNotice(t("lost.network"), today || false, button(t("retry"), refresh, { class: "primary" }));
 }
 
-function show(message = "") {
-  for (const [i, tab] of [...byId("tabs").children].entries()) {
-    tab.ariaCurrent = String(games[i] === game);
-    tab.classList.toggle("done", games[i].won && !games[i].revealed);
-  }
-  byId("theme").textContent = game.puzzle.theme ?? "";
-  byId("goal").textContent = game.goal;
-  byId("board").replaceChildren(game.draw());
-  byId("board").classList.toggle("won", game.won);
-  byId("message").textContent = game.won ? result() : message;
-  byId("message").classList.toggle("won", game.won);
-  byId("hint").disabled = byId("reveal").disabled = game.won;
-  byId("keys").hidden = game.won || !game.keys.length;
-  document.querySelector(".target")?.scrollIntoView({ block: "nearest" });
-}
-
-function press(key) {
-  if (game && !game.won) show(game.key(key));
-}
-
-function choose(chosen) {
-  game = chosen;
-  const key = (name, label = name) =>
-    make("button", { tabIndex: -1, className: name === label ? "" : "wide", onclick: () => press(name) }, label);
-  byId("keys").replaceChildren(...game.keys.map((letter) => key(letter)), key("Backspace", "⌫"), key("Enter", "⏎"));
-  show();
-}
-
-/** Opens the wanted date, or the nearest one that the language has. */
-async function open(language, wanted) {
-  const load = ++latestLoad;
-  const index = await fetchJson(`packs/${language}/index.json`);
-  const known = index.days.map((day) => day.date);
-  const date = known.find((other) => other >= wanted) ?? known.at(-1);
-  if (!date) throw new Error(`no day of ${language} is exported`);
-  const day = await loadDay(`packs/${language}`, date, fetchJson);
-  if (load !== latestLoad) return;
-  dates = known;
-  Object.assign(byId("date"), { min: dates[0], max: dates.at(-1) });
-  if (byId("date").value !== date) byId("date").value = date;
-  byId("language").value = byId("board").lang = language;
-  byId("earlier").disabled = date === dates[0];
-  byId("later").disabled = date === dates.at(-1);
-  byId("number").textContent = `no. ${day.number}`;
-  byId("credits").textContent = index.credits.map((c) => `${c.credit} (${c.licence})`).join(" ");
-  history.replaceState(null, "", `#${language}/${date}`);
-  games = [
-    ...day.ladders.map((ladder) => new LadderGame(ladder, day.lexicons[ladder.lexicon], index.alphabet)),
-    ...day.grids.map((grid) => new GridGame(grid)),
+/**
+ * @param {Place} place
+ * @param {string} key
+ * @param {string} name What the address named.
+ */
+function showLost({ index, dates, today }, key, name) {
+  const link = (/** @type {string} */ label, /** @type {string[]} */ ...parts) =>
+    make("a", { class: "button", href: addressOf(index.language, ...parts) }, t(label));
+  const hasToday = dates.includes(defaultDate(index, today, isPreview));
+  const latest = dates.at(-1);
+  const ways = [
+    hasToday ? link("toToday") : latest !== undefined && link("toLatest", latest),
+    index.practice && link("practice", PRACTICE),
   ];
-  const tab = (each) => make("button", { ariaLabel: each.name, onclick: () => choose(each) }, each.label);
-  byId("tabs").replaceChildren(...games.map(tab));
-  choose(games[0]);
+  ways.find((way) => way instanceof Element)?.classList.add("primary");
+  const coming = index.days.find(({ date }) => date > today)?.date;
+  const next = !hasToday && coming ? ` ${t("lost.coming", { date: dateText(coming) })}` : "";
+  showNotice(t(key, { name: isDate(name) ? dateText(name) : name }) + next, ...ways);
 }
 
-function complain(error) {
-  byId("message").textContent = `Cannot load the packs: ${error.message}.`;
+/**
+ * What tells one issue of a pack from another.
+ * @param {Place} place
+ */
+function issueOf({ index, date }) {
+  return `${index.language} ${listedPacks(index).find(({ file }) => file === `${date}.json`)?.sha256}`;
 }
 
-const reopen = (date) => open(byId("language").value, date).catch(complain);
-const cellAt = ({ clientX, clientY }) =>
-  document.elementFromPoint(clientX, clientY)?.dataset.cell?.split(",").map(Number);
-
-byId("language").onchange = () => reopen(byId("date").value);
-byId("date").onchange = ({ target }) => target.value && target.validity.valid && reopen(target.value);
-byId("earlier").onclick = () => reopen(dates[dates.indexOf(byId("date").value) - 1] ?? dates[0]);
-byId("later").onclick = () => reopen(dates[dates.indexOf(byId("date").value) + 1] ?? dates.at(-1));
-for (const action of ["undo", "hint", "reveal"]) byId(action).onclick = () => game && show(game[action]());
-
-let held = null; // The cell under a pressed pointer.
-byId("board").onpointerdown = (event) => {
-  held = game.won ? null : cellAt(event);
-  if (!held) return;
-  // The tiles are drawn anew on each move, so the board itself must keep the pointer.
-  byId("board").setPointerCapture(event.pointerId);
-  document.activeElement.blur();
-  show(game.pick(held));
-};
-byId("board").onpointermove = (event) => {
-  const cell = held && !game.won && cellAt(event);
-  if (cell && String(cell) !== String(held)) show(game.drag((held = cell)));
-};
-byId("board").onpointerup = byId("board").onpointercancel = () => (held = null);
-
-// A clicked button gives up the focus, so that Enter plays a move rather than clicking it again.
-document.addEventListener("click", ({ target, detail }) => detail && target.closest("button")?.blur());
-document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || target.matches("input, select")) return;
-  if (target.matches("button") && ["Enter", " "].includes(key)) return;
-  if (key.length === 1 || key.startsWith("Arrow") || ["Enter", "Backspace"].includes(key)) {
-    event.preventDefault();
-    target.blur();
-    press(key);
+/**
+ * The place with its puzzles, which are loaded only if they are not the open ones.
+ * @param {Place} empty
+ * @returns {Promise<Place>}
+ */
+async function withGames(empty) {
+  const { index, date } = empty;
+  if (place?.games.length && issueOf(place) === issueOf(empty)) {
+    return { ...empty, games: place.games, number: place.number, title: place.title };
   }
-});
-
-async function start() {
-  const { languages } = await fetchJson("packs/languages.json");
-  byId("language").replaceChildren(...languages.map((code) => make("option", { value: code }, code)));
-  const [language, date] = location.hash.slice(1).split("/");
-  await open(languages.includes(language) ? language : languages[0], date || localDate());
+  const [folder, load] = [`packs/${index.language}`, packs.loader(index)];
+  const pack = await (date === PRACTICE ? loadPractice(folder, load) : loadDay(folder, date, load));
+  const { number = 0, title } = /** @type {Partial<Day>} */ (pack);
+  const games = gamesOf(pack, index);
+  games.forEach(restore);
+  return { ...empty, games, number, title };
 }
 
-window.onhashchange = () => start().catch(complain);
-start().catch(complain);
+async function route() {
+  const turn = ++latestRoute;
+  const { edition, date: asked, slot } = parseAddress(location.hash);
+  const named = indexes.find(({ language }) => language === edition);
+  const index = named ?? usualEdition(indexes, recall("edition"), navigator.languages);
+  const today = localDate();
+  const date = asked || defaultDate(index, today, isPreview);
+  const isStranger = Boolean(edition) && !named;
+  const fault = isStranger ? "lost.edition" : dateFault(index, date, today, isPreview);
+  /** @type {Place} */
+  const empty = {
+    index,
+    date: isStranger ? "" : date,
+    today,
+    dates: openDates(index, today, isPreview),
+    games: [],
+    number: 0,
+  };
+  const loaded = fault ? empty : await withGames(empty).catch((error) => new Error("No pack", { cause: error }));
+  if (turn !== latestRoute) return;
+
+  if (index !== place?.index) prepareOffline(packs, indexes, index, today);
+  place = loaded instanceof Error ? empty : loaded;
+  followed = date === today || date === followed ? date : null;
+  speak(localeOf(index));
+  drawHeader(place, indexes, isPreview);
+  const { games } = place;
+  const game = slot ? games.find((each) => each.slot === slot) : (games.find(({ won }) => !won) ?? games[0]);
+  if (!game) {
+    drawProgress(place);
+    if (loaded instanceof Error) showFailure(loaded);
+    else if (fault) showLost(place, fault, isStranger ? edition : date);
+    else showLost(place, slot ? "lost.slot" : "lost.day", slot || date);
+    return;
+  }
+  remember("edition", index.language);
+  history.replaceState({ today: followed }, "", addressOf(index.language, date, game.slot));
+  showGame(place, game, command);
+}
+
+/** Whether midnight has passed since the page was drawn. It waits for a pause in play. */
+function isNewDay() {
+  return (followed ?? place?.today ?? localDate()) !== localDate() && Date.now() - lastInput >= IDLE_MS;
+}
+
+/** Reads the indexes again, and draws anew only if something has changed. */
+async function refresh() {
+  try {
+    // One edition that cannot be read must not shut the others.
+    const answers = await Promise.allSettled((await packs.editions()).map((code) => packs.index(code)));
+    const fresh = answers.flatMap((answer) => (answer.status === "fulfilled" ? [answer.value] : []));
+    if (!fresh.length) throw new Error("No edition can be read", { cause: answers });
+    const isSame = JSON.stringify(fresh) === JSON.stringify(indexes);
+    if (!isSame) indexes = fresh;
+    if (place && isSame) prepareOffline(packs, indexes, place.index, localDate());
+    if (isSame && openGame() && !isNewDay()) return;
+  } catch (error) {
+    if (!indexes.length) return showFailure(error);
+  }
+  if (followed && isNewDay()) history.replaceState(null, "", addressOf(parseAddress(location.hash).edition));
+  await route();
+}
+
+byId("show-rules").onclick = () => showRules(openGame()?.kind ?? "ladder");
+byId("show-credits").onclick = () => place && showCredits(place.index);
+byId("show-archive").onclick = () => place && showArchive(place);
+
+addEventListener("hashchange", () => (indexes.length ? route() : refresh()));
+addEventListener("online", refresh);
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+addEventListener("storage", ({ key }) => {
+  const changed = place?.games.find(({ puzzle }) => key?.endsWith(`play:${puzzle.id}`));
+  if (!changed) return;
+  restore(changed);
+  route();
+});
+for (const type of ["keydown", "pointerdown"]) {
+  addEventListener(type, () => {
+    lastInput = Date.now();
+  });
+}
+setInterval(() => isNewDay() && refresh(), CLOCK_CHECK_MS);
+
+speak(navigator.language);
+await refresh();

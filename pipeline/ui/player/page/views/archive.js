@@ -1,0 +1,70 @@
+import { addressOf, PRACTICE } from "../address.js";
+import { addDays } from "../dates.js";
+import { button, classes, fill, make } from "../dom.js";
+import { solvedDates, streak } from "../state/saves.js";
+import { dateText, t } from "../text.js";
+import { choices, openDialog } from "./dialog.js";
+
+/** @import { Place } from "../app.js" */
+
+const A_MONDAY = "2024-01-01";
+
+/**
+ * @param {Place} place
+ * @param {string} month YYYY-MM
+ */
+function monthCells({ index, dates, date: open, today }, month) {
+  const solved = solvedDates(index.language);
+  const first = `${month}-01`;
+  const run = (/** @type {string} */ from, /** @type {number} */ length) =>
+    Array.from({ length }, (_, i) => addDays(from, i));
+  const weekdays = run(A_MONDAY, 7).map((date) =>
+    make("b", { "aria-hidden": "true" }, dateText(date, { weekday: "narrow" })),
+  );
+  const blanks = Array.from({ length: (new Date(first).getUTCDay() + 6) % 7 }, () => make("span"));
+  const days = run(first, 31)
+    .filter((date) => date.startsWith(month))
+    .map((date) => {
+      const number = String(Number(date.slice(8)));
+      if (!dates.includes(date)) return make("span", { "aria-hidden": "true" }, number);
+      const attributes = {
+        href: addressOf(index.language, date),
+        class: classes({ done: solved.has(date), today: date === today }),
+        "aria-current": date === open && "page",
+        "aria-label": solved.has(date) ? t("solvedName", { name: dateText(date) }) : dateText(date),
+      };
+      return make("a", attributes, number);
+    });
+  return [...weekdays, ...blanks, ...days];
+}
+
+/** @param {Place} place */
+export function showArchive(place) {
+  const { index, dates, date, today } = place;
+  const months = [...new Set(dates.map((each) => each.slice(0, 7)))];
+  const heading = make("h3", { "aria-live": "polite" });
+  const calendar = make("div", { class: "calendar" });
+  let shown = months.length - 1;
+  const turnTo = (/** @type {number} */ month) => {
+    if (!months[month]) return;
+    shown = month;
+    heading.textContent = dateText(`${months[month]}-01`, { month: "long", year: "numeric" });
+    fill(calendar, ...monthCells(place, months[month]));
+    back.setAttribute("aria-disabled", String(month === 0));
+    on.setAttribute("aria-disabled", String(month === months.length - 1));
+  };
+  const back = button("‹", () => turnTo(shown - 1), { class: "icon", "aria-label": t("archive.earlier") });
+  const on = button("›", () => turnTo(shown + 1), { class: "icon", "aria-label": t("archive.later") });
+  turnTo(shown);
+  turnTo(months.indexOf(date.slice(0, 7)));
+  openDialog(
+    t("archive"),
+    months.length > 0 && make("div", { class: "bar" }, back, heading, on),
+    calendar,
+    make("p", { class: "faint" }, `${t("streak", { count: streak(index.language, today) })}. ${t("streak.rule")}`),
+    choices(
+      index.practice && make("a", { class: "button", href: addressOf(index.language, PRACTICE) }, t("practice")),
+      make("a", { class: "button primary", href: addressOf(index.language) }, t("toToday")),
+    ),
+  );
+}

@@ -1,0 +1,120 @@
+import { classes, fill, make } from "../dom.js";
+import { isGoal } from "../puzzles.js";
+import { same } from "../state/grid.js";
+import { t } from "../text.js";
+import { followPointer } from "./tracing.js";
+
+/** @import { Cell } from "../puzzles.js" */
+/** @import { GridGame } from "../state/grid.js" */
+/** @import { Act, View } from "./table.js" */
+
+/** @type {Record<string, Cell>} */
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+/** @type {Record<string, string>} */
+const LINKS = { "-1,0": "from-below", "1,0": "from-above", "0,-1": "from-right", "0,1": "from-left" };
+
+/**
+ * What gives each cell its classes. Words take turns in colour, with a broken link between them.
+ * @param {GridGame} game
+ */
+function marksOf(game) {
+  const { moves, won, pointedAt } = game;
+  const { words, leadsOn } = game.spelling;
+  const wordAt = words.flatMap((word, turn) => [...word].map(() => turn));
+  return (/** @type {Cell} */ cell) => {
+    const place = game.placeOf(cell);
+    const before = moves[place - 1];
+    const isOpen = place >= wordAt.length;
+    return classes({
+      tile: true,
+      path: place >= 0,
+      second: wordAt[place] % 2,
+      open: isOpen,
+      dead: isOpen && !leadsOn,
+      break: before && wordAt[place] !== wordAt[place - 1],
+      head: place >= 0 && place === moves.length - 1,
+      far: !won && place < 0 && moves.length && isGoal(game.puzzle, moves[0], cell),
+      pointed: same(cell, pointedAt),
+      [before ? LINKS[`${cell[0] - before[0]},${cell[1] - before[1]}`] : "first"]: place >= 0,
+    });
+  };
+}
+
+/**
+ * @param {GridGame} game
+ * @param {"button" | "span"} tag
+ */
+function lattice(game, tag) {
+  const cells = game.letters.flatMap((letters, row) => letters.map((_, column) => /** @type {Cell} */ ([row, column])));
+  const tiles = cells.map((cell) => make(tag, {}, game.upper(game.letterAt(cell))));
+  const grid = make("div", { class: "grid" }, ...tiles);
+  grid.style.setProperty("--rows", String(game.letters.length));
+  grid.style.setProperty("--columns", String(game.letters[0].length));
+  return { cells, tiles, grid };
+}
+
+/** @param {GridGame} game */
+function spelt(game) {
+  const { words, rest, leadsOn } = game.spelling;
+  const chips = words.map((word, turn) => make("b", { class: classes({ second: turn % 2 }) }, game.upper(word)));
+  if (rest) chips.push(make("b", { class: classes({ open: true, dead: !leadsOn }) }, game.upper(rest)));
+  return chips.flatMap((chip, turn) => (turn ? [" + ", chip] : [chip]));
+}
+
+/**
+ * A grid that cannot be played, for the rules.
+ * @param {GridGame} game
+ */
+export function gridPicture(game) {
+  const { cells, tiles, grid } = lattice(game, "span");
+  for (const [i, marks] of cells.map(marksOf(game)).entries()) tiles[i].className = marks;
+  return [grid, make("p", { class: "spelt" }, ...spelt(game))];
+}
+
+/**
+ * @param {GridGame} game
+ * @param {Act} act
+ * @returns {View}
+ */
+export function gridView(game, act) {
+  const { cells, tiles, grid } = lattice(game, "button");
+  const line = make("p", { class: "spelt", lang: game.locale });
+  const focusCursor = () => tiles[cells.findIndex((cell) => same(cell, game.cursor))].focus();
+  let hasPointer = false;
+  for (const [i, cell] of cells.entries()) {
+    tiles[i].dataset.cell = String(cell);
+    // A screen reader clicks without a pointer.
+    tiles[i].onclick = (event) => (event.detail && hasPointer) || act(() => game.pick(cell));
+  }
+  grid.addEventListener("pointerdown", () => {
+    hasPointer = true;
+  });
+  followPointer(grid, game, act);
+
+  return {
+    element: make("div", { class: "maze" }, grid, line),
+    keys: [],
+    draw() {
+      for (const [i, marks] of cells.map(marksOf(game)).entries()) {
+        const [cell, tile] = [cells[i], tiles[i]];
+        const step = game.placeOf(cell) + 1;
+        const values = { letter: tile.textContent, row: cell[0] + 1, column: cell[1] + 1, step };
+        tile.className = marks;
+        tile.tabIndex = same(cell, game.cursor) ? 0 : -1;
+        tile.setAttribute("aria-label", t(step ? "grid.pathCell" : "grid.cell", values));
+      }
+      fill(line, ...spelt(game));
+    },
+    press({ key, target }, isOnControl) {
+      const isOnGrid = grid.contains(/** @type {Node} */ (target));
+      const focused = cells[tiles.indexOf(/** @type {HTMLButtonElement} */ (target))];
+      if (key in ARROWS) act(() => game.step(ARROWS[key]));
+      else if (key === "Backspace") act(() => game.undo());
+      else if (key === "Escape") act(() => game.clear());
+      else if (["Enter", " "].includes(key) && (isOnGrid || !isOnControl)) act(() => game.pick(focused ?? game.cursor));
+      else return false;
+      if (!game.won) focusCursor();
+      return true;
+    },
+  };
+}

@@ -1,0 +1,2 @@
+/** Written at the top of worker.js by files.py. */
+declare const PAGE: { version: string; files: string[] };

@@ -1,0 +1,212 @@
+"""Small packs made by hand, a static host for them, and a player's hands."""
+
+import json
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import partial
+from hashlib import sha256
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
+
+import pytest
+from browsers import MARKUP, serving
+from playwright.sync_api import expect
+
+from pipeline import Workspace
+
+TODAY, NOON = "2024-03-05", datetime(2024, 3, 5, 12, tzinfo=UTC)
+DATES = ["2024-02-20", "2024-03-03", "2024-03-04", TODAY, "2024-03-06", "2024-03-07"]
+PHONE, SIDEWAYS, DESKTOP = (360, 640), (640, 320), (1280, 800)
+ARROWS = {(-1, 0): "ArrowUp", (1, 0): "ArrowDown", (0, -1): "ArrowLeft", (0, 1): "ArrowRight"}
+ENGLISH = "abcdefghijklmnopqrstuvwxyz"
+LADDER = ["cold", "cord", "card", "ward", "warm"]
+DETOUR = ["bold", "bolt", "boat", "coat", "cost", "cast", "cart", "card", "ward", "warm"]
+# CAT and then NAP cross from left to right.
+ROWS = ["caeo", "itrl", "snap", "oxen"]
+PATH = [(0, 0), (0, 1), (1, 1), (2, 1), (2, 2), (2, 3)]
+RULES_READ = "for (const k of ['ladder', 'grid']) localStorage['puzzles:rules:' + k] = 'true'"
+
+
+def put(folder, name, content):
+    """Write a pack, and return its entry for the index."""
+    data = json.dumps(content).encode()
+    digest = sha256(data).hexdigest()
+    path = folder / name.format(digest[:12])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    return {"file": path.relative_to(folder).as_posix(), "sha256": digest}
+
+
+def ladder(id, level, words, lexicon, **more):
+    ends = {"start": words[0], "end": words[-1], "solution": words, "par": len(words) - 1}
+    return {"id": id, "level": level, "lexicon": lexicon, "difficulty": 9} | ends | more
+
+
+def grid(id, rows, cells, *words):
+    solution = {"words": list(words), "cells": cells}
+    shape = {"size": f"{len(rows)}x{len(rows[0])}", "rows": rows, "par": len(cells)}
+    return {"id": id, "solution": solution, "words": [*words, "snap", "oxen"]} | shape
+
+
+def square(id, word):
+    """A grid with the word along its last row."""
+    size = len(word)
+    cells = [(size - 1, column) for column in range(size)]
+    return grid(id, ["z" * size] * (size - 1) + [word], cells, word)
+
+
+def write_edition(folder, words, others, **fields):
+    accepted = {"accepted": words + others, "familiar": words + others[1:], "hidden": []}
+    lexicon = put(folder, "lexicons/{}.json", accepted)["file"]
+
+    def pack(name):
+        id = f"{folder.name}{name}"
+        notes = {"link": "opposite", "barred": ["wold", "colt"], "barred_hidden": ["colt"]}
+        ladders = [ladder(f"{id}a", 1, words, lexicon), ladder(f"{id}b", 3, words[::-1], lexicon)]
+        ladders[0] |= notes
+        grids = [grid(f"{id}c", ROWS, PATH, "cat", "nap"), square(f"{id}d", "crow")]
+        grids += [square(f"{id}{len(word)}", word) for word in ("cow", "stream", "mountain")]
+        return {"format": 1, "language": folder.name, "ladders": ladders, "grids": grids}
+
+    odd = {"2024-02-20": {"ladders": []}, "2024-03-03": {"grids": [], "title": MARKUP}}
+    days = [
+        put(folder, f"{date}.json", pack(date) | {"date": date, "number": n} | odd.get(date, {}))
+        | {"date": date}
+        for n, date in enumerate(DATES, 1)
+    ]
+    credits = [{"credit": "Made up", "licence": "CC0", "licence_text": "Do as you like."}]
+    index = {"format": 1, "language": folder.name, "credits": credits, "days": days}
+    practice = put(folder, "practice.json", pack("practice"))
+    put(folder, "index.json", index | {"practice": practice} | fields)
+
+
+def made_up_workspace(root):
+    (root / "configs").mkdir(parents=True)
+    for name in ("day", "en"):
+        (root / f"configs/{name}.yaml").touch()
+    packs = root / "output/packs"
+    write_edition(packs / "en", LADDER, ["mold", *DETOUR[:-3]], name="English", alphabet=ENGLISH)
+    norwegian = {"name": "Barn", "locale": "nb", "alphabet": ENGLISH + "æøå"}
+    write_edition(packs / "barn", ["bål", "bår", "bær", "tær"], ["sær"], **norwegian)
+    put(packs, "languages.json", {"format": 1, "languages": ["barn", "en"]})
+    return Workspace(root)
+
+
+class QuietHost(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+class Host(ThreadingHTTPServer):
+    request_queue_size = 64  # A page asks for all its modules at once.
+
+
+@contextmanager
+def hosting(folder, port=0):
+    """A plain static host with the folder under a sub-path. Yields the folder's address."""
+    with serving(Host(("127.0.0.1", port), partial(QuietHost, directory=folder.parent))) as server:
+        yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    root = tmp_path_factory.mktemp("site")
+    made_up_workspace(root).site(root / "host/games")
+    with hosting(root / "host/games") as address:
+        yield address
+
+
+class Player:
+    def __init__(self, page, address):
+        self.page, self.address = page, address
+        self.message, self.dialog = page.locator("#message"), page.get_by_role("dialog")
+        self.rungs, self.path = page.locator("#board .rung .spoken"), page.locator("#board .path")
+
+    def go(self, place):
+        """Open an address, and wait for its puzzle or its notice."""
+        self.page.evaluate("document.querySelector('#board > *, #notice > *')?.remove()")
+        self.page.goto(f"{self.address}#{place}")
+        self.page.locator("#board > *, #notice > p").first.wait_for()
+        return self
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def follow(self, name):
+        self.page.get_by_role("link", name=name, exact=True).click()
+
+    def enter(self, *words):
+        self.page.keyboard.type("".join(f"{word}\n" for word in words))
+
+    def tap_out(self, word):
+        for key in [*word, "Enter"]:
+            self.page.touchscreen.tap(*self.centre(f'[data-key="{key}"]'))
+
+    def centre(self, selector):
+        box = self.page.locator(selector).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def points(self, cells):
+        return [self.centre(f'[data-cell="{row},{column}"]') for row, column in cells]
+
+    def tap(self, *cells):
+        for point in self.points(cells):
+            self.page.touchscreen.tap(*point)
+
+    def drag(self, *cells):
+        """With a mouse that reports no point between these."""
+        first, *rest = self.points(cells)
+        self.page.mouse.move(*first)
+        self.page.mouse.down()
+        for point in rest:
+            self.page.mouse.move(*point)
+        self.page.mouse.up()
+
+    def swipe(self, *cells):
+        """With a finger that reports no point between these."""
+        touch = self.page.context.new_cdp_session(self.page)
+        for step, (x, y) in enumerate(self.points(cells)):
+            event = {"type": "touchMove" if step else "touchStart"}
+            touch.send("Input.dispatchTouchEvent", event | {"touchPoints": [{"x": x, "y": y}]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def steer(self, cells):
+        for key in keys_along(cells):
+            self.page.keyboard.press(key)
+
+    def is_told(self, text):
+        expect(self.message).to_contain_text(text)
+
+    def sees_whole(self, selector):
+        expect(self.page.locator(selector)).to_be_in_viewport(ratio=0.99)
+
+
+def keys_along(cells):
+    keys = ["ArrowDown"] * cells[0][0] + ["ArrowRight"] * cells[0][1] + ["Enter"]
+    return keys + [ARROWS[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(cells)]
+
+
+@pytest.fixture
+def arrive(browser):
+    """Makes players, at noon on TODAY. A script's error or an outside request fails the test."""
+    contexts, errors, urls = [], [], []
+
+    def new_player(address, size=PHONE, is_new=False, now=NOON, **options):
+        settings = {"has_touch": True, "service_workers": "block", "timezone_id": "UTC"}
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        context = browser.new_context(
+            viewport=viewport, reduced_motion="reduce", **settings | options
+        )
+        contexts.append(context)
+        context.on("weberror", lambda error: errors.append(error.error))
+        context.on("request", lambda request: urls.append((request.url, address)))
+        context.clock.install(time=now)
+        if not is_new:
+            context.add_init_script(f"if (location.host) {{ {RULES_READ} }}")
+        return Player(context.new_page(), address)
+
+    yield new_player
+    for context in contexts:
+        context.close()
+    assert errors == []
+    assert [url for url, address in urls if not url.startswith((address, "data:"))] == []
