@@ -32,7 +32,7 @@ class Option(NamedTuple):
 def _ranked(seating: Seating, slot: Slot, table: pl.DataFrame, salt: object) -> Iterator[Option]:
     """By the column `named`, then links, then what a run would deal, then the plainest words."""
     merits = (
-        -pl.col("named"),
+        -pl.col("named").cast(pl.Int64),
         pl.col("link_rank").fill_null(10**9) if "link_rank" in table.columns else pl.lit(10**9),
         ~passes(rules_of(slot, seating.edition, On.SCORED)),
         pl.col("obscurity") // PLAINNESS,
