@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from pipeline.calendar.days import Calendar
 from pipeline.calendar.practice import Exercise
 from pipeline.config.edition import EditionConfig
-from pipeline.config.folders import Folders
+from pipeline.config.folders import CLIENT, Folders
 from pipeline.io.files import write_whole
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Record
@@ -126,7 +126,9 @@ def withdraw(edition: EditionConfig, first: date) -> None:
 
 
 def write_root_files(folders: Folders) -> None:
-    """Name the exported languages in one file, since a static host cannot list a folder."""
+    """The client, and a list of the exported languages, since a static host cannot make one."""
+    for path in CLIENT.glob("[!.]*"):
+        write_whole(folders.packs / "client" / path.name, path.read_bytes(), scratch=folders.output)
     codes = sorted(index.parent.name for index in folders.packs.glob("*/index.json"))
     content = compact_json({"format": FORMAT, "languages": codes})
     write_whole(folders.packs / "languages.json", content, scratch=folders.output)

@@ -62,7 +62,7 @@ def _exported(packs: Path) -> dict[Path, bytes]:
     with _reading(packs / "languages.json") as content:
         folders = [packs / code for code in json.loads(content)["languages"]]
     files = {path: data for folder in folders for path, data in _edition_files(folder).items()}
-    files |= {packs / "client" / path.name: path.read_bytes() for path in CLIENT.glob("puzzles.*")}
+    files |= {packs / "client" / path.name: path.read_bytes() for path in CLIENT.glob("[!.]*")}
     return files | {packs / ".gitattributes": GITATTRIBUTES, packs / "languages.json": content}
 
 

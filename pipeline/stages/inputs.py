@@ -52,6 +52,7 @@ def packs(work: Work) -> object:
     credited = (*language.sources, language.frequencies)
     files = [edition.raw(each.licence_file) for each in credited if each.licence_file]
     files += [*edition.packs.rglob("*.json"), *edition.folders.packs.glob("*.*")]
+    files += edition.folders.packs.glob("client/*")
     return language, work.cut_off, edition.draft.stamps(files)
 
 
