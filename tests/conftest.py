@@ -9,6 +9,7 @@ import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from datetime import date
 from itertools import product
 from pathlib import Path
 from unittest.mock import patch
@@ -16,6 +17,7 @@ from unittest.mock import patch
 import pytest
 from filelock import FileLock
 
+from pipeline import Workspace, connect
 from pipeline.api.call import config_of
 from pipeline.config.folders import Folders
 from pipeline.ui.cli import main
@@ -104,6 +106,23 @@ class Desk:
     def curated(self):
         return self.root / "curated" / self.lang
 
+    @property
+    def edition(self):
+        return Workspace(self.root).edition(self.lang)
+
+    def write(self, name, text):
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(text, "utf-8")
+        return self.root / name
+
+    def rows(self, query):
+        with connect(self.root) as tables:
+            return tables.sql(query).fetchall()
+
+    def ids(self):
+        """Each scheduled puzzle's id by its date and slot."""
+        return {(p.date, p.slot): p.id for day in self.edition.days() for p in day.puzzles}
+
     def day(self, date):
         return json.loads((self.packs / f"{date}.json").read_bytes())
 
@@ -133,6 +152,14 @@ class Desk:
 
     def copy(self, root):
         return Desk(shutil.copytree(self.root, root), self.lang)
+
+
+def jan(day):
+    return date(2027, 1, day)
+
+
+def moved(before, after):
+    return {place for place in before if before[place] != after.get(place)}
 
 
 def config(desk):

@@ -1,0 +1,63 @@
+import re
+from dataclasses import FrozenInstanceError
+from pathlib import Path
+
+import pytest
+from conftest import jan
+from typer.main import get_command
+
+import pipeline
+from pipeline.ui.cli import app
+
+PAGE = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8")
+
+
+def test_the_examples_run(english, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(english.copy(tmp_path / "desk").root)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), {})
+    assert "2027-01-04 ladder-3" in capsys.readouterr().out
+
+
+def test_every_public_name_exists_and_is_documented():
+    assert [name for name in pipeline.__all__ if f"`{name}" not in PAGE] == []
+    assert all(getattr(pipeline, name) for name in pipeline.__all__)
+
+
+def test_every_command_is_a_method(built_toy):
+    methods = {name.rstrip("_") for name in dir(built_toy.edition) + dir(pipeline.Workspace)}
+    assert set(get_command(app).commands) <= methods
+
+
+def test_results_are_frozen(built_toy):
+    with pytest.raises(FrozenInstanceError):
+        built_toy.edition.day(jan(4)).puzzles[0].par = 1
+
+
+def test_edits_take_json_dry_run_and_reason_and_the_history_keeps_them(desk):
+    ladder = desk.edition.day(jan(9)).puzzles[0]
+    edits = [
+        ("mark", ladder.solution[1], "accepted"),
+        ("unmark", ladder.solution[1]),
+        ("veto", ladder.id),
+        ("unveto", ladder.id),
+        ("pin", "2027-01-09", "--id", ladder.id),
+        ("unpin", "2027-01-09"),
+        ("swap", "2027-01-12", "2027-01-18"),
+        ("approve", "2027-01-09", "--by", "Kim"),
+        ("unapprove", "2027-01-09"),
+    ]
+    for edit in edits:
+        before = desk.files()
+        assert desk.on(*edit, "--dry-run", "--json").json()["dry_run"] is True
+        assert desk.files() == before
+        assert desk.on(*edit, "--reason", f"to {edit[0]}", "--json").json()["action"] == edit[0]
+    before = desk.files()
+    foreseen = desk.run("--dry-run", "--json").json()["no"]["changes"]
+    assert desk.files() == before
+    assert desk.run("--json").json()["no"]["changes"] == foreseen != []
+    desk.run(days=22)
+    history = desk.edition.history()
+    assert [event.reason for event in history if event.reason] == [
+        f"to {edit[0]}" for edit in edits
+    ]
+    assert len(history[-2].changes) == len(foreseen)
