@@ -8,6 +8,8 @@ sources:
     credit: >-
       SCOWL 2020.12.07, by Kevin Atkinson and the contributors named in its notice, with lemmas
       from LemmInflect, by Brad Jascob, which derives them from the SPECIALIST Lexicon of the NIH.
+      SCOWL includes the UK Advanced Cryptics Dictionary (UKACD): Copyright (c) J Ross Beresford
+      1993-1999. All Rights Reserved.
     licence: SCOWL licence and MIT
     licence_file: en/scowl.LICENCE.txt
 frequencies:

@@ -43,6 +43,12 @@ def scowl_sizes(folder: Path, categories: Iterable[str], largest: int) -> dict[s
     return sizes
 
 
+def scowl_notice(readme: Path) -> bytes:
+    """The README's copyright section. Debian's own copyright file is older, and lacks holders."""
+    text = gzip.decompress(readme.read_bytes())
+    return text[text.index(b"COPYRIGHT, SOURCES, and CREDITS:") : text.index(b"\nFUTURE PLANS:")]
+
+
 def snapshot_english(scratch: Path) -> None:
     subprocess.run(["apt-get", "download", SCOWL], cwd=scratch, check=True)
     subprocess.run(["dpkg-deb", "-x", next(scratch.glob("scowl*.deb")), scratch], check=True)
@@ -55,7 +61,7 @@ def snapshot_english(scratch: Path) -> None:
         if is_plain(word) and (size <= 70 or word not in names)
     )
     write_snapshot(RAW / "en/scowl.tsv.xz", "word\tsize\tlemma\talso_name", rows)
-    notice = (scratch / "usr/share/doc/scowl/copyright").read_bytes()
+    notice = scowl_notice(scratch / "usr/share/doc/scowl/README.gz")
     licence = next(file for file in files("lemminflect") or () if file.name.startswith("LICENSE"))
     (RAW / "en/scowl.LICENCE.txt").write_bytes(
         notice + b"\n\nThe lemmas come from the lemminflect package:\n\n" + licence.read_binary()
