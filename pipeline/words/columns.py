@@ -1,5 +1,6 @@
 """Which cells of a word list hold which fields."""
 
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -152,7 +153,8 @@ def _is_running_text(rows: pl.DataFrame) -> bool:
     if 10 * words.str.contains(r"^\p{L}+$").sum() < 9 * len(words):
         return False
     if rows.height == 1:
-        return len(words) > 1
+        is_header = words.str.to_lowercase().is_in(list(chain(*HEADINGS.values()))).all()
+        return len(words) > 1 and not is_header
     # Tags repeat, and so do the words of definitions, which also differ from a headword's case.
     is_one_case = (words.str.to_lowercase() == words).n_unique() == 1
     return len(words) >= 3 * len(lines) and is_one_case and 50 * words.n_unique() > 49 * len(words)

@@ -64,9 +64,8 @@ def frequency_key(edition: EditionConfig) -> pl.Expr:
         return pl.col("word")
     from wordfreq.preprocess import preprocess_text
 
-    code: Any = (
-        settings.wordfreq or edition.locale
-    )  # It takes a code, though it is typed otherwise.
+    # It takes a code, though it is typed otherwise.
+    code: Any = settings.wordfreq or edition.locale
     keys = {letter: preprocess_text(letter, code) for letter in edition.language.alphabet}
     folded = {letter: key for letter, key in keys.items() if key != letter}
     return pl.col("word").str.replace_many(folded) if folded else pl.col("word")

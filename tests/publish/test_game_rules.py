@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import unicodedata
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -23,6 +24,22 @@ def lexicon(path):
     return tiers, ladders.neighbours_of(tiers)
 
 
+@cache
+def familiar_part(path):
+    known = {word: tier for word, tier in lexicon(path)[0].items() if tier == "familiar"}
+    return known, ladders.neighbours_of(known)
+
+
+def familiar_way(path, word, end):
+    """The shown way by familiar words, from a word of any tier."""
+    (tiers, neighbours), (known, near) = lexicon(path), familiar_part(path)
+    if word not in known:
+        steps = [other for other in neighbours[word] if other in known]
+        near = defaultdict(list, near) | {word: steps} | {s: [*near[s], word] for s in steps}
+        known = known | {word: tiers[word]}
+    return ladders.shown_way(near, known, word, end)
+
+
 def ladder_cases(folder, index, ladder, luck):
     tiers, neighbours = lexicon(folder / ladder["lexicon"])
     words = list(tiers)
@@ -33,10 +50,11 @@ def ladder_cases(folder, index, ladder, luck):
             yield "moves", [index, word, typed], move in neighbours[word]
     hidden = [word for word in words if tiers[word] == "hidden"]
     for word in (ladder["start"], ladder["end"], luck.choice(words), luck.choice(hidden)):
-        familiar = {w: tier for w, tier in tiers.items() if tier == "familiar" or w == word}
-        for any_word, known in ((True, tiers), (False, familiar)):
-            near = neighbours if any_word else ladders.neighbours_of(known)
-            way = ladders.shown_way(near, known, word, ladder["end"])
+        ways = {
+            True: ladders.shown_way(neighbours, tiers, word, ladder["end"]),
+            False: familiar_way(folder / ladder["lexicon"], word, ladder["end"]),
+        }
+        for any_word, way in ways.items():
             hint = {"next": way[1] if way and way[1:] else None, "remaining": way and len(way) - 1}
             yield "hints", [index, word, any_word], hint
 

@@ -7,14 +7,20 @@ EXPECTED = {
     "en": {
         "featured familiar": "fake fare bare app cafe wifi hiker pimple spices spicy god church",
         "familiar": "kill gay the",
-        "accepted": "mike harry peter maria shes whats sera mas dos soli genii",
+        "accepted": "mike harry peter maria shes whats sera mas dos soli genii "
+        "moot grad grads bling",
         "hidden": "rape raped rapes fucking shitty porno whores",
-        "blocked": "spic spics niggers faggots retarded",
+        "blocked": "spic spics niggers faggots retarded taig taigs crip crips",
+        "hidden blocked": "jailbait butthole buttholes fisting rimming pegging fack",
+        "familiar featured": "fist rim peg script offer",
+        "accepted familiar featured": "bot bio morph leant maths mishit",
     },
     "nb": {
         "featured familiar": "ski mai museum golf gutta chat båt hus huset pult slutt kikke",
-        "accepted": "harry jensen arne city house tron mysen kvm dvd abc",
-        "hidden": "hore horer horene fitta knuller voldtekten barnepornografi",
+        "accepted": "harry jensen arne city house tron mysen kvm dvd abc "
+        "sid val pers sten stod ide støl",
+        "accepted familiar featured": "gåtur gåturen date",
+        "hidden": "hore horer horene fitta knuller voldtekten barnepornografi transe soper",
         "blocked": "neger negeren negrene",
     },
 }
@@ -34,9 +40,9 @@ def test_tiers_agree_with_what_people_know(real_root):
     figures = prevalence_figures(
         table(real_root, "FROM en.words"), outside("prevalence-sample.csv")
     )
-    assert figures["familiar words that are known"] >= 0.98
-    assert figures["known words that are familiar"] >= 0.70
-    assert figures["obscurity against prevalence"] >= 0.87
+    assert figures["familiar words that are known"] >= 0.986
+    assert figures["known words that are familiar"] >= 0.811
+    assert figures["obscurity against prevalence"] >= 0.882
 
 
 def test_explain(english):

@@ -106,6 +106,7 @@ def test_skipped_lines_are_counted_with_examples(word_file):
     ("content", "message"),
     [
         ("", "holds no words"),
+        ("Word,Count\n", "holds no words (lines skipped: 1 title or header)"),
         ("cat\t1\ndog\tmany\ncow\t3\n", 'line 2: "many" is not a count'),
         ('["cat",\n"dog"', "line 2: not valid JSON"),
         ('["cat", null]', "entry 2"),
