@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pipeline.api import *  # noqa: F403
-    from pipeline.ui.workspace import Workspace
+    from pipeline.ui.workspace import Edition, Workspace
 
 __all__ = [
     "Workspace", "Edition", "WordFile", "connect",
@@ -24,6 +24,5 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'pipeline' has no attribute {name!r}")
-    return getattr(
-        import_module("pipeline.ui.workspace" if name == "Workspace" else "pipeline.api"), name
-    )
+    home = "pipeline.ui.workspace" if name in ("Workspace", "Edition") else "pipeline.api"
+    return getattr(import_module(home), name)

@@ -10,6 +10,7 @@ from pipeline.api import running, snapshots, status
 from pipeline.api.call import config_of, locked
 from pipeline.api.editor import Editor
 from pipeline.api.results import (
+    Credits,
     Day,
     Explanation,
     Puzzle,
@@ -25,6 +26,7 @@ from pipeline.calendar.file import calendar_path
 from pipeline.calendar.history import Event, record_event
 from pipeline.io.errors import InputError, PuzzleError, Stale
 from pipeline.io.files import file_stamp
+from pipeline.publish.credits import credits_of, licence_of
 from pipeline.publish.sheet import sheet_text
 from pipeline.stages.publishing import files_through
 from pipeline.stages.runner import Progress
@@ -163,6 +165,12 @@ class Edition(Editor, Words):
         """The days as CSV, a row a puzzle."""
         with self._work() as work:
             return sheet_text(work.books.calendar, work.books.stretch(first, last))
+
+    def _for_print(self, first: date, last: date | None) -> tuple[list[Day], Credits]:
+        with self._work() as work:
+            days = [status.day_of(work.books, when) for when in work.books.stretch(first, last)]
+            sources = tuple((each["credit"], each["licence"]) for each in credits_of(work.edition))
+            return days, Credits(sources=sources, licence=licence_of(work.edition))
 
     def pack_files(self) -> dict[str, bytes]:
         """The packs of every scheduled day, withheld ones too, by their paths."""

@@ -85,6 +85,12 @@ class Day:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Credits:
+    sources: tuple[tuple[str, str], ...]  # Each one's credit and licence.
+    licence: str  # The puzzles' own.
+
+
+@dataclass(frozen=True, kw_only=True)
 class Run:
     edition: str
     first: dt.date | None

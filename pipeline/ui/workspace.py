@@ -1,6 +1,7 @@
-"""The public Workspace: the API's, with the commands that make pages."""
+"""The public Workspace and Edition: the API's, with the commands that make pages."""
 
 from collections.abc import Sequence
+from datetime import date
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +12,28 @@ if TYPE_CHECKING:
     from werkzeug.serving import BaseWSGIServer
 
 
+class Edition(api.Edition):
+    def print(
+        self,
+        first: date,
+        last: date | None = None,
+        *,
+        out: str | PathLike[str],
+        svg: str | PathLike[str] | None = None,
+    ) -> Path:
+        """Write the days as pages for paper, and as drawings in the folder `svg`. Returns `out`."""
+        from pipeline.ui.paper.pages import Paper
+        from pipeline.ui.paper.text import Text
+
+        paper = Paper(Text(self.locale, self._alphabet), *self._for_print(first, last))
+        paper.write(Path(out), Path(svg) if svg else None)
+        return Path(out)
+
+
 class Workspace(api.Workspace):
+    def edition(self, code: str) -> Edition:
+        return Edition(self._home, code)
+
     def report(self, lang: Sequence[str] | None = None) -> Path:
         """Write the HTML report. Returns the page to open."""
         from pipeline.ui.report.pages import write_report

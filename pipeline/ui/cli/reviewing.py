@@ -19,6 +19,7 @@ from pipeline.ui.cli.app import (
     note,
     plain,
     print_json,
+    warn,
     workspace_of,
 )
 from pipeline.ui.wording import change_line, counted, event_line, skipped_line, warning
@@ -95,6 +96,26 @@ def history(context: typer.Context, lang: Langs = None, as_json: Json = False) -
 def sheet(context: typer.Context, first: From, lang: Lang, last: To = None) -> None:
     """Print days as CSV, a row a puzzle."""
     print(edition_of(context, lang).sheet(api.parse_date(first), date_if(last)), end="")
+
+
+@app.command("print")
+def print_days(
+    context: typer.Context,
+    first: From,
+    lang: Lang,
+    out: Annotated[Path, typer.Option(metavar="FILE.html", help="The pages to write.")],
+    last: To = None,
+    svg: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Draw each puzzle and solution here too.")
+    ] = None,
+) -> None:
+    """Lay days out for paper, a day a page."""
+    edition = workspace_of(context).edition(lang)
+    edition.print(api.parse_date(first), date_if(last), out=out, svg=svg)
+    # Paper cannot be taken back.
+    warn(each for each in edition.status().warnings if each.code in ("behind", "unscreened"))
+    drawings = f" The drawings are in {api.shown(svg)}." if svg else ""
+    print(f"Open {api.shown(out)} in a browser, and print it on A4 or Letter.{drawings}")
 
 
 @app.command()

@@ -1,0 +1,76 @@
+"""How large a day's tiles can be on one page. Lengths are in millimetres, as in style.css.
+
+The browser does the real layout. Where a day outgrows this estimate, it runs on to another page.
+"""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pipeline import api
+
+WIDTH, HEIGHT = 186, 252  # Inside the margins of A4, the narrower, and of Letter, the shorter.
+SMALLEST_TILE, LARGEST_TILE, TILE_STEP = 6.0, 12.0, 0.25  # The smallest still takes handwriting.
+GAP, NARROWEST_CARD, HEADER = 5, 28, 17
+TITLE, BODY, SMALL = 4.6, 3.0, 2.3  # Type sizes.
+LETTER_WIDTH, LINE_HEIGHT = 0.56, 1.25  # As shares of the type size.
+
+
+def wrapped(text: str, width: float, size: float = BODY) -> list[str]:
+    return textwrap.wrap(text, int(width / (size * LETTER_WIDTH)))
+
+
+def text_height(text: str, width: float = WIDTH, size: float = BODY) -> float:
+    return len(wrapped(text, width, size)) * size * LINE_HEIGHT
+
+
+@dataclass(frozen=True)
+class Card:
+    """A puzzle or its solution, with a name above it and notes below."""
+
+    name: str
+    picture: api.Picture
+    notes: Sequence[str]
+
+    @property
+    def columns(self) -> int:
+        return max(map(len, self.picture.rows))
+
+    def width(self, tile: float) -> float:
+        return max(self.columns * tile, NARROWEST_CARD)
+
+    def height(self, tile: float) -> float:
+        words = sum(text_height(line, self.width(tile)) for line in (self.name, *self.notes))
+        return len(self.picture.rows) * tile + words + GAP
+
+
+@dataclass
+class Section:
+    """A day's puzzles of one kind, under their rules."""
+
+    rules: str
+    cards: Sequence[Card]
+    tile: float = SMALLEST_TILE
+
+    def height(self) -> float:
+        """With the cards side by side, in as many rows as they need."""
+        rows: list[float] = []
+        room = 0.0
+        for card in self.cards:
+            if card.width(self.tile) > room:
+                rows.append(0)
+                room = WIDTH
+            room -= card.width(self.tile) + GAP
+            rows[-1] = max(rows[-1], card.height(self.tile))
+        return text_height(self.rules) + GAP + sum(rows)
+
+
+def enlarge(sections: Sequence[Section], title: str, credits: str) -> None:
+    """Grow the sections' tiles by turns, for as long as the day keeps to one page."""
+    room = HEIGHT - HEADER - text_height(title, size=TITLE) - text_height(credits, size=SMALL)
+    for _ in range(round((LARGEST_TILE - SMALLEST_TILE) / TILE_STEP)):
+        for section in sections:
+            section.tile += TILE_STEP
+            is_too_wide = any(card.width(section.tile) > WIDTH for card in section.cards)
+            if is_too_wide or sum(each.height() for each in sections) > room:
+                section.tile -= TILE_STEP

@@ -1,0 +1,65 @@
+"""What a printed page says, in the game's own words where it has them."""
+
+import json
+from datetime import date
+from pathlib import Path
+
+from pipeline import api
+from pipeline.ui.player.files import PAGE
+
+NORWEGIAN = ("nb", "nn", "no")
+
+
+def noun_of(puzzle: api.Puzzle) -> str:
+    return puzzle.slot.partition("-")[0]
+
+
+class Text:
+    def __init__(self, locale: str, alphabet: str) -> None:
+        self.language = "nb" if locale.lower().partition("-")[0] in NORWEGIAN else "en"
+        game, paper = (
+            json.loads((folder / "strings" / f"{self.language}.json").read_bytes())
+            for folder in (PAGE, Path(__file__).parent)
+        )
+        self._strings = game | paper
+        # A tile holds one letter, so ß cannot become SS. Beside a dotless ı, i keeps its dot.
+        self._capitals = {"ß": "ẞ"} | ({"i": "İ"} if "ı" in alphabet else {})
+
+    def __call__(self, key: str, **values: object) -> str:
+        """The string with its names filled in. A kind that the game lacks has none."""
+        string = self._strings.get(key, "")
+        if isinstance(string, dict):
+            string = string["one" if values["count"] == 1 else "other"]
+        return str(string).format_map(values)
+
+    def capitals(self, letters: str) -> str:
+        return "".join(self._capitals.get(letter, letter.upper()) for letter in letters)
+
+    def date(self, day: date) -> str:
+        weekday = self("paper.weekdays").split()[day.weekday()]
+        month = self("paper.months").split()[day.month - 1]
+        return self("paper.date", weekday=weekday, day=day.day, month=month, year=day.year)
+
+    def rules(self, noun: str) -> str:
+        return " ".join(self(f"rules.{noun}.{part}") for part in (1, 2, 3)).strip()
+
+    def name(self, puzzle: api.Puzzle) -> str:
+        noun, _, label = puzzle.slot.partition("-")
+        return self(f"{noun}.name", label=label.replace("x", "×")) or puzzle.slot
+
+    def par(self, puzzle: api.Puzzle) -> str:
+        return self("par", score=self(f"{noun_of(puzzle)}.score", count=puzzle.par) or puzzle.par)
+
+    def clues(self, puzzle: api.Puzzle) -> list[str]:
+        """What a solver must be told beside the tiles."""
+        link, barred = puzzle.details.get("link"), ", ".join(puzzle.details.get("barred", ()))
+        lines = (
+            self.par(puzzle),
+            link and self(f"link.{link}"),
+            barred and self("ladder.barredList", words=self.capitals(barred)),
+        )
+        return [line for line in lines if line]
+
+    def answers(self, puzzle: api.Puzzle) -> list[str]:
+        """The solution's words, where its picture does not read as words."""
+        return [self.capitals(" ".join(puzzle.solution))] if puzzle.picture.is_path else []
