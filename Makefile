@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: puzzles report preview notebooks test lint bench quality wordlists pins clean
+.PHONY: puzzles report preview notebooks test soak lint bench quality wordlists pins clean
 
 puzzles: .venv/.installed
 	$(BIN)/puzzles run $(ARGS)
@@ -17,6 +17,10 @@ notebooks: .venv/.notebooks
 
 test: .venv/.dev node_modules/.installed
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+soak: .venv/.dev
+	PUZZLES_SEQUENCES=$${PUZZLES_SEQUENCES:-1000} $(BIN)/pytest tests/test_state_machine.py \
+		--numprocesses auto --dist worksteal $(ARGS)
 
 lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check

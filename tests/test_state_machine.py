@@ -1,0 +1,365 @@
+"""Random weeks of an editor's commands and mishaps, on the toy language.
+
+A step is a few moves and then a run. No command may change a released byte unasked, and the run
+must work, if need be after the cures that its refusals name. To add a command, add a `@move`.
+PUZZLES_SEQUENCES sets the number of sequences, and a failure prints its commands.
+"""
+
+import json
+import os
+import re
+import shlex
+import shutil
+from contextlib import suppress
+from datetime import date, timedelta
+from itertools import count
+from pathlib import Path
+from random import Random
+from unittest.mock import patch
+
+import pytest
+import yaml
+from conftest import TODAY, Result, make_toy
+from hypothesis import HealthCheck, Phase, event, note, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+
+import pipeline
+
+SEQUENCES = int(os.environ.get("PUZZLES_SEQUENCES", 8))
+SHARE = 25  # Sequences in one test, so that xdist can spread them.
+STEPS, DAYS, MOST_CURES = 3, 6, 12
+RELEASED_AHEAD = timedelta(2)
+EASY, HARD = {"level": 1, "par": [3, 3]}, {"level": 2, "par": [4, 6], "detour": True}
+SETTINGS = {  # The first value of each is the one at the start, and the loosest.
+    "seed": [1, 2],
+    "publish_ahead_days": [None, 0, 3],
+    "ladders.lengths": [[3]],
+    "ladders.levels": [[EASY, HARD], [EASY], [EASY | {"par": [2, 3]}, HARD | {"par": [5, 6]}]],
+    "grids.designs_per_day": [1],
+    "grids.slots": [[{"size": "4x4"}], [{"size": "5x5"}], [{"size": "4x4"}] * 2, []],
+    "rests.endpoint_days": [1, 3, 6],
+    "rests.planted_days": [3, 10],
+    "rests.middle_uses": [4, 2],
+    "rests.middle_days": [5],
+    "rests.passage_days": [1, 4],
+}
+FIRST_SETTINGS = {key: values[0] for key, values in SETTINGS.items()}
+WAIVERS = "par", "detour", "endpoint-rest", "middle-rest", "passage-rest", "planted-rest"
+MOVES = {}
+
+
+class Killed(BaseException):
+    """Nothing in the product catches this, as nothing can catch a kill."""
+
+
+def move(method):
+    MOVES[method.__name__] = method
+    return method
+
+
+def write_settings(desk, chosen):
+    tree = {}
+    for key, value in chosen.items():
+        part, _, name = key.rpartition(".")
+        if value is not None:
+            (tree.setdefault(part, {}) if part else tree)[name] = value
+    (desk.root / "configs/day.yaml").write_text(yaml.safe_dump(tree), "utf-8")
+
+
+class Players:
+    """What players have met. It is known from the packs alone, never from the product's records."""
+
+    def __init__(self, desk):
+        self.desk, self.clock = desk, date.fromisoformat(TODAY)
+        self.met = {}  # For each day, the bytes of its pack and of its lexicons.
+        self.reissued = set()  # The days that may get a new revision.
+
+    def packs(self):
+        found = {}
+        for path in self.desk.packs.glob("????-??-??.json"):
+            content = path.read_bytes()
+            lexicons = (self.desk.packs / x["lexicon"] for x in json.loads(content)["ladders"])
+            found[date.fromisoformat(path.stem)] = content, *map(Path.read_bytes, lexicons)
+        return found
+
+    @property
+    def released(self):
+        return max([self.clock + RELEASED_AHEAD, *self.met])
+
+    def out(self):
+        return {day: pack for day, pack in self.packs().items() if day <= self.released}
+
+    def give_up(self, first):
+        self.met = {day: pack for day, pack in self.met.items() if day < first}
+
+    def check(self, before):
+        """`before` has the released packs that were out before the command."""
+        now, today = self.packs(), self.released - RELEASED_AHEAD
+        for day, old in (before | self.met).items():
+            if day not in now:
+                assert day not in before or day > today, f"the live pack of {day} is gone"
+            elif now[day] != old:
+                assert day in self.reissued, f"{day} changed unasked"
+                assert json.loads(now[day][0])["revision"] > json.loads(old[0])["revision"], day
+                self.met[day] = now[day]
+
+    def meet(self):
+        out = self.out()
+        self.met |= out
+        self.reissued -= out.keys()
+
+
+class Editor(RuleBasedStateMachine):
+    def __init__(self, template, root, share):
+        super().__init__()
+        self.desk, self.share, self.steps = template.copy(root), share, count()
+        self.players = Players(self.desk)
+        self.players.meet()
+        self.true_day, self.settings = self.players.clock, dict(FIRST_SETTINGS)
+        self.commits = []  # What git has of curated/, oldest first.
+        self.fuse = None  # How many more writes the next command gets.
+        self.marked, self.vetoed, self.pinned = ["bbb"], ["0" * 12], [self.true_day]
+        self.commit()
+
+    def teardown(self):
+        shutil.rmtree(self.desk.root)
+
+    # Commands
+
+    def attempt(self, *arguments):
+        """Any command, which may be refused or killed, but may not crash."""
+        arguments, players = list(map(str, arguments)), self.players
+        before, fuse, self.fuse = players.out(), self.fuse, None
+        writes = count()
+
+        def fused(write):
+            def write_or_die(*parts, **named):
+                if next(writes) == fuse:
+                    raise Killed
+                return write(*parts, **named)
+
+            return write_or_die
+
+        note(f"PUZZLES_TODAY={players.clock} puzzles {shlex.join(arguments)}")
+        result = Result(137, "", f"Killed before write {fuse}.")
+        with (
+            patch.dict(os.environ, PUZZLES_TODAY=str(players.clock)),
+            patch.multiple(Path, replace=fused(Path.replace), unlink=fused(Path.unlink)),
+            suppress(Killed),
+        ):
+            result = self.desk.on(*arguments, code=None)
+        result.err = re.sub(r"(?m)^no: \w+\n", "", result.err)
+        event(f"{arguments[0]} exits {result.code}")
+        if result.code:
+            note(f"  exit {result.code}: {result.err}")
+        if result.code in (0, 137):
+            days = [date.fromisoformat(a) for a in arguments if re.fullmatch(r"\d+-\d+-\d+", a)]
+            if arguments[0] == "reissue":
+                players.reissued.update(days)
+            if arguments[0] == "restart":
+                players.give_up(first := min(days, default=date.min))
+                before = {day: pack for day, pack in before.items() if day < first}
+        players.check(before)
+        return result
+
+    def cure(self, said, preference):
+        """Do as a refusal says. A step sticks to one of the ways out, so a false one goes round."""
+        commands = [shlex.split(found) for found in re.findall(r"`puzzles ([^`]+)`", said)]
+        if "from git" in said and self.newest and preference == "git":
+            names = re.findall(r"\w+\.jsonl|lexicons", re.search(r".*from git", said)[0])
+            self.check_out(self.newest, *names)
+            self.newest = None
+        elif "git checkout COMMIT" in said:
+            self.check_out(self.older, "lexicons")
+        elif "Cannot fill" in said:
+            named = [key for key in SETTINGS if key in said]
+            self.configure({key: FIRST_SETTINGS[key] for key in named})
+        else:
+            assert commands, f"no way out is named in: {said}"
+            command = next((c for c in commands if c[0] == preference), commands[0])
+            return self.attempt(*command, *["--yes"] * (command[0] == "restart"))
+        return None
+
+    def run_with_cures(self):
+        preference, result = self.pick(["git", "reissue", "restart"]), None
+        for _ in range(MOST_CURES):
+            if not (result and result.code):
+                result = self.attempt("run", "--days", DAYS, "--json")
+                if not result.code:
+                    return result.json()["no"]
+            event(f"cured: {re.sub(r'[^a-zA-Z ]+', '', result.err.split(': ')[-1])[:30]}")
+            result = self.cure(result.err, preference)
+        raise AssertionError("The cures go round in a circle.")
+
+    # What moves are made of
+
+    def pick(self, choices):
+        return self.luck.choice(list(choices))
+
+    def day(self, earliest, latest):
+        return self.players.clock + timedelta(self.luck.randint(earliest, latest))
+
+    def puzzle(self):
+        """One that was scheduled when the step began."""
+        return self.pick(self.scheduled)
+
+    def configure(self, changes):
+        note(f"settings: {changes}")
+        self.settings |= changes
+        write_settings(self.desk, self.settings)
+
+    def curated(self):
+        paths = (path for path in self.desk.curated.rglob("*") if path.is_file())
+        return {path.relative_to(self.desk.curated).as_posix(): path.read_bytes() for path in paths}
+
+    def commit(self):
+        self.commits.append(self.curated())
+        days = pipeline.Workspace(self.desk.root).edition("no").days()
+        self.scheduled = [puzzle for day in days for puzzle in day.puzzles]
+        self.older = self.newest = None
+        self.has_lost_a_record = False
+
+    def check_out(self, commit, *names):
+        note(f"git brings back {names} of commit {[*self.commits, commit].index(commit)}")
+        for name in self.curated():
+            if name.startswith(names):
+                (self.desk.curated / name).unlink()
+        for name, content in commit.items():
+            if name.startswith(names):
+                (self.desk.curated / name).write_bytes(content)
+        # A calendar from before a restart can bring a reissue of its own.
+        lines = commit.get("calendar.jsonl", b"").decode()
+        reissued = re.findall(r'"day": "(\S+)", "revision": [^1]', lines)
+        self.players.reissued.update(map(date.fromisoformat, reissued))
+
+    def may_lose_a_record(self):
+        """With both curated/ older and output/ gone, nothing could know what was released."""
+        may, self.has_lost_a_record = not self.has_lost_a_record, True
+        return may
+
+    # Moves
+
+    @move
+    def days_pass(self):
+        self.players.clock = self.true_day = self.true_day + timedelta(self.pick([1, 1, 2, 3, 8]))
+
+    @move
+    def clock_is_wrong(self):
+        self.players.clock = self.true_day + timedelta(self.pick([-20, -3, -1, 2, 9]))
+
+    @move
+    def mark(self):
+        self.marked.append(word := self.pick(self.puzzle().solution))
+        self.attempt("mark", word, self.pick(["blocked", "hidden", "accepted", "familiar"]))
+
+    @move
+    def veto(self):
+        self.vetoed.append(self.puzzle().id)
+        self.attempt("veto", self.vetoed[-1])
+
+    @move
+    def pin(self):
+        puzzle, day = self.puzzle(), self.day(0, DAYS + 2)
+        day = self.pick([day, day, puzzle.date])
+        wish = "--ladder" if puzzle.kind == "ladders" else "--word", *puzzle.words
+        waivers = [f"--waive={name}" for name in WAIVERS if self.luck.random() < 0.5]
+        waivers = [w for w in waivers if puzzle.kind == "ladders" or "rest" in w]
+        self.pinned.append(day)
+        self.attempt("pin", day, *wish, "--slot", puzzle.slot, "--theme", self.pick("AB"), *waivers)
+
+    @move
+    def take_back(self):
+        edits = {"unmark": self.marked, "unveto": self.vetoed, "unpin": self.pinned}
+        command = self.pick([name for name, made in edits.items() if made[1:]] or edits)
+        self.attempt(command, edits[command][-1])
+
+    @move
+    def reissue(self):
+        self.attempt("reissue", self.day(-1, 2))
+
+    @move
+    def veto_and_reissue(self):
+        puzzle = self.pick(self.scheduled[:9])
+        fuse, self.fuse = self.fuse, None
+        self.attempt("veto", puzzle.id)
+        self.fuse = fuse
+        self.attempt("reissue", puzzle.date)
+
+    @move
+    def restart(self):
+        self.attempt("restart", "--yes", *self.pick([[], *[["--from", self.day(-1, 4)]] * 3]))
+
+    @move
+    def change_a_setting(self):
+        key = self.pick(key for key, values in SETTINGS.items() if values[1:])
+        self.configure({key: self.pick(v for v in SETTINGS[key] if v != self.settings[key])})
+
+    @move
+    def cut_off(self):
+        command = self.pick([["export"], ["run", "--days", DAYS]])
+        self.attempt(*command, "--through", self.day(-2, 4))
+
+    @move
+    def run_further(self):
+        self.attempt(self.pick(["run", "schedule"]), "--days", DAYS + self.pick([1, 3]))
+
+    @move
+    def older_calendar(self):
+        self.newest, self.older = self.newest or self.curated(), self.pick(self.commits)
+        names = self.pick([["calendar.jsonl"], ["calendar.jsonl", "lexicons"], [""]])
+        if names != [""] or self.may_lose_a_record():
+            self.check_out(self.older, *names)
+
+    @move
+    def delete_output(self):
+        name = self.pick(["output", "output", "output/packs", "output/packs/no/index.json"])
+        if self.may_lose_a_record() and (path := self.desk.root / name).exists():
+            note(f"rm -r {name}")
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+    @move
+    def kill(self):
+        self.pick([self.veto, self.mark, self.days_pass])()
+        self.fuse = self.luck.randrange(12)
+        self.pick([self.cut_off, self.veto_and_reissue, self.restart, self.run_further])()
+
+    @rule(
+        moves=st.lists(st.sampled_from(sorted(MOVES)), min_size=2, max_size=3), dice=st.integers()
+    )
+    def step(self, moves, dice):
+        self.luck = Random(f"{self.share} {next(self.steps)} {moves} {dice}")
+        for name in moves:
+            MOVES[name](self)
+        through = self.run_with_cures()["through"] or "9999"
+        out = self.players.packs()
+        assert [day for day in self.players.met if str(day) <= through and day not in out] == []
+        self.players.meet()
+        with patch.dict(os.environ, PUZZLES_TODAY=str(self.players.clock)):
+            assert pipeline.Workspace(self.desk.root).edition("no").verify().faults == ()
+        self.commit()
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory, fixed_today):
+    desk = make_toy(tmp_path_factory.mktemp("template") / "toy")
+    write_settings(desk, FIRST_SETTINGS)
+    desk.run(days=DAYS)
+    return desk
+
+
+@pytest.mark.parametrize("share", range(0, SEQUENCES, SHARE))
+def test_no_slip_changes_a_released_day_or_leaves_a_workspace_stuck(template, tmp_path, share):
+    folders = (tmp_path / str(number) for number in count())
+    run_state_machine_as_test(
+        seed(share)(lambda: Editor(template, next(folders), share)),
+        settings=settings(
+            max_examples=min(SHARE, SEQUENCES - share),
+            stateful_step_count=STEPS,
+            phases=[Phase.generate],  # A sequence is short as it is, and shrinking takes minutes.
+            report_multiple_bugs=False,
+            database=None,
+            deadline=None,
+            suppress_health_check=list(HealthCheck),
+        ),
+    )
