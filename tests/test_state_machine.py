@@ -20,14 +20,14 @@ from unittest.mock import patch
 import pytest
 import yaml
 from conftest import TODAY, Result, make_toy
-from hypothesis import HealthCheck, Phase, event, note, seed, settings
+from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 import pipeline
 
 SEQUENCES = int(os.environ.get("PUZZLES_SEQUENCES", 8))
-SHARE = 25  # Sequences in one test, so that xdist can spread them.
+SHARE = 10  # Sequences in one test, so that xdist can spread them.
 STEPS, DAYS, MOST_CURES = 3, 6, 12
 RELEASED_AHEAD = timedelta(2)
 EASY, HARD = {"level": 1, "par": [3, 3]}, {"level": 2, "par": [4, 6], "detour": True}
@@ -46,7 +46,7 @@ SETTINGS = {  # The first value of each is the one at the start, and the loosest
 }
 FIRST_SETTINGS = {key: values[0] for key, values in SETTINGS.items()}
 WAIVERS = "par", "detour", "endpoint-rest", "middle-rest", "passage-rest", "planted-rest"
-MOVES = {}
+MOVES = []
 
 
 class Killed(BaseException):
@@ -54,7 +54,8 @@ class Killed(BaseException):
 
 
 def move(method):
-    MOVES[method.__name__] = method
+    """Add a move. One that is added twice is made twice as often."""
+    MOVES.append(method)
     return method
 
 
@@ -65,6 +66,12 @@ def write_settings(desk, chosen):
         if value is not None:
             (tree.setdefault(part, {}) if part else tree)[name] = value
     (desk.root / "configs/day.yaml").write_text(yaml.safe_dump(tree), "utf-8")
+
+
+def curated(desk):
+    return {
+        name.removeprefix("curated/no/"): data for name, data in desk.files("curated/no").items()
+    }
 
 
 class Players:
@@ -111,13 +118,13 @@ class Players:
 
 
 class Editor(RuleBasedStateMachine):
-    def __init__(self, template, root, share):
+    def __init__(self, template, first_commit, root):
         super().__init__()
-        self.desk, self.share, self.steps = template.copy(root), share, count()
+        self.desk, self.name = template.copy(root), root.name
         self.players = Players(self.desk)
         self.players.meet()
         self.true_day, self.settings = self.players.clock, dict(FIRST_SETTINGS)
-        self.commits = []  # What git has of curated/, oldest first.
+        self.commits = [first_commit]  # What git has of curated/, oldest first.
         self.fuse = None  # How many more writes the next command gets.
         self.marked, self.vetoed, self.pinned = ["bbb"], ["0" * 12], [self.true_day]
         self.commit()
@@ -150,7 +157,6 @@ class Editor(RuleBasedStateMachine):
         ):
             result = self.desk.on(*arguments, code=None)
         result.err = re.sub(r"(?m)^no: \w+\n", "", result.err)
-        event(f"{arguments[0]} exits {result.code}")
         if result.code:
             note(f"  exit {result.code}: {result.err}")
         if result.code in (0, 137):
@@ -188,7 +194,6 @@ class Editor(RuleBasedStateMachine):
                 result = self.attempt("run", "--days", DAYS, "--json")
                 if not result.code:
                     return result.json()["no"]
-            event(f"cured: {re.sub(r'[^a-zA-Z ]+', '', result.err.split(': ')[-1])[:30]}")
             result = self.cure(result.err, preference)
         raise AssertionError("The cures go round in a circle.")
 
@@ -209,12 +214,8 @@ class Editor(RuleBasedStateMachine):
         self.settings |= changes
         write_settings(self.desk, self.settings)
 
-    def curated(self):
-        paths = (path for path in self.desk.curated.rglob("*") if path.is_file())
-        return {path.relative_to(self.desk.curated).as_posix(): path.read_bytes() for path in paths}
-
     def commit(self):
-        self.commits.append(self.curated())
+        self.commits.append(curated(self.desk))
         days = pipeline.Workspace(self.desk.root).edition("no").days()
         self.scheduled = [puzzle for day in days for puzzle in day.puzzles]
         self.older = self.newest = None
@@ -222,7 +223,7 @@ class Editor(RuleBasedStateMachine):
 
     def check_out(self, commit, *names):
         note(f"git brings back {names} of commit {[*self.commits, commit].index(commit)}")
-        for name in self.curated():
+        for name in curated(self.desk):
             if name.startswith(names):
                 (self.desk.curated / name).unlink()
         for name, content in commit.items():
@@ -241,6 +242,7 @@ class Editor(RuleBasedStateMachine):
     # Moves
 
     @move
+    @move
     def days_pass(self):
         self.players.clock = self.true_day = self.true_day + timedelta(self.pick([1, 1, 2, 3, 8]))
 
@@ -258,6 +260,7 @@ class Editor(RuleBasedStateMachine):
         self.vetoed.append(self.puzzle().id)
         self.attempt("veto", self.vetoed[-1])
 
+    @move
     @move
     def pin(self):
         puzzle, day = self.puzzle(), self.day(0, DAYS + 2)
@@ -305,8 +308,9 @@ class Editor(RuleBasedStateMachine):
         self.attempt(self.pick(["run", "schedule"]), "--days", DAYS + self.pick([1, 3]))
 
     @move
+    @move
     def older_calendar(self):
-        self.newest, self.older = self.newest or self.curated(), self.pick(self.commits)
+        self.newest, self.older = self.newest or curated(self.desk), self.pick(self.commits)
         names = self.pick([["calendar.jsonl"], ["calendar.jsonl", "lexicons"], [""]])
         if names != [""] or self.may_lose_a_record():
             self.check_out(self.older, *names)
@@ -319,18 +323,18 @@ class Editor(RuleBasedStateMachine):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     @move
+    @move
     def kill(self):
         self.pick([self.veto, self.mark, self.days_pass])()
         self.fuse = self.luck.randrange(12)
         self.pick([self.cut_off, self.veto_and_reissue, self.restart, self.run_further])()
 
-    @rule(
-        moves=st.lists(st.sampled_from(sorted(MOVES)), min_size=2, max_size=3), dice=st.integers()
-    )
-    def step(self, moves, dice):
-        self.luck = Random(f"{self.share} {next(self.steps)} {moves} {dice}")
-        for name in moves:
-            MOVES[name](self)
+    @rule(dice=st.integers(0, 2**64))
+    def step(self, dice):
+        # Hypothesis likes to repeat its own draws, and a sequence costs too much to repeat.
+        self.luck = Random(f"{self.name} {len(self.commits)} {dice}")
+        for each in self.luck.choices(MOVES, k=self.luck.randint(1, 4)):
+            each(self)
         through = self.run_with_cures()["through"] or "9999"
         out = self.players.packs()
         assert [day for day in self.players.met if str(day) <= through and day not in out] == []
@@ -342,17 +346,25 @@ class Editor(RuleBasedStateMachine):
 
 @pytest.fixture(scope="module")
 def template(tmp_path_factory, fixed_today):
+    """A workspace with a past, so that even a first move has something to upset."""
     desk = make_toy(tmp_path_factory.mktemp("template") / "toy")
     write_settings(desk, FIRST_SETTINGS)
     desk.run(days=DAYS)
-    return desk
+    first_commit = curated(desk)
+    for day in ("2027-01-02", "2027-01-04"):
+        desk("veto", desk.day(day)["ladders"][0]["id"])
+    word = desk.day("2027-01-05")["grids"][0]["solution"]["words"][0]
+    desk.on("pin", "2027-01-07", "--word", word, "--size", "4x4")
+    desk.on("pin", "2027-01-05", "--word", word, "--size", "4x4", "--waive", "planted-rest")
+    desk.on("reissue", "2027-01-02")
+    return desk, first_commit
 
 
 @pytest.mark.parametrize("share", range(0, SEQUENCES, SHARE))
 def test_no_slip_changes_a_released_day_or_leaves_a_workspace_stuck(template, tmp_path, share):
-    folders = (tmp_path / str(number) for number in count())
+    folders = (tmp_path / str(number) for number in count(share))
     run_state_machine_as_test(
-        seed(share)(lambda: Editor(template, next(folders), share)),
+        seed(share)(lambda: Editor(*template, next(folders))),
         settings=settings(
             max_examples=min(SHARE, SEQUENCES - share),
             stateful_step_count=STEPS,

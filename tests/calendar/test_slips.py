@@ -9,11 +9,13 @@ import shutil
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from threading import Barrier
 
 import pytest
-from conftest import puzzles, tool
+from conftest import config, puzzles, tool
 
+from pipeline.calendar.file import load_calendar, save_calendar
 from pipeline.config.folders import PACKAGE
 from pipeline.io.files import write_whole
 
@@ -181,6 +183,18 @@ def test_a_released_day_is_judged_by_the_slots_that_it_was_filled_with(desk, old
     assert (now["revision"], now["grids"][0]["size"]) == (2, "4x4")
     assert 4 <= now["ladders"][1]["par"] <= 6
     desk("verify")
+
+
+def test_a_day_released_under_format_1_keeps_its_slots_too(desk):
+    edition, before = config(desk), released(desk)
+    calendar = load_calendar(edition)
+    for when, day in calendar.days.items():
+        calendar.days[when] = replace(day, terms=replace(day.terms, slots={}))
+    save_calendar(edition, calendar)
+    desk.edit(DAY, "4x4", "5x5")
+    desk.edit(DAY, "    - {level: 2, par: [4, 6], detour: true}\n", "")
+    assert "stays as it is" in desk.on("reissue", "2027-01-02").out
+    assert released(desk) == before
 
 
 @pytest.mark.parametrize(
