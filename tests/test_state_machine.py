@@ -209,6 +209,11 @@ class Editor(RuleBasedStateMachine):
         """One that was scheduled when the step began."""
         return self.pick(self.scheduled)
 
+    def file(self, lines):
+        (path := self.desk.root / "given.csv").write_text("\n".join(lines), "utf-8")
+        note(f"given.csv: {path.read_text('utf-8').split()}")
+        return path
+
     def configure(self, changes):
         note(f"settings: {changes}")
         self.settings |= changes
@@ -272,8 +277,44 @@ class Editor(RuleBasedStateMachine):
         self.attempt("pin", day, *wish, "--slot", puzzle.slot, "--theme", self.pick("AB"), *waivers)
 
     @move
+    def pin_by_id(self):
+        puzzle = self.puzzle()
+        self.pinned.append(day := self.day(1, DAYS))
+        self.attempt("pin", day, "--id", puzzle.id, "--slot", puzzle.slot, "--title", "A title")
+
+    @move
+    def swap(self):
+        slot = self.pick([[], ["--slot", self.puzzle().slot]])
+        self.attempt("swap", self.day(2, 4), self.day(4, DAYS), *slot)
+
+    @move
+    def redeal(self):
+        self.attempt("redeal", self.day(0, DAYS))
+
+    @move
+    def theme(self):
+        words = self.file(word for _ in range(12) for word in self.puzzle().solution)
+        self.pinned.append(first := self.day(2, DAYS))
+        self.attempt("theme", first, first + timedelta(1), "--words", words, "--title", "A theme")
+
+    @move
+    def import_the_past(self):
+        words = self.puzzle().words
+        header = "date,start,end" if words[1:] else "date,word"
+        self.attempt("import", self.file([header, ",".join(["2026-12-31", *words])]))
+
+    @move
+    def practice(self):
+        self.attempt("practice", "--count", self.pick([0, 2, 4]))
+
+    @move
+    def approve(self):
+        self.attempt("approve", self.day(0, 3), self.day(3, DAYS), "--by", "Kari")
+
+    @move
     def take_back(self):
-        edits = {"unmark": self.marked, "unveto": self.vetoed, "unpin": self.pinned}
+        edits = {"unmark": self.marked, "unveto": self.vetoed, "unapprove": [self.day(0, 3)] * 2}
+        edits |= {"unpin": self.pinned, "untheme": self.pinned}
         command = self.pick([name for name, made in edits.items() if made[1:]] or edits)
         self.attempt(command, edits[command][-1])
 
@@ -327,7 +368,8 @@ class Editor(RuleBasedStateMachine):
     def kill(self):
         self.pick([self.veto, self.mark, self.days_pass])()
         self.fuse = self.luck.randrange(12)
-        self.pick([self.cut_off, self.veto_and_reissue, self.restart, self.run_further])()
+        writers = self.cut_off, self.veto_and_reissue, self.restart, self.run_further
+        self.pick([*writers, self.swap, self.redeal, self.practice])()
 
     @rule(dice=st.integers(0, 2**64))
     def step(self, dice):

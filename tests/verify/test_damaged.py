@@ -66,7 +66,7 @@ def faults_after(desk, damage):
     calendar = load_calendar(edition)
     damage(calendar.days)
     save_calendar(edition, calendar)
-    write_packs(edition, pack_files(edition, calendar, None))
+    write_packs(edition, pack_files(edition, calendar, None, {}))
     for path in release_files(edition):
         path.unlink()
     return desk("verify", code=1).out
@@ -234,5 +234,5 @@ def test_a_released_pack_that_differs_from_the_record(desk):
     calendar = load_calendar(edition)
     changing(RELEASED, "ladder-1", theme="Quietly added")(calendar.days)
     save_calendar(edition, calendar)
-    write_packs(edition, pack_files(edition, calendar, None))
+    write_packs(edition, pack_files(edition, calendar, None, {}))
     assert f"{RELEASED}: the pack differs from what was released" in desk("verify", code=1).out
