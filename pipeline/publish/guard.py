@@ -99,9 +99,12 @@ def refuse_lost_calendar(books: Books) -> None:
 def refuse_departures(books: Books, calendar: Calendar, met: Published) -> None:
     if not (days := departures(calendar, met)):
         return
+    # Nothing is written, so the days that this plan would have mended need a way out too.
+    days = sorted({*days, *departures(books.calendar, met)})
     code, named = books.edition.code, " ".join(map(str, days))
     ways = [
-        f"Restore the newer curated/{code}/calendar.jsonl and lexicons/ from git.",
+        f"Restore the newer calendar.jsonl, releases.jsonl and lexicons/ in curated/{code}/ from "
+        "git.",
         f"Or give up the days from there: `puzzles restart --lang {code} --from {days[0]}`.",
     ]
     if len(days) <= NAMED_DAYS and days[0] >= (calendar.first or days[0]):

@@ -28,6 +28,10 @@ def advice(said, beginning):
     return shlex.split(re.search(rf"`({beginning}[^`]*)`", said)[1])[1:]
 
 
+def files_to_restore(said):
+    return re.findall(r"\w+\.jsonl|lexicons", re.search(r"Restore the newer .*", said)[0])
+
+
 def released(desk):
     return {day: (desk.packs / f"{day}.json").read_bytes() for day in RELEASED}
 
@@ -99,10 +103,29 @@ def test_the_other_ways_out_of_an_older_calendar_work(desk, built_toy, tmp_path)
     runs_and_is_proved(given_up)
     assert released(given_up)["2027-01-01"] == before["2027-01-01"]
 
-    assert "Restore the newer curated/no/calendar.jsonl and lexicons/" in said
-    restore(desk, newer, "calendar.jsonl", "lexicons")
+    restore(desk, newer, *files_to_restore(said))
     runs_and_is_proved(desk)
     assert released(desk) == before
+
+
+def test_the_advised_reissue_names_every_day_that_needs_one(desk, built_toy):
+    for day in RELEASED[:2]:
+        desk("veto", desk.day(day)["ladders"][0]["id"])
+    desk.on("reissue", *RELEASED[:2])
+    restore(desk, built_toy, ".")
+    desk(*advice(desk.on("reissue", RELEASED[0], code=2).err, "puzzles reissue"))
+    assert [desk.day(day)["revision"] for day in RELEASED] == [3, 3, 1]
+
+
+def test_the_advised_restore_takes_away_releases_that_a_restart_gave_up(desk, built_toy, tmp_path):
+    desk("veto", desk.day("2027-01-03")["ladders"][0]["id"])
+    desk.on("restart", "--from", "2027-01-03", "--yes")
+    desk.run(days=4)
+    newer = desk.copy(tmp_path / "newer")
+    restore(desk, built_toy, ".")
+    restore(desk, newer, *files_to_restore(desk.run(days=4, code=2).err))
+    desk.run(days=4)
+    assert released(desk) == released(newer)
 
 
 def test_an_older_calendar_does_not_change_a_day_that_was_released_since(desk, built_toy, clock):
