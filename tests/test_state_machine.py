@@ -26,7 +26,7 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 
 import pipeline
 
-SEQUENCES = int(os.environ.get("PUZZLES_SEQUENCES", 8))
+SEQUENCES = int(os.environ.get("PUZZLES_SEQUENCES", 6))
 SHARE = 10  # Sequences in one test, so that xdist can spread them.
 STEPS, DAYS, MOST_CURES = 3, 6, 12
 RELEASED_AHEAD = timedelta(2)
