@@ -189,7 +189,7 @@ class Status:
     linked_through: dt.date | None  # From today up to here, every day has a linked ladder.
     links_left: int  # The unused links that fit a slot.
     days_ahead: int
-    supply: Mapping[str, int]  # Each slot's unused candidates: the most days that it can fill.
+    supply: Mapping[str, int]  # Each slot's unused candidates: about the days that it can fill.
     funnel: tuple[tuple[str, str, int], ...]  # Kind, outcome and candidates.
     skipped: tuple[Skipped, ...]
     history: tuple[Event, ...]

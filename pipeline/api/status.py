@@ -1,6 +1,6 @@
 """Where an edition stands: its days, its supply and its warnings."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, timedelta
 from functools import partial
@@ -52,18 +52,29 @@ def _as_last_run(work: Work, table: str, columns: str = "*") -> list[tuple[Any, 
     return []
 
 
-def _unused(work: Work) -> list[tuple[str, list[str], bool]]:
-    """Each candidate that fits a slot and is still free: its id, its slots, and if it is linked."""
+def _stock(work: Work) -> tuple[dict[str, int], int]:
+    """How many more days each slot's plain candidates can fill, and how many links are left."""
     books = work.books
-    used = {entry.puzzle.id for _, _, entry in books.calendar.entries()}
-    used |= {*books.vetoes, *(puzzle.id for _, puzzle in books.practice)}
-    rows = (row for kind in KINDS for row in _as_last_run(work, kind, "id, slots, linked"))
-    return [row for row in rows if row[1] and row[0] not in used]
-
-
-def _supply(work: Work, unused: list[tuple[str, list[str], bool]]) -> dict[str, int]:
-    counts = Counter(name for _, slots, linked in unused if not linked for name in set(slots))
-    return {slot.name: counts[slot.name] for slot in weeks_slots(work.edition) if unused}
+    used = {
+        entry.puzzle.id: slot
+        for _, slot, entry in books.calendar.entries()
+        if not entry.puzzle.link
+    }
+    gone = {entry.puzzle.id for _, _, entry in books.calendar.entries()}
+    gone |= {*books.vetoes, *(puzzle.id for _, puzzle in books.practice)}
+    days: dict[str, float] = defaultdict(float)
+    links, is_sample = set(), set()
+    for kind in KINDS:
+        for id_, slots, linked, weight in _as_last_run(work, kind, "id, slots, linked, weight"):
+            used.pop(id_, None)
+            links |= {id_} if linked and slots and id_ not in gone else set()
+            for slot in () if linked else set(slots):
+                days[slot] += weight - (id_ in gone)
+                is_sample |= {slot} if weight > 1 else set()
+    for slot in used.values():  # These came from the parts of a pool that are not in the table.
+        days[slot] -= slot in is_sample
+    names = (slot.name for slot in weeks_slots(work.edition) if "score" in work.state)
+    return {name: max(round(days[name]), 0) for name in names}, len(links)
 
 
 def _through(days: Iterable[date], holds: Callable[[date], bool]) -> date | None:
@@ -119,8 +130,7 @@ def _warnings(work: Work, days_ahead: int, supply: dict[str, int]) -> Iterator[N
 
 
 def status(work: Work) -> Status:
-    books, calendar, unused = work.books, work.books.calendar, _unused(work)
-    supply, links = _supply(work, unused), len({id_ for id_, _, linked in unused if linked})
+    books, calendar, (supply, links) = work.books, work.books.calendar, _stock(work)
     from_today = [day for day in calendar.days if day >= books.today]
     unreleased = [day for day in from_today if not books.is_released(day)]
     days_ahead = max((calendar.last - books.today).days, 0) if calendar.last else 0

@@ -23,6 +23,9 @@ Subject = tuple[str, ...]  # A kind and its headwords in either order: a pair, o
 Record = dict[str, Any]
 ANY_SCORE = (0, 100)
 BATCH_DAYS = 32  # Candidates that are made on demand come in one batch for each span this long.
+# A large pool is cut into this many parts, and a batch is one of them, in turn. However few the
+# days, they draw on FEWEST_PARTS.
+PARTS, FEWEST_PARTS = 64, 12
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,11 @@ class Picture:
     lit: tuple[Cell, ...]  # The tiles that the solution stresses.
     is_path: bool = False  # Whether those are a path, in order.
     blank: tuple[int, ...] = ()  # The rows that a player fills in.
+
+
+def parts_of(batches: range) -> list[int]:
+    count = min(max(len(batches), FEWEST_PARTS), PARTS)
+    return sorted(batch % PARTS for batch in range(batches.start, batches.start + count))
 
 
 def subject_of(kind: str, headwords: Sequence[Word]) -> Subject:

@@ -27,7 +27,7 @@ class Maker(ABC):
 
     @abstractmethod
     def sample(self, slots: Sequence[Slot], batches: range) -> pl.DataFrame:
-        """Seeded candidates. One with a `batch` is offered only when that batch is asked for."""
+        """Seeded candidates. One with a `batch` or a `part` is offered only on its own days."""
 
     @abstractmethod
     def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:

@@ -9,13 +9,12 @@ from typing import NamedTuple
 import polars as pl
 
 from pipeline.calendar.days import Place
-from pipeline.io.seeds import seed_of
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Puzzle, Slot, Subject, Use
 from pipeline.kinds.rules import On, Rule, passes, rules_of
 from pipeline.schedule.rests import Ledger
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import Table, fitting
+from pipeline.schedule.supply import Table, fitting, luck_of
 from pipeline.words.tiers import Word
 
 PLAINNESS = 10  # Points of obscurity within which puzzles count as equally plain.
@@ -36,7 +35,7 @@ def _ranked(seating: Seating, slot: Slot, table: pl.DataFrame, salt: object) -> 
         pl.col("link_rank").fill_null(10**9) if "link_rank" in table.columns else pl.lit(10**9),
         ~passes(rules_of(slot, seating.edition, On.SCORED)),
         pl.col("obscurity") // PLAINNESS,
-        (pl.col("id").str.slice(6).str.to_integer(base=16) * (seed_of(salt) | 1)) % 1_000_003,
+        luck_of(salt),
     )
     merit = pl.concat_list(each.cast(pl.Int64) for each in merits)
     ordered = table.with_columns(merit=merit).sort("merit", maintain_order=True)

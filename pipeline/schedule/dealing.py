@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from datetime import date
 from functools import partial
 
-import polars as pl
-
 from pipeline.calendar.days import Calendar, Entry
 from pipeline.io.errors import PuzzleError
 from pipeline.kinds.base import Puzzle, Slot
 from pipeline.schedule.links import Links
+from pipeline.schedule.rests import Clash
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.standing import REDEALT
-from pipeline.schedule.supply import VETOED, Obstacle, Supply, Table, flavour_of
+from pipeline.schedule.supply import VETOED, Obstacle, Supply, Table, flavour_of, on_offer
 
 ELSEWHERE = "elsewhere"  # Not here, but on any other day.
 
 
 class RanDry(PuzzleError):
-    def __init__(self, text: str, day: date) -> None:
+    def __init__(self, text: str, day: date, has_more: bool) -> None:
+        """`has_more` says that only a part of the slot's pool was on offer."""
         super().__init__(text)
-        self.day = day
+        self.day, self.has_more = day, has_more
 
 
 def _obstacle(seating: Seating, kin: Sequence[Calendar], day: date, slot: Slot) -> Obstacle:
@@ -33,12 +33,12 @@ def _obstacle(seating: Seating, kin: Sequence[Calendar], day: date, slot: Slot) 
     if old and (old.puzzle.id in vetoes or seating.reasons[day, slot.name] == REDEALT):
         avoided.add(old.puzzle.subject)
 
-    def obstacle(puzzle: Puzzle) -> str | None:
+    def obstacle(puzzle: Puzzle) -> Clash | None:
         if puzzle.id in vetoes:
-            return VETOED
+            return Clash(VETOED)
         if avoided and puzzle.subject in avoided:
-            return ELSEWHERE
-        return clash.rule if (clash := seating.clash(day, puzzle, is_new=True)) else None
+            return Clash(ELSEWHERE)
+        return seating.clash(day, puzzle, is_new=True)
 
     return obstacle
 
@@ -61,12 +61,6 @@ def _wanted(seating: Seating, days: Sequence[date]) -> list[Slot]:
     return list(dict.fromkeys(slot for day in days for slot in empty_slots(seating, day)))
 
 
-def _in_batches(scored: pl.DataFrame, batches: range) -> pl.DataFrame:
-    if "batch" not in scored.columns:
-        return scored
-    return scored.filter(pl.col("batch").is_between(batches[0], batches[-1]))
-
-
 def _deal_links(
     seating: Seating, days: Sequence[date], table: Table, kin: Sequence[Calendar]
 ) -> None:
@@ -85,16 +79,17 @@ def deal(
     entries = seating.stored.entries()
     redealt = [e.puzzle.id for d, s, e in entries if seating.reasons.get((d, s)) == REDEALT]
     supplies = {
-        slot: Supply(seating.edition, slot, _in_batches(table(slot.kind), batches), redealt)
+        slot: Supply(seating.edition, slot, on_offer(table(slot.kind), batches), redealt)
         for slot in _wanted(seating, days)
     }
     for day in days:
         for slot in empty_slots(seating, day):
             supply, avoid = supplies[slot], _sole_flavour(seating, day, slot)
             taken = supply.take(day, avoid, _obstacle(seating, kin, day, slot))
-            if isinstance(taken, dict):
+            if not taken:
                 where = f"{slot.name} on {day} in {seating.edition.code}"
-                raise RanDry(f"Cannot fill {where}: {supply.shortage(taken, table)}", day)
+                has_more = (on_offer(table(slot.kind), batches)["weight"] > 1).any()
+                raise RanDry(f"Cannot fill {where}: {supply.shortage(table)}", day, has_more)
             seating.seat((day, slot.name), Entry(taken))
         for slot, supply in supplies.items():
             if entry := seating.seated.get((day, slot.name)):

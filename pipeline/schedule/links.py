@@ -34,10 +34,11 @@ class Links:
         obstacles, index = {slot: obstacle_in(slot) for slot in empty}, 0
         while index < len(self.queue):
             slot, puzzle = self.queue[index]
-            rule = obstacles[slot](puzzle) if slot in obstacles else "slot"
-            if rule is None:
+            if slot not in obstacles:
+                index += 1
+            elif not (clash := obstacles[slot](puzzle)):
                 return self.queue.pop(index)
-            if rule in FOR_GOOD:
+            elif clash.rule in FOR_GOOD:
                 del self.queue[index]
             else:
                 index += 1

@@ -9,11 +9,11 @@ from pipeline.calendar.practice import Exercise
 from pipeline.io.errors import PuzzleError
 from pipeline.kinds import kind_of_slot
 from pipeline.kinds.base import Puzzle, Subject, subject_of
-from pipeline.schedule.rests import RESERVED, Ledger
+from pipeline.schedule.rests import RESERVED, Clash, Ledger
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.slots import weeks_slots
 from pipeline.schedule.standing import rechecked
-from pipeline.schedule.supply import Supply, Table
+from pipeline.schedule.supply import Supply, Table, on_offer
 
 
 def sound_practice(seating: Seating, proved: bool) -> list[Exercise]:
@@ -49,13 +49,16 @@ def _claimed(seating: Seating) -> set[Subject]:
     return {*pinned, *seated, *seating.reserved, *(past.subject for past in books.imported)}
 
 
-def stocked(seating: Seating, kept: list[Exercise], count: int, table: Table) -> list[Exercise]:
+def stocked(
+    seating: Seating, kept: list[Exercise], count: int, table: Table, batches: range
+) -> list[Exercise]:
     """So many exercises, spread evenly over the slots. Each round rests its words like a day."""
     if len(exercises := kept[:count]) == count:
         return exercises
     slots = {slot.name: slot for slot in reversed(weeks_slots(seating.edition))}
     supplies = {
-        name: Supply(seating.edition, slot, table(slot.kind)) for name, slot in slots.items()
+        name: Supply(seating.edition, slot, on_offer(table(slot.kind), batches))
+        for name, slot in slots.items()
     }
     claimed, ledger, rounds = (
         _claimed(seating),
@@ -68,20 +71,20 @@ def stocked(seating: Seating, kept: list[Exercise], count: int, table: Table) ->
         ledger.book(date.fromordinal(rounds[name]), puzzle)
         claimed.add(puzzle.subject)
 
-    def obstacle(day: date, puzzle: Puzzle) -> str | None:
+    def obstacle(day: date, puzzle: Puzzle) -> Clash | None:
         if puzzle.subject in claimed or puzzle.id in seating.books.vetoes:
-            return RESERVED
-        return next((clash.rule for clash in ledger.clashes(day, puzzle, seating.rests)), None)
+            return Clash(RESERVED)
+        return next(ledger.clashes(day, puzzle, seating.rests), None)
 
     for exercise in exercises:
         book(*exercise)
     while len(exercises) < count:
         name = min(reversed(slots), key=rounds.__getitem__)
         day = date.fromordinal(rounds[name] + 1)
-        if isinstance(taken := supplies[name].take(day, None, partial(obstacle, day)), dict):
+        if not (taken := supplies[name].take(day, None, partial(obstacle, day))):
             raise PuzzleError(
                 f"Cannot fill {name} of the {seating.edition.code} practice set: "
-                f"{supplies[name].shortage(taken, table)} Or ask for fewer: `puzzles practice "
+                f"{supplies[name].shortage(table)} Or ask for fewer: `puzzles practice "
                 f"--lang {seating.edition.code} --count {len(exercises)}`."
             )
         supplies[name].note(taken)

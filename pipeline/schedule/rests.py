@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -49,8 +49,9 @@ def freshness_of(rules: RestRules) -> Rests:
 
 class Clash(NamedTuple):
     rule: str
-    subject: str
-    others: list[int]  # The ordinals of the days that it clashes with.
+    subject: str = ""
+    others: Sequence[int] = ()  # The ordinals of the days that it clashes with.
+    until: int = 0  # That of the first later day on which it may have passed.
 
     def __str__(self) -> str:
         days = ", ".join(str(date.fromordinal(day)) for day in self.others)
@@ -91,5 +92,5 @@ class Ledger:
                 here = bisect_left(used, ordinal)
                 for first in range(max(here - times, 0), min(here, len(used) - times) + 1):
                     if max(used[first + times - 1], ordinal) - min(used[first], ordinal) < days:
-                        yield Clash(rule, word, used[first : first + times])
+                        yield Clash(rule, word, used[first : first + times], used[first] + days)
                         break

@@ -75,7 +75,7 @@ class Seating:
 
     def _clashes(self, ledger: Ledger, day: date, puzzle: Puzzle, rests: Rests) -> Iterator[Clash]:
         if self.reserved and (why := self.reserved.get(puzzle.subject)):
-            yield Clash(RESERVED, f"{puzzle} {why}", [])
+            yield Clash(RESERVED, f"{puzzle} {why}")
         for each in self._rests_on(day, rests):
             yield from ledger.clashes(day, puzzle, each)
 

@@ -1,23 +1,24 @@
 """One slot's candidates, offered in an order that keeps the calendar varied."""
 
 import random
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Collection
 from datetime import date
+from heapq import heappop, heappush
 
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import seed_of
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Puzzle, Slot
+from pipeline.kinds.base import PARTS, Puzzle, Slot, parts_of
 from pipeline.kinds.rules import On, passes, rejections, rules_of
-from pipeline.schedule.rests import FRESHNESS_SETTINGS, REPEAT, RESERVED, REST_SETTINGS
+from pipeline.schedule.rests import FRESHNESS_SETTINGS, REPEAT, RESERVED, REST_SETTINGS, Clash
 
 VETOED = "veto"
 FOR_GOOD = (REPEAT, RESERVED, VETOED)  # Whatever else stops a candidate passes in time.
 Table = Callable[[str], pl.DataFrame]  # Reads a stage's table by its name.
-Obstacle = Callable[[Puzzle], str | None]  # Tells which rule, if any, stops a puzzle.
+Obstacle = Callable[[Puzzle], Clash | None]  # Tells what, if anything, stops a puzzle.
 PACED_DAYS = 4000  # A scarce flavour is spread over this many days: ten years, and some to spare.
 LUCK = 0.6  # Enough to keep the flavours from falling into a cycle.
 MAX_DEBT = 2  # So that a change of settings is not followed by a long run of one flavour.
@@ -28,7 +29,7 @@ def flavour_of(puzzle: Puzzle) -> int:
     return len(puzzle.headwords[0])
 
 
-def _shares(supply: dict[int, int]) -> dict[int, float]:
+def _shares(supply: dict[int, float]) -> dict[int, float]:
     """Each flavour's share of the days: equal, except where that would use one up early."""
     days, left = min(PACED_DAYS, sum(supply.values())), 1.0
     shares: dict[int, float] = {}
@@ -36,6 +37,22 @@ def _shares(supply: dict[int, int]) -> dict[int, float]:
         shares[flavour] = min(supply[flavour] / days, left / (len(supply) - len(shares)))
         left -= shares[flavour]
     return shares
+
+
+def on_offer(scored: pl.DataFrame, batches: range) -> pl.DataFrame:
+    """The candidates of these batches, each with the `weight` of all that it is a sample of."""
+    if "batch" in scored.columns:
+        scored = scored.filter(pl.col("batch").is_between(batches.start, batches.stop - 1))
+    if "part" not in scored.columns:
+        return scored.with_columns(weight=1.0)
+    parts, is_whole = parts_of(batches), pl.col("part").is_null()
+    weight = pl.when(is_whole).then(1.0).otherwise(PARTS / len(parts))
+    return scored.filter(is_whole | pl.col("part").is_in(parts)).with_columns(weight=weight)
+
+
+def luck_of(*name: object) -> pl.Expr:
+    """A random order of candidates, in which each keeps its place when others come or go."""
+    return pl.col("id").str.slice(5).str.to_integer(base=16) * (seed_of(*name) | 1) % 2**28
 
 
 def fitting(edition: EditionConfig, slot: Slot, scored: pl.DataFrame) -> pl.DataFrame:
@@ -47,29 +64,49 @@ def is_linked(scored: pl.DataFrame) -> pl.Expr:
     return pl.col("link_rank").is_not_null() if "link_rank" in scored.columns else pl.lit(False)
 
 
+class Queue:
+    """Candidates by their turn. One that must rest keeps it.
+
+    Otherwise those that share much-wanted words would pile up until nothing else was left.
+    """
+
+    def __init__(self, turns: list[int]) -> None:
+        self.awake = turns  # A heap, as is the next.
+        self.resting: list[tuple[int, int, str]] = []  # Until when, the turn, and the rule.
+
+    def take(self, day: date, obstacle: Callable[[int], Clash | None]) -> int | None:
+        """The first that nothing stops. Days must come in order."""
+        while self.resting and self.resting[0][0] <= day.toordinal():
+            heappush(self.awake, heappop(self.resting)[1])
+        while self.awake:
+            if not (clash := obstacle(turn := heappop(self.awake))):
+                return turn
+            if clash.rule not in FOR_GOOD:
+                heappush(self.resting, (clash.until, turn, clash.rule))
+        return None
+
+
 class Supply:
     def __init__(
         self, edition: EditionConfig, slot: Slot, scored: pl.DataFrame, last: Collection[str] = ()
     ) -> None:
         """It holds the plain candidates. Those whose ids are in `last` are offered last."""
         self.edition, self.slot = edition, slot
-        self.candidates = fitting(edition, slot, scored).filter(linked=False)
-        late = self.candidates["id"].is_in(list(last)).to_list()
+        fit = fitting(edition, slot, scored).filter(linked=False)
         self.name = edition.rules.seed, edition.code, slot.name
-        self.queues: dict[int, deque[int]] = {}
+        self.candidates = fit.sort(pl.col("id").is_in(list(last)), luck_of(*self.name), "id")
+        by_flavour = self.candidates.with_row_index("turn").group_by("length")
+        flavours = by_flavour.agg("turn", pl.col("weight").first()).sort("length").rows()
+        self.queues = {flavour: Queue(turns) for flavour, turns, _ in flavours}
         self.made: dict[int, Puzzle] = {}
-        luck, lengths = random.Random(seed_of(*self.name)), self.candidates["length"].to_list()
-        # Of all that the module offers, only random() is promised to give the same in each Python.
-        for row in sorted(range(len(lengths)), key=lambda row: late[row] + luck.random()):
-            self.queues.setdefault(lengths[row], deque()).append(row)
-        self.shares = _shares({flavour: len(queue) for flavour, queue in self.queues.items()})
+        self.shares = _shares({flavour: len(turns) * weight for flavour, turns, weight in flavours})
         self.debts = dict.fromkeys(self.shares, 0.0)
 
-    def _puzzle(self, row: int) -> Puzzle:
-        if row not in self.made:
-            record = self.candidates.row(row, named=True)
-            self.made[row] = KINDS[self.slot.kind].puzzle.from_record(self.edition.code, record)
-        return self.made[row]
+    def _puzzle(self, turn: int) -> Puzzle:
+        if turn not in self.made:
+            record = self.candidates.row(turn, named=True)
+            self.made[turn] = KINDS[self.slot.kind].puzzle.from_record(self.edition.code, record)
+        return self.made[turn]
 
     def note(self, puzzle: Puzzle) -> None:
         """Count the slot's next day, whether it was filled now or long ago."""
@@ -77,36 +114,21 @@ class Supply:
             debt = self.debts[flavour] + share - (flavour == flavour_of(puzzle))
             self.debts[flavour] = max(-MAX_DEBT, min(MAX_DEBT, debt))
 
-    def take(self, day: date, avoid: int | None, obstacle: Obstacle) -> Puzzle | Counter[str]:
-        """A puzzle with no obstacle, or else how many candidates each rule stopped.
-
-        The flavour that is most overdue goes first, give or take some luck, and `avoid` goes last.
-        """
+    def take(self, day: date, avoid: int | None, obstacle: Obstacle) -> Puzzle | None:
+        """The flavour that is most overdue goes first, give or take some luck, and `avoid` last."""
         luck = random.Random(seed_of(*self.name, day))
         overdue = {f: self.debts[f] + self.shares[f] + LUCK * luck.random() for f in self.shares}
-        stopped: Counter[str] = Counter()
         for flavour in sorted(overdue, key=lambda f: (f == avoid, -overdue[f])):
-            queue, taken = self.queues[flavour], None
-            resting: list[int] = []
-            while queue and not taken:
-                row = queue.popleft()
-                if (rule := obstacle(puzzle := self._puzzle(row))) is None:
-                    taken = puzzle
-                else:
-                    stopped[rule] += 1
-                    if rule not in FOR_GOOD:
-                        resting.append(row)
-            # They keep their turn. Otherwise the candidates that share much-wanted words would pile
-            # up until nothing else was left.
-            queue.extendleft(reversed(resting))
-            if taken:
-                return taken
-        return stopped
+            turn = self.queues[flavour].take(day, lambda turn: obstacle(self._puzzle(turn)))
+            if turn is not None:
+                return self.made.pop(turn)
+        return None
 
-    def shortage(self, stopped: Counter[str], table: Table) -> str:
+    def shortage(self, table: Table) -> str:
         """Why nothing could be taken, and what to change."""
         settings = REST_SETTINGS | FRESHNESS_SETTINGS
-        resting = Counter({rule: stopped[rule] for rule in settings if stopped[rule]})
+        stops = (rule for queue in self.queues.values() for _, _, rule in queue.resting)
+        resting = Counter(rule for rule in stops if rule in settings)
         if resting:
             rule = resting.most_common(1)[0][0]
             why = f"its {resting.total():,} unused candidates all need a word that is resting"

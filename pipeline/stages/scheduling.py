@@ -21,6 +21,7 @@ from pipeline.schedule.planner import plan_of
 from pipeline.schedule.practice import sound_practice, stocked
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.standing import seat_standing
+from pipeline.stages.inputs import kinds
 from pipeline.stages.span import Span, span_of, start_of
 from pipeline.stages.work import Work
 
@@ -28,7 +29,9 @@ from pipeline.stages.work import Work
 def _proof(work: Work) -> str:
     """What it takes for the last run's proof of the open days to hold still."""
     files = calendar_path(work.edition), practice_path(work.edition)
-    return digest(work.stamp("score"), *map(file_stamp, files))
+    return digest(
+        work.stamp("filter"), work.edition.rules, kinds("sample", work), *map(file_stamp, files)
+    )
 
 
 def is_proved(work: Work) -> bool:
@@ -63,7 +66,13 @@ def _kin_calendars(work: Work) -> Iterator[Calendar]:
 def _filled(work: Work, span: Span) -> Seating:
     seating = new_seating(work, work.request.reissue)
     seat_standing(seating, span.first, is_proved(work), work.request.redeal)
-    deal(seating, span.days, work.table, span.batches, list(_kin_calendars(work)))
+    try:
+        deal(seating, span.days, work.table, span.batches, list(_kin_calendars(work)))
+    except RanDry as dry:
+        if not dry.has_more:
+            raise
+        wider = replace(work, request=replace(work.request, whole_pool=True))
+        return _filled(wider, replace(span, batches=wider.pool_batches))
     return seating
 
 
@@ -93,7 +102,7 @@ def plan(work: Work) -> Tables:
         fewer = f" As it is, the words support {days:,} days: --days {days}." if days else ""
         raise PuzzleError(f"{dry}{fewer}") from None
     kept = sound_practice(seating, is_proved(work))
-    work.practice = stocked(seating, kept, work.practice_count, work.table)
+    work.practice = stocked(seating, kept, work.practice_count, work.table, span.batches)
     planned = plan_of(seating, span.days, work.table("words"))
     calendar = revised(books, planned.calendar, request.reissue, met)
     refuse_departures(books, calendar, met)

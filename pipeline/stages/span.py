@@ -6,7 +6,8 @@ from datetime import date, timedelta
 from pipeline.calendar.books import Books
 from pipeline.io.dates import dates
 from pipeline.io.errors import InputError
-from pipeline.kinds.base import BATCH_DAYS
+from pipeline.kinds.base import BATCH_DAYS, PARTS
+from pipeline.schedule.slots import weeks_slots
 
 MAX_DAYS = 7400  # Twenty years.
 
@@ -20,6 +21,7 @@ class Request:
     reissue: tuple[date, ...] = ()
     redeal: tuple[date, ...] = ()
     practice: int | None = None  # How many exercises to have, if not as many as now.
+    whole_pool: bool = False
     reason: str = ""
 
 
@@ -47,6 +49,10 @@ def _wanted_last(books: Books, request: Request, start: date) -> date | None:
     return max(filter(None, ends), default=None)
 
 
+def practice_count(books: Books, request: Request) -> int:
+    return len(books.practice) if request.practice is None else request.practice
+
+
 def start_of(books: Books, request: Request) -> date:
     return request.start or max(books.clock, books.calendar.first or date.min)
 
@@ -61,5 +67,7 @@ def span_of(books: Books, request: Request) -> Span | None:
     if (last - unfilled).days >= MAX_DAYS:
         raise InputError(f"That is over the limit of {MAX_DAYS:,} new days in one run.")
     earliest = min(unfilled, max(books.today, first), last)
-    batches = range(earliest.toordinal() // BATCH_DAYS, last.toordinal() // BATCH_DAYS + 1)
-    return Span(first, last, batches)
+    # The practice set draws on the same candidates, a round of it like a day.
+    rounds = practice_count(books, request) // len(weeks_slots(books.edition))
+    low, high = earliest.toordinal() // BATCH_DAYS, (last.toordinal() + rounds) // BATCH_DAYS
+    return Span(first, last, range(low, max(high + 1, low + PARTS * request.whole_pool)))

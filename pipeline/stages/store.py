@@ -6,19 +6,25 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from pipeline.config.folders import Folders
 from pipeline.io.database import open_read_only
-from pipeline.io.files import file_stamp, write_whole
+from pipeline.io.files import write_whole
 
 if TYPE_CHECKING:
     import polars as pl
     from duckdb import DuckDBPyConnection
 
 FORMAT = 3
-MEMORY = "400MB"  # DuckDB would otherwise keep every table that passes through it.
+MEMORY = "200MB"  # DuckDB would otherwise keep every table that passes through it.
+
+
+def _stamp(database: Path) -> list[int]:
+    """Its size and time, since hashing it would take a good part of a short run."""
+    return [(status := database.stat()).st_size, status.st_mtime_ns] if database.exists() else []
 
 
 class Store:
@@ -32,7 +38,7 @@ class Store:
         self.folders, self.is_kept = folders, is_kept
         self.state_path = folders.output / "stamps.json"
         self.copy = folders.output / "building" / folders.database.name
-        self.database_stamp = file_stamp(folders.database)
+        self.database_stamp = _stamp(folders.database)
         self.state: dict[str, dict[str, Any]] = defaultdict(dict, self._trusted_state())
         # `export` alone records a state without having looked at the database.
         self.trusted = any("ingest" in stamps for stamps in self.state.values())
@@ -134,7 +140,7 @@ class Store:
             # A log that a notebook's connection left behind belongs to the file being replaced.
             database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
             self.copy.replace(database)
-            self.database_stamp = file_stamp(database)
+            self.database_stamp = _stamp(database)
         self.close()
         state = {"format": FORMAT, "database": self.database_stamp, "languages": self.state}
         content = json.dumps(state, indent=1, sort_keys=True).encode()

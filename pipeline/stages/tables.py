@@ -8,7 +8,7 @@ import polars as pl
 from pipeline.kinds import KINDS
 from pipeline.kinds.maker import Maker, Tables
 from pipeline.kinds.rules import On, passes, rejections, rules_of
-from pipeline.schedule.supply import is_linked
+from pipeline.schedule.supply import is_linked, on_offer
 from pipeline.stages.work import Work
 from pipeline.words.ingest import read_sources
 from pipeline.words.lists import read_list
@@ -85,7 +85,7 @@ def score(work: Work) -> Tables:
             for slot in work.slots(kind)
         )
         slots = pl.concat_list(*fits, pl.lit(None, pl.String)).list.drop_nulls()
-        judged = _judged(work, kind, maker.score(fair), On.SCORED)
+        judged = _judged(work, kind, on_offer(maker.score(fair), work.pool_batches), On.SCORED)
         return {kind: judged.with_columns(slots=slots, linked=is_linked(judged))}
 
     tables = _each_kind(work, scored)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
-from math import ceil
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,10 +15,10 @@ from pipeline.calendar.practice import Exercise
 from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import digest
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import BATCH_DAYS, Slot
+from pipeline.kinds.base import Slot, parts_of
 from pipeline.publish.published import exported_days
 from pipeline.schedule.slots import slots_as_filled, weeks_slots
-from pipeline.stages.span import Request, Span, span_of
+from pipeline.stages.span import Request, Span, practice_count, span_of
 from pipeline.stages.stage import Stage
 from pipeline.stages.stamps import code_stamp
 from pipeline.stages.store import Store
@@ -61,18 +60,15 @@ class Work:
 
     @property
     def practice_count(self) -> int:
-        asked = self.request.practice
-        return len(self.books.practice) if asked is None else asked
+        return practice_count(self.books, self.request)
 
     @cached_property
     def pool_batches(self) -> range:
         """The batches to sample: those of the last run, while they cover what is wanted."""
         stored = range(*self.state.get("batches", (0, 0)))
         wanted = self.span.batches if self.span else stored
-        # The practice set draws on the same candidates, a round of it like a day.
-        rounds = self.practice_count / len(weeks_slots(self.edition))
-        wanted = range(wanted.start, wanted.stop + bool(self.span) * ceil(rounds / BATCH_DAYS))
-        return stored if stored.start <= wanted.start and wanted.stop <= stored.stop else wanted
+        is_covered = set(wanted) <= set(stored) and set(parts_of(wanted)) <= set(parts_of(stored))
+        return stored if is_covered else wanted
 
     @cached_property
     def cut_off(self) -> date | None:

@@ -60,11 +60,11 @@ class GridProof(Proof[PackedGrid]):
     ) -> Iterator[str]:
         yield from super().word_faults(puzzle, words, waived)
         path = puzzle.solution.cells if "inside-word" in waived else []
-        offensive = grids.traces(puzzle.rows, words.offensive)
+        found = grids.traces(puzzle.rows, words.known)
+        offensive = [trace for trace in found if trace.word in words.offensive]
         for word in sorted({t.word for t in offensive if not grids.runs_along(t.cells, path)}):
             yield f"it shows {word}, which is hidden or blocked"
-        traced = {trace.word for trace in grids.traces(puzzle.rows, words.accepted)}
-        traced -= {trace.word for trace in offensive}
+        traced = {trace.word for trace in found} - words.offensive
         if odd := traced ^ set(puzzle.words):
             yield f"its word list is wrong about {', '.join(sorted(odd))}"
 

@@ -17,8 +17,8 @@ class Words:
     """Today's words, to which a day that is not yet released is held."""
 
     tiers: Mapping[str, str]
-    accepted: list[str]  # Sorted, as is the next.
-    offensive: list[str]
+    known: list[str]  # Those that are accepted or offensive, sorted.
+    offensive: set[str]
     links: Mapping[tuple[str, str], str]  # By start and end.
 
     def faults(

@@ -22,8 +22,8 @@ from pipeline.verify.proof import Proof, Words
 def _words(books: Books, table: pl.DataFrame) -> Words:
     return Words(
         dict(zip(table["word"].to_list(), table["tier"].to_list(), strict=True)),
-        table.filter(pl.col("tier") != "blocked")["word"].to_list(),
-        table.filter("offensive")["word"].to_list(),
+        table.filter((pl.col("tier") != "blocked") | pl.col("offensive"))["word"].to_list(),
+        set(table.filter("offensive")["word"]),
         {(start, end): link for start, end, link, _ in both_ways(read_links(books.edition))},
     )
 

@@ -22,6 +22,17 @@ def _links(edges: pl.DataFrame, size: int) -> Links:
     return offsets.astype(np.uint32), np.array(edges["other"].to_numpy(), np.uint32)
 
 
+def _first_in_reach(links: Links) -> NDArray[np.int64]:
+    """For each word, the lowest node of its component."""
+    offsets, others = links
+    lowest = np.arange(len(offsets) - 1)
+    nodes = np.repeat(lowest, np.diff(offsets))
+    while (lowest[nodes] != lowest[others]).any():
+        np.minimum.at(lowest, nodes, lowest[others])
+        lowest = lowest[lowest]
+    return lowest
+
+
 def _edges(words: pl.DataFrame, length: int) -> pl.DataFrame:
     word = pl.col("word").str
     patterns = pl.concat(
@@ -95,33 +106,33 @@ class WordGraph:
 
     def statistics(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         """A summary row each for the accepted and the familiar graph, and a row for each word."""
-        import networkx as nx
-
-        once = self.edges.filter(pl.col("node") < pl.col("other"))
         nodes, summaries = self.words.select("word", "length", "tier"), []
-        for name, members, edges in (
-            ("accepted", self.words, once),
-            ("familiar", self.words.filter("familiar"), once.filter("familiar")),
+        for name, links, is_member in (
+            ("accepted", self.accepted_links, pl.lit(True)),
+            ("familiar", self.familiar_links, pl.col("familiar")),
         ):
-            graph: nx.Graph[int] = nx.Graph()
-            graph.add_nodes_from(members["node"])
-            graph.add_edges_from(edges.select("node", "other").iter_rows())
-            components = sorted(nx.connected_components(graph), key=len, reverse=True)
-            component = {node: i for i, group in enumerate(components) for node in group}
-            degree, everyone = dict(graph.degree), range(self.words.height)
-            hubs = sorted(degree, key=lambda node: -degree[node])[:5]
-            nodes = nodes.with_columns(
-                pl.Series(f"{name}_degree", map(degree.get, everyone), pl.Int32),
-                pl.Series(f"{name}_component", map(component.get, everyone), pl.Int32),
+            words = self.words.with_columns(degree=np.diff(links[0]), first=_first_in_reach(links))
+            words = words.with_columns(size=pl.len().over("first"))
+            order = pl.struct(-pl.col("size").cast(pl.Int64), "first")
+            figures = {
+                "degree": pl.col("degree"),
+                "component": pl.when(is_member).then(order).rank("dense") - 1,
+            }
+            nodes = nodes.hstack(
+                words.select(
+                    pl.when(is_member).then(figure).cast(pl.Int32).alias(f"{name}_{column}")
+                    for column, figure in figures.items()
+                )
             )
+            members = words.filter(is_member).sort("degree", descending=True, maintain_order=True)
             summaries.append({
                 "length": self.length,
                 "graph": name,
-                "words": len(graph),
-                "edges": edges.height,
-                "components": len(components),
-                "largest_component": max(map(len, components), default=0),
-                "isolated": nx.number_of_isolates(graph),
-                "hubs": " ".join(self.words["word"][node] for node in hubs),
+                "words": members.height,
+                "edges": len(links[1]) // 2,
+                "components": members["first"].n_unique(),
+                "largest_component": members["size"].max() or 0,
+                "isolated": members.filter(degree=0).height,
+                "hubs": " ".join(members["word"].head(5)),
             })  # fmt: skip
         return pl.DataFrame(summaries), nodes

@@ -9,7 +9,7 @@ import polars as pl
 
 from pipeline.io.seeds import seed_of
 from pipeline.io.sql import scored
-from pipeline.kinds.base import Pin, Puzzle, Slot
+from pipeline.kinds.base import PARTS, Pin, Puzzle, Slot, parts_of
 from pipeline.kinds.ladders import search
 from pipeline.kinds.ladders.graph import WordGraph
 from pipeline.kinds.ladders.links import both_ways, read_links
@@ -22,6 +22,7 @@ from pipeline.kinds.maker import Maker, Tables
 from pipeline.kinds.rules import NO_WORD
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
+LARGE_POOL = 40_000  # Pairs of one length. With so many, a year needs only some of them.
 ENDS = {"start": pl.String, "end": pl.String}
 STORED = {"solution": str, "difficulty": int, "obscurity": int, "link": str, "barred": str}
 LENGTH = pl.col("start").str.len_chars().cast(pl.Int8)
@@ -80,19 +81,24 @@ class LadderMaker(Maker):
             "graph_words": pl.concat(nodes),
         }
 
-    def _sample(self, graph: WordGraph) -> pl.DataFrame:
+    def _sample(self, graph: WordGraph, batches: range) -> pl.DataFrame:
         linked = graph.edges.filter("familiar")["node"].unique().implode()
         featured = graph.words.filter(pl.col("tier") == Tier.FEATURED, pl.col("node").is_in(linked))
         seed = seed_of(self.edition.rules.seed, self.edition.code, "pairs", graph.length)
         random, count = np.random.default_rng(seed), featured.height
         total = count * (count - 1) // 2
         drawn = random.choice(total, min(total, self.settings.pairs_per_length), replace=False)
+        turned, draw = random.random(len(drawn)) < 0.5, np.arange(len(drawn), dtype=np.int32)
+        is_cut = len(drawn) >= LARGE_POOL
+        if is_cut:
+            draw = draw[np.isin(draw % PARTS, parts_of(batches))]
+            drawn, turned = drawn[draw], turned[draw]
         # Pair number k of a circle of words: word k % count, and the one k // count + 1 further on.
         one, other = drawn % max(count, 1), (drawn + drawn // max(count, 1) + 1) % max(count, 1)
-        turned = random.random(len(drawn)) < 0.5
         start, end = (featured["word"][np.where(t, other, one)] for t in (turned, ~turned))
-        return pl.DataFrame({"start": start, "end": end}).with_columns(
-            length=pl.lit(graph.length, pl.Int8), draw=pl.int_range(pl.len(), dtype=pl.Int32)
+        return pl.DataFrame({"start": start, "end": end, "draw": draw}).with_columns(
+            length=pl.lit(graph.length, pl.Int8),
+            part=pl.when(is_cut).then(pl.col("draw") % PARTS).cast(pl.Int8),
         )
 
     def _featured(self) -> pl.Series:
@@ -103,7 +109,7 @@ class LadderMaker(Maker):
         linked = self.links.filter(
             pl.all_horizontal(pl.col(*ENDS).is_in(self._featured().implode()))
         ).with_columns(length=LENGTH, draw=pl.lit(-1, pl.Int32))
-        drawn = pl.concat(self._sample(self.graph_of(length)) for length in self.lengths)
+        drawn = pl.concat(self._sample(self.graph_of(length), batches) for length in self.lengths)
         either_way = pl.concat([linked.select(*ENDS), linked.select(start="end", end="start")])
         plain = drawn.join(either_way, list(ENDS), "anti", maintain_order="left")
         pairs = pl.concat([linked, plain], how="diagonal")

@@ -50,7 +50,7 @@ def _print_status(status: "api.Status") -> None:
         )
         print(f"  {linked}The unused links last {counted(status.links_left, 'day')} at most.")
     if status.supply:
-        print("  Days of supply left, at most (more grids are designed as the calendar grows):")
+        print("  Days of supply left, roughly (more grids are designed as the calendar grows):")
     for slot, days in status.supply.items():
         print(f"    {slot:<12}{days:>7,}")
     _print_events(list(status.history[-SHOWN_EVENTS:]), SHOWN_CHANGES)
