@@ -118,9 +118,9 @@ class Players:
 
 
 class Editor(RuleBasedStateMachine):
-    def __init__(self, template, first_commit, root):
+    def __init__(self, template, first_commit, folders):
         super().__init__()
-        self.desk, self.name = template.copy(root), root.name
+        self.desk, self.folders, self.is_sound = template.copy(folders[0]), folders, True
         self.players = Players(self.desk)
         self.players.meet()
         self.true_day, self.settings = self.players.clock, dict(FIRST_SETTINGS)
@@ -131,6 +131,8 @@ class Editor(RuleBasedStateMachine):
 
     def teardown(self):
         shutil.rmtree(self.desk.root)
+        if self.is_sound:  # The folder's name seeds the luck, so a failure replays in the same one.
+            self.folders.append(self.folders.pop(0))
 
     # Commands
 
@@ -351,7 +353,7 @@ class Editor(RuleBasedStateMachine):
     @move
     @move
     def older_calendar(self):
-        self.newest, self.older = self.newest or curated(self.desk), self.pick(self.commits)
+        self.newest, self.older = self.newest or curated(self.desk), self.pick(self.commits[:-1])
         names = self.pick([["calendar.jsonl"], ["calendar.jsonl", "lexicons"], [""]])
         if names != [""] or self.may_lose_a_record():
             self.check_out(self.older, *names)
@@ -374,7 +376,8 @@ class Editor(RuleBasedStateMachine):
     @rule(dice=st.integers(0, 2**64))
     def step(self, dice):
         # Hypothesis likes to repeat its own draws, and a sequence costs too much to repeat.
-        self.luck = Random(f"{self.name} {len(self.commits)} {dice}")
+        self.luck = Random(f"{self.desk.root.name} {len(self.commits)} {dice}")
+        self.is_sound = False
         for each in self.luck.choices(MOVES, k=self.luck.randint(1, 4)):
             each(self)
         through = self.run_with_cures()["through"] or "9999"
@@ -384,6 +387,7 @@ class Editor(RuleBasedStateMachine):
         with patch.dict(os.environ, PUZZLES_TODAY=str(self.players.clock)):
             assert pipeline.Workspace(self.desk.root).edition("no").verify().faults == ()
         self.commit()
+        self.is_sound = True
 
 
 @pytest.fixture(scope="module")
@@ -404,9 +408,9 @@ def template(tmp_path_factory, fixed_today):
 
 @pytest.mark.parametrize("share", range(0, SEQUENCES, SHARE))
 def test_no_slip_changes_a_released_day_or_leaves_a_workspace_stuck(template, tmp_path, share):
-    folders = (tmp_path / str(number) for number in count(share))
+    folders = [tmp_path / str(number) for number in range(share, share + SHARE)]
     run_state_machine_as_test(
-        seed(share)(lambda: Editor(*template, next(folders))),
+        seed(share)(lambda: Editor(*template, folders)),
         settings=settings(
             max_examples=min(SHARE, SEQUENCES - share),
             stateful_step_count=STEPS,
