@@ -52,8 +52,8 @@ class Section:
     cards: Sequence[Card]
     tile: float = SMALLEST_TILE
 
-    def height(self) -> float:
-        """With the cards side by side, in as many rows as they need."""
+    def rows(self) -> list[float]:
+        """The height of each row that the cards need, side by side."""
         rows: list[float] = []
         room = 0.0
         for card in self.cards:
@@ -62,15 +62,20 @@ class Section:
                 room = WIDTH
             room -= card.width(self.tile) + GAP
             rows[-1] = max(rows[-1], card.height(self.tile))
-        return text_height(self.rules) + GAP + sum(rows)
+        return rows
+
+    def height(self) -> float:
+        return text_height(self.rules) + GAP + sum(self.rows())
 
 
 def enlarge(sections: Sequence[Section], title: str, credits: str) -> None:
-    """Grow the sections' tiles by turns, for as long as the day keeps to one page."""
+    """Grow the sections' tiles by turns, for as long as they keep their rows and one page."""
     room = HEIGHT - HEADER - text_height(title, size=TITLE) - text_height(credits, size=SMALL)
     for _ in range(round((LARGEST_TILE - SMALLEST_TILE) / TILE_STEP)):
         for section in sections:
+            rows = len(section.rows())
             section.tile += TILE_STEP
             is_too_wide = any(card.width(section.tile) > WIDTH for card in section.cards)
-            if is_too_wide or sum(each.height() for each in sections) > room:
+            is_too_tall = sum(each.height() for each in sections) > room
+            if is_too_wide or is_too_tall or len(section.rows()) > rows:
                 section.tile -= TILE_STEP
