@@ -18,6 +18,8 @@ def main() -> None:
     # interpreter lock for a moment. The defaults for both cost seconds.
     gc.set_threshold(200_000)
     sys.setswitchinterval(0.0005)
+    # Polars' allocator would keep the address space that it ever used, which `ulimit -v` counts.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false")
     try:
         app(prog_name="puzzles")
     except PuzzleError as error:
