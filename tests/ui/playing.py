@@ -1,7 +1,7 @@
 """Small packs made by hand, a static host for them, and a player's hands."""
 
 import json
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from hashlib import sha256
@@ -16,7 +16,10 @@ from pipeline import Workspace
 
 TODAY, NOON = "2024-03-05", datetime(2024, 3, 5, 12, tzinfo=UTC)
 DATES = ["2024-02-20", "2024-03-03", "2024-03-04", TODAY, "2024-03-06", "2024-03-07"]
-PHONE, SIDEWAYS, DESKTOP = (360, 640), (640, 320), (1280, 800)
+PHONE, SIDEWAYS, DESKTOP, SMALL_PHONE, LOW_WINDOW = (
+    {"width": width, "height": height}
+    for width, height in [(360, 640), (640, 320), (1280, 800), (320, 480), (1280, 540)]
+)
 ARROWS = {(-1, 0): "ArrowUp", (1, 0): "ArrowDown", (0, -1): "ArrowLeft", (0, 1): "ArrowRight"}
 ENGLISH = "abcdefghijklmnopqrstuvwxyz"
 LADDER = ["cold", "cord", "card", "ward", "warm"]
@@ -24,7 +27,7 @@ DETOUR = ["bold", "bolt", "boat", "coat", "cost", "cast", "cart", "card", "ward"
 # CAT and then NAP cross from left to right.
 ROWS = ["caeo", "itrl", "snap", "oxen"]
 PATH = [(0, 0), (0, 1), (1, 1), (2, 1), (2, 2), (2, 3)]
-RULES_READ = "for (const k of ['ladder', 'grid']) localStorage['puzzles:rules:' + k] = 'true'"
+RULES_READ = "for (const k of ['ladder', 'grid']) localStorage['puzzles:rules:' + k] = 'true';"
 
 
 def put(folder, name, content):
@@ -124,9 +127,20 @@ class Player:
 
     def go(self, place):
         """Open an address, and wait for its puzzle or its notice."""
-        self.page.evaluate("document.querySelector('#board > *, #notice > *')?.remove()")
+        self.page.evaluate("""() => {
+            document.querySelectorAll("#board > *, #notice > *").forEach((each) => each.remove());
+            if (location.host) history.replaceState(null, "", "#leaving");
+        }""")
         self.page.goto(f"{self.address}#{place}")
         self.page.locator("#board > *, #notice > p").first.wait_for()
+        return self
+
+    def resize(self, size):
+        self.page.set_viewport_size(size)
+        return self
+
+    def forget_the_rules(self):
+        self.page.evaluate("localStorage.clear()")
         return self
 
     def press(self, name):
@@ -186,27 +200,57 @@ def keys_along(cells):
     return keys + [ARROWS[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(cells)]
 
 
+@contextmanager
+def watched(context, address):
+    """A script's error or a request to anywhere else fails the test."""
+    errors, urls = [], []
+    listeners = {
+        "weberror": lambda error: errors.append(error.error),
+        "request": lambda request: urls.append(request.url),
+    }
+    for event, listener in listeners.items():
+        context.on(event, listener)
+    yield
+    for event, listener in listeners.items():
+        context.remove_listener(event, listener)
+    assert errors == []
+    assert [url for url in urls if not url.startswith((address, "data:"))] == []
+
+
+def new_context(browser, **options):
+    settings = {"has_touch": True, "service_workers": "block", "timezone_id": "UTC"}
+    return browser.new_context(viewport=PHONE, reduced_motion="reduce", **settings | options)
+
+
 @pytest.fixture
 def arrive(browser):
-    """Makes players, at noon on TODAY. A script's error or an outside request fails the test."""
-    contexts, errors, urls = [], [], []
+    """Makes a player with a browser and a clock of their own, who has read the rules."""
 
-    def new_player(address, size=PHONE, is_new=False, now=NOON, **options):
-        settings = {"has_touch": True, "service_workers": "block", "timezone_id": "UTC"}
-        viewport = dict(zip(("width", "height"), size, strict=True))
-        context = browser.new_context(
-            viewport=viewport, reduced_motion="reduce", **settings | options
-        )
-        contexts.append(context)
-        context.on("weberror", lambda error: errors.append(error.error))
-        context.on("request", lambda request: urls.append((request.url, address)))
+    def new_player(address, now=NOON, **options):
+        context = stack.enter_context(new_context(browser, **options))
+        stack.enter_context(watched(context, address))
         context.clock.install(time=now)
-        if not is_new:
-            context.add_init_script(f"if (location.host) {{ {RULES_READ} }}")
+        context.add_init_script(f"if (location.host) {{ {RULES_READ} }}")
         return Player(context.new_page(), address)
 
-    yield new_player
-    for context in contexts:
-        context.close()
-    assert errors == []
-    assert [url for url, address in urls if not url.startswith((address, "data:"))] == []
+    with ExitStack() as stack:
+        yield new_player
+
+
+@pytest.fixture(scope="module")
+def tab(browser, site):
+    """Shared, because opening a window costs more than most tests do."""
+    with new_context(browser, permissions=["clipboard-read", "clipboard-write"]) as context:
+        context.clock.set_fixed_time(NOON)
+        page = context.new_page()
+        page.goto(site)
+        yield page
+
+
+@pytest.fixture
+def player(tab, site):
+    """On a phone at noon on TODAY, with the rules read and nothing played."""
+    tab.set_viewport_size(PHONE)
+    tab.evaluate(f"localStorage.clear(); {RULES_READ}")
+    with watched(tab.context, site):
+        yield Player(tab, site).go("en/nowhere")  # Which drops the games that it has in memory.

@@ -20,7 +20,11 @@ def firefox(stack, home):
     options = webdriver.FirefoxOptions()
     options.binary_location = tool("firefox-esr", "firefox")
     options.add_argument("-headless")
-    service = webdriver.FirefoxService(tool("geckodriver"), env=home)
+    # Firefox must not call home. It heeds the second setting only with that variable.
+    options.set_preference("network.dns.disabled", True)
+    options.set_preference("services.settings.server", "data:,#remote-settings-dummy/v1")
+    environment = home | {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
+    service = webdriver.FirefoxService(tool("geckodriver"), env=environment)
     return webdriver.Firefox(options, service)
 
 
@@ -80,6 +84,7 @@ def test_both_games_can_be_played_and_then_offline(driver, tmp_path):
 
     # Not `refresh`, which in Firefox is a forced one and passes the service worker by.
     driver.get(f"{address}?again#en/{TODAY}/grid-8x8")
+    until("location.search && $('.won')")  # Firefox may answer before the old page has gone.
     is_solved()
     go("ladder-3", "Ladder 3", "practice")
     for word in LADDER[-2::-1]:

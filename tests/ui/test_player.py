@@ -7,7 +7,21 @@ from pathlib import Path
 import pytest
 from browsers import MARKUP, browser, fits  # noqa: F401
 from conftest import tool
-from playing import DESKTOP, DETOUR, LADDER, PATH, PHONE, SIDEWAYS, TODAY, arrive, site  # noqa: F401
+from playing import (  # noqa: F401
+    DESKTOP,
+    DETOUR,
+    LADDER,
+    LOW_WINDOW,
+    PATH,
+    PHONE,
+    SIDEWAYS,
+    SMALL_PHONE,
+    TODAY,
+    Player,
+    player,
+    site,
+    tab,
+)
 from playwright.sync_api import expect
 
 from pipeline.ui.player.files import PAGE
@@ -16,13 +30,8 @@ AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 COLD, CAT = f"en/{TODAY}/ladder-1", f"en/{TODAY}/grid-4x4"
 
 
-@pytest.fixture
-def player(arrive, site):
-    return arrive(site)
-
-
-def test_a_new_player_gets_each_games_rules_once(arrive, site):
-    player = arrive(site, is_new=True).go(COLD)
+def test_a_new_player_gets_each_games_rules_once(player):
+    player.forget_the_rules().go(COLD)
     expect(player.dialog).to_contain_text("press Enter")
     expect(player.dialog.get_by_role("img", name="Example: cat, cot, dot, dog")).to_be_visible()
     player.press("Play")
@@ -49,9 +58,10 @@ def test_play_and_place_outlive_a_reload_and_reach_another_tab(player):
     expect(player.path).to_have_text(["C", "R"])
     player.page.go_back()
     expect(player.rungs).to_have_text(["warm", "ward"])
-    other = type(player)(player.page.context.new_page(), player.address)
+    other = Player(player.page.context.new_page(), player.address)
     other.go(f"en/{TODAY}/ladder-3").enter("card")
     expect(player.rungs).to_have_text(["warm", "ward", "card"])
+    other.page.close()
 
 
 def test_a_damaged_save_or_no_storage_stops_nothing(player):
@@ -64,6 +74,8 @@ def test_a_damaged_save_or_no_storage_stops_nothing(player):
     player.page.evaluate("() => { Storage.prototype.setItem = () => { throw Error('full') } }")
     player.enter(*LADDER[2:])
     player.is_told("on par!")
+    player.page.reload()
+    expect(player.rungs).to_have_text(["cold", "cord"])
 
 
 def test_a_bad_address_gets_a_message_and_a_way_to_today(player):
@@ -127,7 +139,9 @@ def test_the_browsers_keys_are_left_to_it(player):
         player.go(place).page.evaluate(
             "taken = []; onkeydown = (e) => { if (e.defaultPrevented) taken.push(e.key) }; null"
         )
-        for key in ("Alt+ArrowUp", "Alt+Shift+ArrowLeft", "Control+a", "Alt+x", "F2", "/", own):
+        # Alt+Left is only announced, since pressing it could leave the page.
+        player.page.dispatch_event("#board", "keydown", {"key": "ArrowLeft", "altKey": True})
+        for key in ("Alt+ArrowUp", "Control+a", "Alt+x", "F2", "/", own):
             player.page.keyboard.press(key)
         assert player.page.evaluate("taken") == [own]
         expect(player.page.locator(".filled")).to_have_count(0)
@@ -165,8 +179,8 @@ def test_titles_links_and_barred_words_are_shown(player):
 
 
 @pytest.mark.parametrize("size", [PHONE, SIDEWAYS])
-def test_a_phones_controls_stay_put_and_the_row_stays_in_view(arrive, site, size):
-    player = arrive(site, size).go(COLD)
+def test_a_phones_controls_stay_put_and_the_row_stays_in_view(player, size):
+    player.resize(size).go(COLD)
 
     def boxes():
         return player.page.locator("#actions button, #keys button").evaluate_all(
@@ -175,7 +189,7 @@ def test_a_phones_controls_stay_put_and_the_row_stays_in_view(arrive, site, size
 
     before = boxes()
     assert all(box["width"] >= 35 and box["height"] >= 34 for box in before)
-    assert all(box["bottom"] <= size[1] and box["right"] <= size[0] for box in before)
+    assert all(box["bottom"] <= size["height"] and box["right"] <= size["width"] for box in before)
     for word in DETOUR:
         for selector in (".typing", ".target", "#board .rung:last-child"):
             player.sees_whole(selector)
@@ -267,9 +281,9 @@ def test_a_chain_shows_its_end_and_its_breaks_and_can_be_cleared(player):
     player.is_told("on par!")
 
 
-@pytest.mark.parametrize("size", [(320, 480), SIDEWAYS, (1280, 540)])
-def test_the_whole_grid_is_in_view_on_a_short_screen(arrive, site, size):
-    player = arrive(site, size)
+@pytest.mark.parametrize("size", [SMALL_PHONE, SIDEWAYS, LOW_WINDOW])
+def test_the_whole_grid_is_in_view_on_a_short_screen(player, size):
+    player.resize(size)
     for side in (3, 6, 8):
         player.go(f"en/{TODAY}/grid-{side}x{side}")
         for selector in (".grid", ".spelt", "#actions"):
@@ -280,8 +294,8 @@ def test_the_whole_grid_is_in_view_on_a_short_screen(arrive, site, size):
         assert fits(player.page)
 
 
-def test_a_result_is_shared_without_spoilers(arrive, site):
-    player = arrive(site, DESKTOP, permissions=["clipboard-read", "clipboard-write"]).go(COLD)
+def test_a_result_is_shared_without_spoilers(player):
+    player.resize(DESKTOP).go(COLD)
     player.press("Hint")
     player.enter("", *LADDER[2:])
     player.press("Share")
@@ -290,17 +304,18 @@ def test_a_result_is_shared_without_spoilers(arrive, site):
         "Daily puzzles · No. 4 · Ladder 1",
         "🟩🟩🟩🟩💡",
         "Solved in 4 steps: on par, with 1 hint.",
-        f"{site}#{COLD}",
+        f"{player.address}#{COLD}",
     ]
     player.follow("Next puzzle")
     expect(player.rungs).to_have_text(["warm"])
 
 
 @pytest.mark.parametrize(("size", "scheme"), [(PHONE, "dark"), (DESKTOP, "light")])
-def test_axe_finds_nothing_on_any_screen(arrive, site, size, scheme):
+def test_axe_finds_nothing_on_any_screen(player, size, scheme):
     if not AXE.exists():
         tool("axe-core, from `npm install`,")
-    player = arrive(site, size, is_new=True, color_scheme=scheme).go(COLD)
+    player.page.emulate_media(color_scheme=scheme)
+    player.resize(size).forget_the_rules().go(COLD)
     player.page.evaluate(AXE.read_text("utf-8") + ";0")
 
     def check():

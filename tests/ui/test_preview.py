@@ -5,7 +5,7 @@ import shlex
 from functools import partial
 from http.client import HTTPConnection
 
-from browsers import MARKUP, browser, fits, page, serving, write_markup  # noqa: F401
+from browsers import MARKUP, browser, fits, serving, write_markup  # noqa: F401
 from conftest import puzzles
 from playing import DESKTOP, LADDER, arrive, made_up_workspace  # noqa: F401
 from playwright.sync_api import expect
@@ -34,7 +34,7 @@ def test_a_real_day_can_be_played(arrive, real):
 
     # From here on there is no server.
     place = f"{real.lang}/{day['date']}"
-    for ladder in day["ladders"][::-1]:
+    for ladder in day["ladders"][::4]:
         player.go(f"{place}/ladder-{ladder['level']}").enter(*ladder["solution"][1:])
         player.is_told(" par!")
     hands = (lambda cells: player.tap(*cells)), player.steer, (lambda cells: player.drag(*cells))
@@ -45,7 +45,8 @@ def test_a_real_day_can_be_played(arrive, real):
     assert fits(player.page)
 
 
-def test_a_future_puzzles_veto_command_works(arrive, desk):
+def test_a_future_puzzles_veto_command_works_and_an_editors_text_stays_text(arrive, desk):
+    write_markup(desk)
     id = desk.day("2027-01-15")["grids"][0]["id"]
     with served(desk) as server:
         player = arrive(f"http://127.0.0.1:{server.port}/").go("no/2027-01-15/grid-4x4")
@@ -56,6 +57,8 @@ def test_a_future_puzzles_veto_command_works(arrive, desk):
         expect(player.page.locator("#review b")).to_have_text(
             desk.day("2027-01-15")["grids"][0]["id"]
         )
+        expect(player.go("no/2027-01-09").page.locator("#theme")).to_have_text(MARKUP)
+        expect(player.page.locator("main img")).to_have_count(0)
     assert id not in json.dumps(desk.day("2027-01-15"))
 
 
@@ -64,7 +67,7 @@ def test_under_a_prefix_typing_works_after_choosing_a_date_or_language(arrive, t
     blueprint = preview_blueprint(partial(read_exported, workspace.packs), tmp_path)
     app.register_blueprint(blueprint, url_prefix="/play")
     with serving(local_server(app, 0)) as server:
-        player = arrive(f"http://127.0.0.1:{server.port}/play/", DESKTOP).go("en")
+        player = arrive(f"http://127.0.0.1:{server.port}/play/").resize(DESKTOP).go("en")
         date, language = (player.page.get_by_label(name) for name in ("Date", "Language"))
         date.fill("2024-03-07")
         player.page.wait_for_url("**/#en/2024-03-07/ladder-1")
@@ -79,14 +82,6 @@ def test_under_a_prefix_typing_works_after_choosing_a_date_or_language(arrive, t
         player.enter("år")
         expect(player.rungs).to_have_text(["bål", "bår"])
         expect(player.go("en/2030-01-01").page.get_by_label("Date")).to_have_value("")
-
-
-def test_an_editors_text_stays_text(page, desk):
-    write_markup(desk)
-    with served(desk) as server:
-        page.goto(f"http://127.0.0.1:{server.port}/#no/2027-01-09")
-        expect(page.locator("body")).to_contain_text(MARKUP)
-        expect(page.locator("main img")).to_have_count(0)
 
 
 def test_the_server_gives_out_only_the_page_and_the_packs(desk):

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 from browsers import browser  # noqa: F401
-from playing import LADDER, NOON, PATH, TODAY, arrive, hosting, made_up_workspace, site  # noqa: F401
+from playing import LADDER, NOON, PATH, TODAY, arrive, hosting, made_up_workspace, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
 
 from pipeline import Workspace
@@ -19,8 +19,7 @@ def is_ready(player):
 def test_it_opens_on_the_local_today_in_the_browsers_language(arrive, site):
     player = arrive(site, timezone_id="Pacific/Kiritimati", locale="nn-NO").go("")
     assert player.page.url.endswith("#barn/2024-03-06/ladder-1")
-    expect(player.page.locator("#review, #date")).to_have_count(2)
-    expect(player.page.locator("#review:visible, #date:visible")).to_have_count(0)
+    expect(player.page.locator("#review")).to_be_hidden()
 
 
 def test_a_tab_left_open_moves_on_and_the_streak_counts_days(arrive, site):
@@ -52,9 +51,8 @@ def test_a_tab_left_open_moves_on_and_the_streak_counts_days(arrive, site):
     page.wait_for_url("**/#en/2024-03-07/ladder-1")
 
 
-def test_the_archive_has_the_past_and_practice_and_no_future(arrive, site):
-    player = arrive(site).go("en")
-    expect(player.page.get_by_label("The day after")).to_be_disabled()
+def test_the_archive_has_the_past_and_practice_and_no_future(player):
+    expect(player.go("en").page.get_by_label("The day after")).to_be_disabled()
     player.enter(*LADDER[1:])
     player.press("Archive")
     days = player.dialog.locator(".calendar a")

@@ -112,7 +112,8 @@ async function withGames(empty) {
 
 async function route() {
   const turn = ++latestRoute;
-  const { edition, date: asked, slot } = parseAddress(location.hash);
+  const { hash } = location;
+  const { edition, date: asked, slot } = parseAddress(hash);
   const named = indexes.find(({ language }) => language === edition);
   const index = named ?? usualEdition(indexes, recall("edition"), navigator.languages);
   const today = localDate();
@@ -129,7 +130,7 @@ async function route() {
     number: 0,
   };
   const loaded = fault ? empty : await withGames(empty).catch((error) => new Error("No pack", { cause: error }));
-  if (turn !== latestRoute) return;
+  if (turn !== latestRoute || hash !== location.hash) return; // A later call has the newer address.
 
   if (index !== place?.index) prepareOffline(packs, indexes, index, today);
   place = loaded instanceof Error ? empty : loaded;
