@@ -5,7 +5,6 @@ from unittest.mock import patch
 
 import pytest
 
-from pipeline import Workspace
 from pipeline.publish import site
 from pipeline.publish.site import RECORD
 
@@ -20,6 +19,8 @@ def days_in(folder):
 
 
 def test_the_site_holds_the_packs_and_they_can_be_proved(desk, folder):
+    desk.on("practice", "--count", 2)
+    desk.run()
     exported = desk.files("output/packs")
     (desk.packs / "notes.txt").write_text("private")
     assert "20 days of no" in desk("site", folder).out
@@ -27,10 +28,14 @@ def test_the_site_holds_the_packs_and_they_can_be_proved(desk, folder):
     assert {name.replace("output", "www"): data for name, data in exported.items()}.items() <= (
         written.items()
     )
-    assert {"www/index.html", "www/packs/client/puzzles.d.ts"} < written.keys()
+    assert {
+        "www/index.html",
+        "www/packs/no/practice.json",
+        "www/packs/client/puzzles.d.ts",
+    } < written.keys()
     assert not [name for name, data in written.items() if data == b"private"]
     assert not [name for name, data in written.items() if bytes(desk.root) in data]
-    Workspace(desk.root).verify(folder / "packs")
+    desk("verify", folder / "packs")
     desk("site", folder)
     assert desk.files("www") == written
 

@@ -12,6 +12,7 @@ import { recall, remember, restore } from "./state/saves.js";
 import { dateText, interfaceOf, t, useStrings } from "./text.js";
 import { showArchive } from "./views/archive.js";
 import { showCredits } from "./views/credits.js";
+import { closeDialog } from "./views/dialog.js";
 import { drawHeader, drawProgress, translatePage } from "./views/header.js";
 import { showRules } from "./views/rules.js";
 import { openGame, showGame, showNotice } from "./views/table.js";
@@ -178,6 +179,7 @@ byId("show-rules").onclick = () => showRules(openGame()?.kind ?? "ladder");
 byId("show-credits").onclick = () => place && showCredits(place.index);
 byId("show-archive").onclick = () => place && showArchive(place);
 
+addEventListener("hashchange", closeDialog); // After Back, a question would be about another puzzle.
 addEventListener("hashchange", () => (indexes.length ? route() : refresh()));
 addEventListener("online", refresh);
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
