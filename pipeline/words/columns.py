@@ -35,9 +35,9 @@ def _split(texts: pl.Series, delimiter: str | None) -> pl.Series:
         parted = ["\x1f".join(cells_of(line, delimiter)) for line in texts.filter(quoted)]
         texts = texts.str.replace_all(delimiter, "\x1f").scatter(quoted.arg_true(), parted)
         delimiter = "\x1f"
-    return texts.str.extract(f"^((?:[^{delimiter}]*{delimiter}?){{0,{MAX_COLUMNS}}})").str.split(
-        delimiter
-    )
+    if texts.str.count_matches(delimiter, literal=True).gt(MAX_COLUMNS).any():
+        texts = texts.str.extract(f"^((?:[^{delimiter}]*{delimiter}?){{0,{MAX_COLUMNS}}})")
+    return texts.str.split(delimiter)
 
 
 def _sample(texts: pl.Series, delimiter: str | None) -> Rows:

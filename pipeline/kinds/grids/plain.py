@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ Cells = tuple[Cell, ...]
 Rows = Sequence[str]
 SHORTEST_WORD = 3
 BUDGET = 1_500_000  # Steps of one search: a few seconds.
+SMALL_SEARCH = 5_000
 
 
 class Trace(NamedTuple):
@@ -26,55 +28,63 @@ Chain = tuple[Trace, ...]
 
 class Budget:
     def __init__(self) -> None:
-        self.left = BUDGET
+        self.spent = 0
 
     def spend(self) -> None:
-        self.left -= 1
-        if self.left < 0:
+        self.spent += 1
+        if self.spent > BUDGET:
             raise PuzzleError(
                 f"The search gave up after {BUDGET:,} steps: this grid holds too many chains of "
                 "words to prove a par. Change some of its letters."
             )
 
 
-def all_cells(rows: Rows) -> list[Cell]:
-    return list(product(range(len(rows)), range(len(rows[0]))))
+@cache
+def _sides(height: int, width: int) -> dict[Cell, list[Cell]]:
+    cells = list(product(range(height), range(width)))
+    return {(r, c): [(y, x) for y, x in cells if abs(y - r) + abs(x - c) == 1] for r, c in cells}
 
 
-def beside(rows: Rows, cell: Cell) -> list[Cell]:
-    row, column = cell
-    around = (row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)
-    return [(r, c) for r, c in around if 0 <= r < len(rows) and 0 <= c < len(rows[0])]
-
-
-def goal(rows: Rows, start: Cell) -> frozenset[Cell]:
-    """The cells of the sides opposite the start: two sides from a corner, none from inside."""
-    last = len(rows) - 1, len(rows[0]) - 1
+@cache
+def _goal(height: int, width: int, start: Cell) -> frozenset[Cell]:
+    last = height - 1, width - 1
     return frozenset(
         cell
-        for cell in all_cells(rows)
+        for cell in _sides(height, width)
         for axis in (0, 1)
         if start[axis] in (0, last[axis]) and cell[axis] == last[axis] - start[axis]
     )
 
 
+def all_cells(rows: Rows) -> list[Cell]:
+    return list(_sides(len(rows), len(rows[0])))
+
+
+def beside(rows: Rows, cell: Cell) -> list[Cell]:
+    return _sides(len(rows), len(rows[0]))[cell]
+
+
+def goal(rows: Rows, start: Cell) -> frozenset[Cell]:
+    """The cells of the sides opposite the start: two sides from a corner, none from inside."""
+    return _goal(len(rows), len(rows[0]), start)
+
+
 def traces(rows: Rows, words: Sequence[Word]) -> list[Trace]:
     """Every way to spell one of the words, which must be sorted."""
-    found, budget = [], Budget()
-    around = {cell: beside(rows, cell) for cell in all_cells(rows)}
+    found, budget, around = [], Budget(), _sides(len(rows), len(rows[0]))
 
-    def extend(spelt: str, cells: Cells, index: int) -> None:
+    def extend(spelt: str, cells: Cells, onward: Iterable[Cell], index: int) -> None:
         budget.spend()
-        index = bisect_left(words, spelt, index)
-        if index < len(words) and words[index].startswith(spelt):
-            if words[index] == spelt and len(spelt) >= SHORTEST_WORD:
-                found.append(Trace(spelt, cells))
-            for row, column in around[cells[-1]]:
-                if (row, column) not in cells:
-                    extend(spelt + rows[row][column], (*cells, (row, column)), index)
+        for cell in onward:
+            if cell not in cells:
+                longer = spelt + rows[cell[0]][cell[1]]
+                first = bisect_left(words, longer, index)
+                if first < len(words) and words[first].startswith(longer):
+                    if words[first] == longer and len(longer) >= SHORTEST_WORD:
+                        found.append(Trace(longer, (*cells, cell)))
+                    extend(longer, (*cells, cell), around[cell], first)
 
-    for row, column in around:
-        extend(rows[row][column], ((row, column),), 0)
+    extend("", (), around, 0)
     return found
 
 
@@ -97,7 +107,7 @@ class Chains:
             for cell in all_cells(rows)
         }
         self.goals = {cell: cells for cell in all_cells(rows) if (cells := goal(rows, cell))}
-        self.floors = {cells: self._floors(cells) for cells in set(self.goals.values())}
+        self.floors = cache(self._floors)
 
     def _floors(self, far: frozenset[Cell]) -> dict[Trace, int]:
         """The fewest letters of a win from each trace, if cells could be used again.
@@ -123,10 +133,12 @@ class Chains:
     def _extend(
         self, chain: Chain, used: set[Cell], options: list[Trace], far: frozenset[Cell], left: int
     ) -> Iterator[Chain]:
-        floors = self.floors[far]
+        # The floors cost more than a small search does, so they wait until it proves large.
+        floors = self.floors(far) if self.budget.spent > SMALL_SEARCH else None
         for trace in options:
             self.budget.spend()
-            if floors.get(trace, left + 1) <= left and used.isdisjoint(trace.cells):
+            fewest = len(trace.word) if floors is None else floors.get(trace, left + 1)
+            if fewest <= left and used.isdisjoint(trace.cells):
                 if far.isdisjoint(trace.cells):
                     following, cells = self.after[trace.cells[-1]], used.union(trace.cells)
                     rest = left - len(trace.word)
