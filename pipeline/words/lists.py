@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -121,10 +122,18 @@ def tally(rejected: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _lowered(column: str, alphabet: str) -> pl.Expr:
+def _respelt(texts: pl.Series, respell: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Most of a list is plain lower-case Latin, and normalizing it would take most of the time."""
+    odd = texts.str.contains("[^a-zß-ÿ|]").arg_true()
+    return texts.clone().scatter(odd, respell(texts[odd].str.normalize("NFC")))
+
+
+def _lowered(texts: pl.Series, alphabet: str) -> pl.Series:
     """As `as_word`, for a column."""
-    composed = pl.col(column).str.normalize("NFC")
-    return composed.str.replace_many(odd_capitals(alphabet)).str.to_lowercase().str.normalize("NFC")
+    capitals = odd_capitals(alphabet)
+    return _respelt(
+        texts, lambda odd: odd.str.replace_many(capitals).str.to_lowercase().str.normalize("NFC")
+    )
 
 
 def read_list(path: Path, alphabet: str = "", *, capitals_are_names: bool = False) -> WordList:
@@ -132,13 +141,13 @@ def read_list(path: Path, alphabet: str = "", *, capitals_are_names: bool = Fals
     entries = _entries(path)
     absent = [name for name in (*FIELDS, "reason", "flags") if name not in entries.columns]
     entries = entries.with_columns(
-        pl.col("word").fill_null("").str.normalize("NFC").alias("typed"),
+        _respelt(entries["word"].fill_null(""), lambda odd: odd).alias("typed"),
         *(pl.lit(None, pl.String).alias(name) for name in absent),
     )
     lines, flagged = entries["reason"].null_count(), entries["flags"].count()
     # Without an alphabet, only the list's own dotted İ or dotless ı shows that it is Turkish.
     alphabet = alphabet or "ı" * entries["typed"].str.contains("[İı]").any()
-    entries = entries.with_columns(word=_lowered("typed", alphabet))
+    entries = entries.with_columns(word=_lowered(entries["typed"], alphabet))
     is_name = (pl.col("typed") != pl.col("word")) & capitals_are_names
     entries = entries.with_columns(
         reason=pl.coalesce(
@@ -156,7 +165,7 @@ def read_list(path: Path, alphabet: str = "", *, capitals_are_names: bool = Fals
     kept = kept.with_columns(
         count=_counts(path, kept),
         size=pl.col("size").cast(pl.Int16, strict=False),
-        lemma=_lowered("lemma", alphabet).replace("", None),
+        lemma=_lowered(kept["lemma"], alphabet).replace("", None),
         also_name=pl.col("also_name").eq_missing("yes") | pl.col("word").is_in(names),
         first=pl.col("word").is_first_distinct(),
     )

@@ -17,7 +17,8 @@ def word_table(tiers, luck=None):
     rows = [
         (w, len(w), t, luck.randrange(50) if luck else 0, False) for w, t in sorted(tiers.items())
     ]
-    return pl.DataFrame(rows, ["word", "length", "tier", "obscurity", "plural"], orient="row")
+    table = pl.DataFrame(rows, ["word", "length", "tier", "obscurity", "plural"], orient="row")
+    return table.with_columns(lemma="word")
 
 
 def random_tiers(luck):
