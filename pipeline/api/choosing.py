@@ -14,8 +14,9 @@ from pipeline.io.dates import dates
 from pipeline.io.errors import InputError, suggest
 from pipeline.kinds import KINDS, base
 from pipeline.kinds.base import Pin, Slot
+from pipeline.kinds.rules import On, rules_of
 from pipeline.schedule.alternatives import Named, Option, Room, best, from_pool
-from pipeline.schedule.pinning import waivers_needed
+from pipeline.schedule.pinning import bad_waiver, waivers_needed
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.slots import weeks_slots
 from pipeline.schedule.themes import Theme
@@ -45,6 +46,13 @@ def _usable(work: Work, typed: Sequence[str]) -> tuple[list[Word], dict[str, str
                 f"is {tier}, and only familiar words are shown" if tier else "is no word"
             )
     return sorted(set(words) - set(unusable)), unusable
+
+
+def _check_waivers(work: Work, waived: Sequence[str]) -> None:
+    slots = weeks_slots(work.edition) if waived else ()
+    rules = (rule for slot in slots for rule in rules_of(slot, work.edition, On.CHOSEN))
+    if text := bad_waiver(waived, rules):
+        raise InputError(f"{text}.")
 
 
 def _exact_pin(seating: Seating, place: Place, puzzle: base.Puzzle, waived: Sequence[str]) -> Pin:
@@ -80,6 +88,7 @@ def find(
 ) -> list[Found]:
     if not 1 <= limit <= MAX_FOUND:
         raise InputError(f"The limit must lie between 1 and {MAX_FOUND}, not {limit}.")
+    _check_waivers(work, waived)
     words, unusable = _usable(work, typed or ())
     if unusable and not words:
         raise InputError("; ".join(f"{word} {why}" for word, why in unusable.items()) + ".")
@@ -112,6 +121,7 @@ def swap(work: Work, one: date, other: date, slot: str, waived: Sequence[str], r
     books, seating = work.books, foresee(work).seating
     if one == other:
         raise InputError(f"Both days are {one}. Name two different days.")
+    _check_waivers(work, waived)
     _refuse_released(work, [*books.stretch(one, None), *books.stretch(other, None)])
     names, others = ([each.name for each in _slots(seating, day, slot)] for day in (one, other))
     if names != others:
@@ -155,6 +165,7 @@ def theme(
     days, (words, unusable) = _stretch(*span), _usable(work, typed)
     if not (title := one_line(title, "title")):
         raise InputError("A theme needs a title.")
+    _check_waivers(work, waived)
     _refuse_released(work, days)
     remove_pins(work.edition, _titled_pins(work, days))  # An earlier theme of these days gives way.
     forecast = foresee(work)

@@ -22,10 +22,9 @@ from pipeline.api.results import (
 )
 from pipeline.api.solving import Words
 from pipeline.calendar.days import Entry
-from pipeline.calendar.file import calendar_path
-from pipeline.calendar.history import Event, record_event
-from pipeline.io.errors import InputError, PuzzleError, Stale
-from pipeline.io.files import file_stamp
+from pipeline.calendar.history import Event
+from pipeline.config.edition import EditionConfig
+from pipeline.io.errors import Stale
 from pipeline.publish.credits import credits_of, licence_of
 from pipeline.publish.sheet import sheet_text
 from pipeline.stages.publishing import files_through
@@ -214,9 +213,12 @@ class Edition(Editor, Words):
 
     # Editing as one step, for a front end that several people may have open
 
+    def _config(self) -> EditionConfig:
+        return config_of(self._home.folders, self.code)
+
     def version(self) -> str:
         """A text that changes whenever the calendar, a decision or a setting does."""
-        return snapshots.version_of(config_of(self._home.folders, self.code))
+        return snapshots.version_of(self._config())
 
     @contextmanager
     def _held(self, version: str) -> Iterator[Self]:
@@ -232,39 +234,13 @@ class Edition(Editor, Words):
         It is refused unless the edition still has the version, where one is given. An edit whose
         run is refused is taken back.
         """
-        with self._held(version) as held:
-            config = config_of(self._home.folders, self.code)
-            before, calendar = snapshots.take(config), file_stamp(calendar_path(config))
-            try:
-                yield held
-            except PuzzleError as error:
-                if (
-                    file_stamp(calendar_path(config)) == calendar
-                    and snapshots.take(config) != before
-                ):
-                    snapshots.put_back(config, before)
-                    record_event(config, Event(self._home.clock()[0], "undo", reason=str(error)))
-                raise
-            if snapshots.take(config) != before:
-                snapshots.keep_for_undo(config, before)
+        with self._held(version) as held, snapshots.one_step(self._config(), self._home.clock()[0]):
+            yield held
 
     def can_undo(self) -> bool:
-        return snapshots.can_undo(config_of(self._home.folders, self.code))
+        return snapshots.can_undo(self._config())
 
     def undo(self, version: str = "", *, progress: Progress | None = None) -> Run:
         """Put decisions and calendar back as they were before the latest transaction."""
-        with self._held(version) as held:
-            config = config_of(self._home.folders, self.code)
-            now, before = snapshots.take(config), snapshots.kept_for_undo(config)
-            if before is None:
-                raise InputError("There is nothing to undo: the latest change was made elsewhere.")
-            snapshots.put_back(config, before)
-            try:
-                run = held.apply(progress=progress)
-            except PuzzleError as error:
-                snapshots.put_back(config, now)
-                raise InputError(
-                    "That cannot be undone: it would change a released day, or leave a slot empty."
-                ) from error
-            record_event(config, Event(self._home.clock()[0], "undo"))
-            return run
+        with self._held(version) as held, snapshots.undone(self._config(), self._home.clock()[0]):
+            return held.apply(progress=progress)

@@ -79,7 +79,11 @@ def refresh(call: Call) -> Refresh:
                 shutil.copytree(root / folder, Path(scratch, folder))
         _copy(files, DEFAULTS, Path(scratch))
         with Home(Folders(Path(scratch)), call.today).call() as trial:
-            forecasts = {code: foresee(trial.work(code)) for code in outdated}
+            forecasts = {
+                work.edition.code: foresee(work)
+                for work in map(trial.work, trial.folders.codes())
+                if outdated.keys() & work.edition.lineage
+            }
         result = Refresh(
             files=tuple(files),
             displaces={code: forecast.displaces for code, forecast in forecasts.items()},

@@ -1,16 +1,20 @@
 """An edition's decisions and calendar at one moment: for noticing a change, and undoing one."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
 from io import BytesIO
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from pipeline.calendar.approvals import approvals_path
 from pipeline.calendar.decisions import decision_files
-from pipeline.calendar.file import calendar_files
+from pipeline.calendar.file import calendar_files, calendar_path
+from pipeline.calendar.history import Event, record_event
 from pipeline.calendar.practice import practice_path
 from pipeline.config.edition import EditionConfig
-from pipeline.io.files import write_whole
+from pipeline.io.errors import InputError, PuzzleError
+from pipeline.io.files import file_stamp, write_whole
 from pipeline.io.seeds import digest
 from pipeline.words.marks import OWN_MARKS, mark_files
 
@@ -29,12 +33,12 @@ def version_of(edition: EditionConfig) -> str:
     return digest(edition.language, edition.rules, stamps)[:16]
 
 
-def take(edition: EditionConfig) -> Snapshot:
+def _take(edition: EditionConfig) -> Snapshot:
     paths = filter(Path.exists, _files(edition))
     return {path.relative_to(edition.curated).as_posix(): path.read_bytes() for path in paths}
 
 
-def put_back(edition: EditionConfig, snapshot: Snapshot) -> None:
+def _put_back(edition: EditionConfig, snapshot: Snapshot) -> None:
     for name, content in snapshot.items():
         write_whole(edition.curated / name, content)
     for path in _files(edition):
@@ -46,7 +50,7 @@ def _undo_path(edition: EditionConfig, version: str) -> Path:
     return edition.folders.output / "undo" / edition.code / f"{version}.zip"
 
 
-def keep_for_undo(edition: EditionConfig, before: Snapshot) -> None:
+def _keep_for_undo(edition: EditionConfig, before: Snapshot) -> None:
     """It is filed under the version that it led to, so no later change can be undone with it."""
     with ZipFile(content := BytesIO(), "w") as archive:
         for name, data in before.items():
@@ -61,10 +65,39 @@ def can_undo(edition: EditionConfig) -> bool:
     return _undo_path(edition, version_of(edition)).exists()
 
 
-def kept_for_undo(edition: EditionConfig) -> Snapshot | None:
-    with (
-        suppress(OSError, BadZipFile),
-        ZipFile(_undo_path(edition, version_of(edition))) as archive,
-    ):
-        return {name: archive.read(name) for name in archive.namelist()}
-    return None
+@contextmanager
+def one_step(edition: EditionConfig, today: date) -> Iterator[None]:
+    """What is done inside can be undone, and is taken back if it ends in a refusal."""
+    before, calendar = _take(edition), file_stamp(calendar_path(edition))
+    try:
+        yield
+    except PuzzleError as error:
+        # Once a run has got through, its packs are out, and only another run may change them.
+        if file_stamp(calendar_path(edition)) == calendar and _take(edition) != before:
+            _put_back(edition, before)
+            record_event(edition, Event(today, "undo", reason=str(error)))
+        raise
+    if _take(edition) != before:
+        _keep_for_undo(edition, before)
+
+
+@contextmanager
+def undone(edition: EditionConfig, today: date) -> Iterator[None]:
+    """The files are as before the latest step, and stay so unless the run inside is refused."""
+    now = _take(edition)
+    try:
+        with ZipFile(_undo_path(edition, version_of(edition))) as archive:
+            before = {name: archive.read(name) for name in archive.namelist()}
+    except (FileNotFoundError, BadZipFile):
+        raise InputError(
+            "There is nothing to undo: the latest change was made elsewhere."
+        ) from None
+    _put_back(edition, before)
+    try:
+        yield
+    except PuzzleError as error:
+        _put_back(edition, now)
+        raise InputError(
+            "That cannot be undone: it would change a released day, or leave a slot empty."
+        ) from error
+    record_event(edition, Event(today, "undo"))

@@ -1,6 +1,6 @@
 """A pin's puzzle: solved and checked like any other, or refused with every reason."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -85,15 +85,20 @@ def _fits(seating: Seating, pin: Pin, slot: Slot, offer: Offer) -> tuple[str, ..
     return tuple(other.name for other in alike if offer.puzzle and takes(other))
 
 
+def bad_waiver(waived: Collection[str], rules: Iterable[Rule]) -> str:
+    """What is wrong with the waivers, if anything."""
+    waivable = dict.fromkeys([*(rule.name for rule in rules if rule.waivable), *REST_SETTINGS])
+    firm = (name for name in waived if name not in waivable)
+    return next((f'"{name}" cannot be waived, only {one_of(waivable)}' for name in firm), "")
+
+
 def pinned_puzzle(seating: Seating, pin: Pin) -> Puzzle:
     slots = seating.slots_on(pin.day)
     if not (slot := slots.get(pin.slot)):
         missing = Objection("slot", f"the day has no {pin.slot}. Use {one_of(slots)}")
         raise _refusal(seating, pin, [missing])
     rules = rules_of(slot, seating.edition, On.CHOSEN)
-    waivable = [*(rule.name for rule in rules if rule.waivable), *REST_SETTINGS]
-    if firm := [name for name in pin.waived if name not in waivable]:
-        text = f'"{firm[0]}" cannot be waived, only {one_of(waivable)}'
+    if text := bad_waiver(pin.waived, rules):
         raise _refusal(seating, pin, [Objection("waive", text)])
     refused = []
     for offer in _offers(seating, pin, slot, [r for r in rules if r.name not in pin.waived]):

@@ -1,7 +1,7 @@
 """Choosing a themed puzzle of each kind for each day of a stretch."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from datetime import date
+from datetime import date, timedelta
 from heapq import merge
 from itertools import islice
 
@@ -18,6 +18,7 @@ from pipeline.schedule.seating import Seating
 from pipeline.words.tiers import Word
 
 WEIGHED = 60  # The options of a day and kind among which the least disturbing is taken.
+NEARBY = timedelta(days=120)  # Fixed puzzles this near share a count of uses with the chosen ones.
 Chosen = dict[Place, Puzzle]
 
 
@@ -69,7 +70,10 @@ class Theme:
 
     def _fill(self, kind: str, earlier: Chosen, doubles: int) -> Chosen | date:
         """With at most so many puzzles that take two theme words; or else the day that failed."""
-        chosen, ledger = dict(earlier), Ledger()
+        chosen, ledger, seating = dict(earlier), Ledger(), self.seating
+        for (day, _), entry in seating.seated.items():
+            if (entry.pinned or day in seating.frozen) and abs(day - self.days[0]) < NEARBY:
+                ledger.book(day, entry.puzzle, entry.waived)
         for day in self._needs(kind):
             if not (option := self._pick(day, kind, chosen, ledger, 2 if doubles else 1)):
                 return day

@@ -49,6 +49,7 @@ def test_find_by_words_makes_grids_that_an_id_brings_back(desk):
     [
         ("find --slot ladder-7", "has no ladder-7"),
         ("find --word ooo", "ooo is no word"),
+        ("find --waive beatable-par", "cannot be waived"),
         ("find --limit 0", "between 1 and"),
         ("pin 2027-01-10 --id f00000000000", "`puzzles find`"),
         ("swap 2027-01-02 2027-01-10", "is released"),

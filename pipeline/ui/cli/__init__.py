@@ -6,7 +6,7 @@ import os
 import sys
 
 from pipeline.api import PuzzleError
-from pipeline.ui.cli import building, choosing, editing, reviewing, solving  # noqa: F401
+from pipeline.ui.cli import building, choosing, editing, redoing, reviewing, solving  # noqa: F401
 from pipeline.ui.cli.app import app, note
 
 
