@@ -199,6 +199,12 @@ def test_a_phones_controls_stay_put_and_the_row_stays_in_view(player, size):
     expect(player.page.locator("#result dd")).to_have_text(["10", "4", "0"])
 
 
+def test_a_tiny_screen_still_shows_three_rows_under_a_title(player):
+    player.resize(SMALL_PHONE).go("en/2024-03-03").enter("cord")
+    for selector in ("#board .rung:last-child", ".typing", ".target"):
+        player.sees_whole(selector)
+
+
 def test_the_interface_and_the_keys_follow_the_edition(player):
     player.go(f"barn/{TODAY}")
     expect(player.page.locator("html")).to_have_attribute("lang", "nb")
