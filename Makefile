@@ -3,13 +3,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: puzzles report preview notebooks test soak lint bench quality wordlists pins clean
+.PHONY: puzzles desk report preview notebooks test soak lint bench quality wordlists pins clean
 
 puzzles: .venv/.installed
 	$(BIN)/puzzles run $(ARGS)
 	$(BIN)/puzzles verify
 
-report preview: .venv/.installed
+desk report preview: .venv/.installed
 	$(BIN)/puzzles $@ $(ARGS)
 
 notebooks: .venv/.notebooks

@@ -30,7 +30,7 @@ from pipeline.publish.sheet import sheet_text
 from pipeline.stages.publishing import files_through
 from pipeline.stages.runner import Progress
 from pipeline.stages.span import Request
-from pipeline.words.marks import markable
+from pipeline.words.marks import markable, own_marks, spelt
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, as_word
 
 EXPLAINED = ("word", "tier", "rule", "sources", "rank", "zipf", "lemma", "obscurity")
@@ -201,6 +201,7 @@ class Edition(Editor, Words):
             word = markable(work.edition, word)
             alike = "|".join(f"{word[:i]}.{word[i + 1 :]}" for i in range(len(word)))
             rows = {row[0]: row for row in work.select("words", query, f"^({alike})$")}
+            marked = own_marks(work.edition).parsed(lambda row: spelt(work.edition, row["word"]))
         own = rows.pop(word, None)
         neighbours = {
             name: tuple(other for other, row in rows.items() if row[1] in tiers)
@@ -209,7 +210,7 @@ class Edition(Editor, Words):
         if not own:
             return Explanation(word=word, rule="in no source", neighbours=neighbours)
         facts: dict[str, Any] = dict(zip(EXPLAINED, own, strict=True)) | {"tier": Tier(own[1])}
-        return Explanation(**facts, neighbours=neighbours)
+        return Explanation(**facts, neighbours=neighbours, is_marked=word in marked)
 
     # Editing as one step, for a front end that several people may have open
 

@@ -224,6 +224,7 @@ class Explanation:
     lemma: str | None = None
     obscurity: int | None = None
     neighbours: Mapping[str, tuple[str, ...]]
+    is_marked: bool = False  # Whether it has an editor's own mark, which `unmark` takes back.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,7 @@ from pipeline.words.marks import SHIPPED_MARKS
 # A wheel carries the defaults inside the package; a checkout has them beside it.
 DEFAULTS = PACKAGE / "defaults" if (PACKAGE / "defaults").is_dir() else PACKAGE.parent
 SETTINGS = ("configs/*.yaml", "configs/examples/*.yaml", "curated/.gitattributes")
+NOTEBOOKS = "notebooks/*.ipynb"
 
 
 def _shipped(*globs: str) -> list[Path]:
@@ -37,7 +38,7 @@ def _copy(names: list[Path], source: Path, target: Path) -> None:
 
 
 def create_workspace(root: Path) -> None:
-    names = _shipped(*SETTINGS) + _word_data("*")
+    names = _shipped(*SETTINGS, NOTEBOOKS) + _word_data("*")
     if taken := [root / name for name in names if (root / name).exists()]:
         raise InputError(
             f"{shown(taken[0])} exists, and init overwrites nothing. Name a new folder, or add "

@@ -62,9 +62,13 @@ class Workspace:
     def packs(self) -> Path:
         return self._home.folders.packs
 
+    def codes(self) -> list[str]:
+        """The editions' codes. It reads none of their settings."""
+        return self._home.folders.codes()
+
     def _codes(self, lang: Codes) -> list[str]:
         named = [lang] if isinstance(lang, str) else lang
-        return list(dict.fromkeys(named or self._home.folders.codes()))
+        return list(dict.fromkeys(named or self.codes()))
 
     def edition(self, code: str) -> Edition:
         return Edition(self._home, code)

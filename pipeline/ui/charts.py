@@ -9,6 +9,8 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from pipeline import api
+
 TEAL, AMBER, PALE = "#157a6e", "#f2b544", "#bfe3dd"
 
 
@@ -44,7 +46,8 @@ def bars(
     lengths = {str(label): length for label, length in rows}
     chart, axes = _chart(title, unit, "", (width, 0.9 + 0.24 * len(lengths)))
     axes.bar_label(axes.barh(list(lengths), list(lengths.values()), color=TEAL), fmt=" {:,.0f}")
-    axes.margins(x=0.2)
+    axes.margins(x=0.25)
+    axes.set_xticks([])  # Each bar has its number.
     axes.invert_yaxis()
     return chart
 
@@ -97,4 +100,34 @@ def ways(all_ways: Sequence[Sequence[str]], unfamiliar: Iterable[str], title: st
         axes.text(x, y, word, ha="center", va="center", bbox=box)
     axes.margins(0.1, 0.3)
     axes.set_axis_off()
+    return chart
+
+
+def _draw(axes: Axes, puzzle: api.Puzzle, side: int) -> None:
+    picture = puzzle.picture
+    if picture.is_path:
+        rows, columns = zip(*picture.lit, strict=True)
+        axes.plot(columns, rows, color=PALE, linewidth=10, solid_capstyle="round")
+    spots = picture.lit[:1] if picture.is_path else picture.lit
+    axes.scatter([c for _, c in spots], [r for r, _ in spots], s=130, color=AMBER, zorder=2)
+    for row, letters in enumerate(picture.rows):
+        for column, letter in enumerate(letters):
+            axes.text(column, row, letter, ha="center", va="center", family="monospace")
+    axes.set(xlim=(-0.6, side - 0.4), ylim=(side - 0.4, -0.6))
+    axes.set_title(f"{puzzle.date or ''} {puzzle.slot}\n{puzzle}", fontsize=8, loc="left")
+
+
+def pictures(rows: Sequence[Sequence[api.Puzzle]]) -> Chart:
+    """Rows of solved puzzles. Amber is a letter that has changed, or the start of a path."""
+    drawn = [puzzle.picture.rows for row in rows for puzzle in row]
+    side = max(max(len(letters), len(letters[0])) for letters in drawn)
+    width, inches = max(map(len, rows)), 0.2 * side + 0.3
+    # A layout engine would take seconds over a week's thousands of letters.
+    chart = Chart(figsize=(inches * width, (inches + 0.3) * len(rows)))
+    for y, row in enumerate(rows):
+        for x, puzzle in enumerate(row):
+            box = (x + 0.05) / width, 1 - (y + 1) / len(rows), 0.9 / width, 0.78 / len(rows)
+            axes = chart.add_axes(box)
+            axes.set_axis_off()
+            _draw(axes, puzzle, side)
     return chart

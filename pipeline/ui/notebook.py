@@ -1,7 +1,9 @@
-"""What the notebooks call: the workspace, its tables, and charts of them."""
+"""What the notebooks call: the workspace, its puzzles and tables, and charts of them."""
 
 import os
 from collections import defaultdict
+from collections.abc import Iterable
+from datetime import timedelta
 from itertools import combinations
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from pipeline import api
 from pipeline.ui import charts
 from pipeline.ui.workspace import Workspace
 
-pl.Config.set_tbl_rows(100).set_fmt_str_lengths(80)
+pl.Config.set_tbl_rows(250).set_tbl_cols(-1).set_fmt_str_lengths(80)
 
 
 def workspace() -> Workspace:
@@ -30,6 +32,31 @@ def sql(query: str, **values: object) -> pl.DataFrame:
         )
 
 
+def coming_days(edition: api.Edition, count: int) -> list[api.Day]:
+    """So many days from today, or from the calendar's first day if that is later."""
+    if not (days := edition.days(workspace().today)):
+        raise api.PuzzleError("No coming day is scheduled. Run `puzzles run` first.")
+    return [day for day in days if day.date < days[0].date + timedelta(count)]
+
+
+def listing(puzzles: Iterable[api.Puzzle]) -> pl.DataFrame:
+    """A row a puzzle."""
+    return pl.DataFrame(
+        {
+            "date": puzzle.date,
+            "slot": puzzle.slot,
+            "solution": " ".join(puzzle.solution),
+            "letters": "/".join(puzzle.details.get("rows", ())),
+            "link": puzzle.link,
+            "par": puzzle.par,
+            "difficulty": puzzle.difficulty,
+            "obscurity": puzzle.obscurity,
+            "id": puzzle.id,
+        }
+        for puzzle in puzzles
+    )
+
+
 def bars(table: pl.DataFrame, title: str) -> charts.Chart:
     """One bar a row: the first column names it, and the last gives its length."""
     return charts.bars(((row[0], row[-1]) for row in table.rows()), title, table.columns[-1])
@@ -43,9 +70,9 @@ def by_group(table: pl.DataFrame, title: str, *, joined: bool = False) -> charts
     return charts.points(groups, (group, x, y), title, joined)
 
 
-def shortest_ways(language: str, start: str, end: str) -> charts.Chart:
+def shortest_ways(edition: api.Edition, start: str, end: str) -> charts.Chart:
     """Every shortest way between two words, with the unfamiliar words in amber."""
-    words = workspace().edition(language).words(f"^.{{{len(start)}}}$")
+    words = edition.words(f"^.{{{len(start)}}}$")
     tiers = {w.word: w.tier for w in words if w.tier not in (api.Tier.BLOCKED, api.Tier.HIDDEN)}
     alike = defaultdict(list)
     for word in tiers:

@@ -1,9 +1,10 @@
 """Results as sentences, for the command line and the pages alike."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pipeline.api import Change, Event, Notice, Puzzle, Skipped
+    from pipeline.api import Change, Event, Marked, Notice, Puzzle, Skipped
 
 REISSUE = " It changes only with `puzzles reissue {date} --lang {edition}`."
 RESTART = "`puzzles restart --lang {edition}`"
@@ -113,3 +114,13 @@ def puzzle_line(puzzle: "Puzzle") -> str:
         f"waiving {' '.join(puzzle.waived)}" * bool(puzzle.waived),
     ]
     return ", ".join(filter(None, facts))
+
+
+def marked_lines(marked: "Marked") -> Iterator[str]:
+    yield f"{marked.subject.split()[0]} is now {marked.tier or 'not a word'}."
+    if marked.is_new:
+        yield "No source has it, so the mark adds it to the language."
+    if marked.forms:
+        yield f"With it: {', '.join(f'{form} ({tier})' for form, tier in marked.forms.items())}."
+    if marked.spared:
+        yield f"Left alone, so mark them too if you mean them: {', '.join(marked.spared)}."

@@ -51,3 +51,10 @@ class Workspace(api.Workspace):
         from pipeline.ui.player.server import preview_server
 
         return preview_server(self, port)
+
+    def desk(self, port: int = 8766) -> "BaseWSGIServer":
+        """A server for the editor's desk, on this computer only. Call its `serve_forever`."""
+        from pipeline.ui.desk.app import desk_app
+        from pipeline.ui.player.server import local_server
+
+        return local_server(desk_app(self), port)

@@ -25,7 +25,7 @@ from pipeline.ui.cli.app import (
     workspace_of,
 )
 from pipeline.ui.cli.building import print_forecast
-from pipeline.ui.wording import counted, puzzle_line, warning
+from pipeline.ui.wording import counted, marked_lines, puzzle_line, warning
 
 Id = Annotated[str, typer.Argument(metavar="ID")]
 Level = Annotated[int | None, typer.Option(metavar="N", help="The ladder's level.")]
@@ -52,16 +52,6 @@ def pinned_lines(edit: "api.Edit") -> Iterator[str]:
         yield f"Pinned {puzzle.slot} on {puzzle.date}: {puzzle_line(puzzle)}."
 
 
-def _marked_lines(marked: "api.Marked") -> Iterator[str]:
-    yield f"{marked.subject.split()[0]} is now {marked.tier or 'not a word'}."
-    if marked.is_new:
-        yield "No source has it, so the mark adds it to the language."
-    if marked.forms:
-        yield f"With it: {', '.join(f'{form} ({tier})' for form, tier in marked.forms.items())}."
-    if marked.spared:
-        yield f"Left alone, so mark them too if you mean them: {', '.join(marked.spared)}."
-
-
 @app.command()
 def mark(
     context: typer.Context,
@@ -80,7 +70,7 @@ def mark(
     marked = edition_of(context, lang).mark(
         word, tier, reason=reason, only=only, non_word=non_word, dry_run=dry_run
     )
-    show(marked, _marked_lines(marked), as_json)
+    show(marked, marked_lines(marked), as_json)
 
 
 @app.command()
@@ -94,7 +84,7 @@ def unmark(
 ) -> None:
     """Take back a mark."""
     marked = edition_of(context, lang).unmark(word, reason=reason, dry_run=dry_run)
-    show(marked, _marked_lines(marked), as_json)
+    show(marked, marked_lines(marked), as_json)
 
 
 @app.command()

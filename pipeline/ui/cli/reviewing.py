@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -24,6 +24,10 @@ from pipeline.ui.cli.app import (
 )
 from pipeline.ui.wording import change_line, counted, event_line, skipped_line, warning
 
+if TYPE_CHECKING:
+    from werkzeug.serving import BaseWSGIServer
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 SHOWN_EVENTS, SHOWN_CHANGES = 5, 10
 
 
@@ -135,12 +139,19 @@ def site(context: typer.Context, folder: Annotated[Path, typer.Argument(metavar=
     print(f"The site is in {api.shown(written.folder)}, with {days}.{removed}")
 
 
-@app.command()
-def preview(
-    context: typer.Context,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
-) -> None:
-    """Play the packs in a browser, on this computer only."""
-    with workspace_of(context).preview(port) as server, suppress(KeyboardInterrupt):
-        print(f"Play at http://127.0.0.1:{server.port}/ (Ctrl-C stops it)", flush=True)
+def _serve(server: "BaseWSGIServer", verb: str) -> None:
+    with server, suppress(KeyboardInterrupt):
+        print(f"{verb} at http://127.0.0.1:{server.port}/ (Ctrl-C stops it)", flush=True)
         server.serve_forever()
+
+
+@app.command()
+def preview(context: typer.Context, port: Port = 8765) -> None:
+    """Play the packs in a browser, on this computer only."""
+    _serve(workspace_of(context).preview(port), "Play")
+
+
+@app.command()
+def desk(context: typer.Context, port: Port = 8766) -> None:
+    """Read, play, replace and approve the coming days in a browser, on this computer only."""
+    _serve(workspace_of(context).desk(port), "Edit")

@@ -1,1 +1,1 @@
-"""The static HTML report."""
+"""The pages that a reviewer reads. The static report writes them, and the desk serves them."""

@@ -1,0 +1,155 @@
+"""Edits. A GET shows what one would change, and a POST applies it as one step."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from http import HTTPStatus
+
+from flask import Blueprint, Response, abort, g, make_response, request
+
+from pipeline import api
+from pipeline.ui.desk.actions import ACTIONS, Action, Form, Result, answer_to, day_in
+from pipeline.ui.desk.serving import desk, opened, recalled, remember, render
+from pipeline.ui.report import views
+
+STALE = (
+    "The edition has changed since you read that page, so nothing was done. The page is now up "
+    "to date: look it over, and confirm below if you still mean this."
+)
+editing = Blueprint("editing", __name__)
+
+
+def status_of(error: Exception | None) -> HTTPStatus:
+    if isinstance(error, api.InputError):
+        return HTTPStatus.UNPROCESSABLE_ENTITY
+    return HTTPStatus.CONFLICT if error else HTTPStatus.OK
+
+
+def _action(name: str) -> Action:
+    return ACTIONS.get(name) or abort(HTTPStatus.NOT_FOUND)
+
+
+def _version() -> str:
+    """The API takes an empty version for any, which no form may do."""
+    return request.form.get("version") or abort(HTTPStatus.BAD_REQUEST, "The form has no version.")
+
+
+def _reissued(edition: api.Edition, action: Action, form: Form) -> date | None:
+    """The released day that the edit corrects, if it does."""
+    days = edition.days(day_in(form), day_in(form)) if action.may_reissue else []
+    return next((day.date for day in days if day.released), None)
+
+
+def _changes(result: Result | None) -> tuple[api.Change, ...]:
+    if isinstance(result, api.Run):
+        return result.changes
+    return result.displaces if isinstance(result, api.Edit) else ()
+
+
+def _approvals_lost(edition: api.Edition, result: Result | None) -> list[date]:
+    touched = {change.date for change in _changes(result)}
+    days = edition.days(min(touched), max(touched)) if touched else []
+    return [day.date for day in days if day.approval and day.date in touched]
+
+
+def _confirmation(
+    edition: api.Edition, name: str, form: Form, failure: Exception | None = None
+) -> tuple[str, HTTPStatus]:
+    """The edit as it would be now, with all that was typed. `failure` is why it was not made."""
+    action, result, refusal = _action(name), None, None
+    # Who signs is asked for on this very page, and alters nothing that it shows.
+    trial = Form([("by", "anyone"), *form.items(multi=True)])
+    try:
+        result = action.call(edition, trial, dry_run=True)
+    except api.PuzzleError as error:
+        refusal = error
+    puzzles = result.puzzles if isinstance(result, api.Edit) else ()
+    objections = refusal.objections if isinstance(refusal, api.PinRefused) else ()
+    own = {(puzzle.date, puzzle.slot) for puzzle in puzzles}
+    page = render(
+        "edit.html",
+        name=name,
+        action=action,
+        form=form,
+        result=result,
+        puzzles=puzzles,
+        notes=views.Notes(edition, puzzles) if puzzles else None,
+        replaced={(c.date, c.slot): c for c in _changes(result)},
+        others=[c for c in _changes(result) if (c.date, c.slot) not in own],
+        approvals_lost=_approvals_lost(edition, result),
+        reissued=_reissued(edition, action, form),
+        failure=STALE if isinstance(failure, api.Stale) else str(failure or ""),
+        refusal=refusal,
+        objections=[(objection, answer_to(objection)) for objection in objections],
+        by=form.get("by") or recalled("name"),
+    )
+    return page, status_of(failure or refusal)
+
+
+@editing.get("/<code>/edit/<action>")
+def preview(code: str, action: str) -> tuple[str, HTTPStatus]:
+    edition = opened(code)
+    is_stale = request.args.get("version", g.version) != g.version
+    return _confirmation(edition, action, request.args, api.Stale() if is_stale else None)
+
+
+@contextmanager
+def _progress(code: str) -> Iterator[Callable[[str, str], None]]:
+    stages = desk().stages
+    try:
+        yield stages.__setitem__
+    finally:
+        stages.pop(code, None)
+
+
+@editing.get("/progress")
+def progress() -> dict[str, str]:
+    return dict(desk().stages)
+
+
+def _carry_out(held: api.Edition, action: Action, form: Form) -> tuple[Result, api.Run | None]:
+    reason, reissued = form.get("reason", "").strip(), _reissued(held, action, form)
+    # The day may have been released since the form was shown, so the form must say that it knows.
+    if reissued and not (reason and "reissue" in form):
+        raise api.InputError(f"{reissued} is released, so it takes a reissue, with a reason.")
+    with _progress(held.code) as tell:
+        result = action.call(
+            held, form, reason=reason, **({"progress": tell} if action.is_run else {})
+        )
+        if not isinstance(result, api.Edit):
+            return result, result if isinstance(result, api.Run) else None
+        if reissued:
+            return result, held.reissue(reissued, reason=reason, progress=tell)
+        return result, held.apply(progress=tell)
+
+
+@editing.post("/<code>/edit/<action>")
+def apply(code: str, action: str) -> Response:
+    edition, form, chosen = opened(code), request.form, _action(action)
+    try:
+        with edition.transaction(_version()) as held:
+            result, run = _carry_out(held, chosen, form)
+            version = held.version()
+    except (api.PuzzleError, OSError) as error:
+        return make_response(_confirmation(opened(code), action, form, error))
+    # Undo is for this edit alone, whatever another editor has done by now.
+    can_undo = version != form["version"] and not (run and run.revisions)
+    g.version = version
+    page = render("done.html", said=f"{chosen.done}.", result=result, run=run, can_undo=can_undo)
+    response = make_response(page)
+    return remember(response, "name", form["by"].strip()) if "by" in form else response
+
+
+@editing.post("/<code>/apply")
+def apply_waiting(code: str) -> str:
+    """Edits made in a terminal or a spreadsheet wait for this."""
+    with opened(code).transaction() as held, _progress(code) as tell:
+        run = held.apply(progress=tell)
+    return render("done.html", said="The waiting edits are applied.", run=run)
+
+
+@editing.post("/<code>/undo")
+def undo(code: str) -> str:
+    with _progress(code) as tell:
+        opened(code).undo(_version(), progress=tell)
+    return render("done.html", said="Undone.")

@@ -1,0 +1,88 @@
+"""What the desk's routes share: the workspace, the addresses, and what a browser remembers."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, cast
+
+from flask import Response, current_app, g, request, url_for
+from jinja2 import Environment
+
+from pipeline import api
+from pipeline.ui.report.templating import Addresses
+from pipeline.ui.report.views import monday_of
+
+HOME = Path(__file__).parent
+REMEMBERED = timedelta(days=365)
+
+
+class DeskAddresses(Addresses):
+    root = "/assets/"
+    home = "/"
+
+    def page(self, code: str, name: str = "") -> str:
+        return f"/{code}/{name}"
+
+    def week(self, code: str, day: date) -> str:
+        return self.page(code, f"week/{monday_of(day)}")
+
+    def month(self, code: str, day: date) -> str:
+        return self.page(code, f"month/{day.replace(day=1)}")
+
+    def search(self, code: str) -> str:
+        return self.page(code, "word")
+
+    def puzzle(self, code: str, puzzle: api.Puzzle, page: str = "puzzle") -> str:
+        return self.page(code, f"{page}/{puzzle.date}/{puzzle.slot}")
+
+    def edit(self, code: str, action: str, **fields: Any) -> str:
+        """Where an edit is previewed, and where it is posted."""
+        return url_for("editing.preview", code=code, action=action, **fields)
+
+
+TO = DeskAddresses()
+
+
+@dataclass(frozen=True)
+class Desk:
+    workspace: api.Workspace
+    templates: Environment
+    stages: dict[str, str] = field(default_factory=dict)  # Of the runs under way, by edition.
+
+
+def desk() -> Desk:
+    return cast(Desk, current_app.extensions["desk"])
+
+
+def opened(code: str) -> api.Edition:
+    """The page's edition. Its version is read first, so no page is older than its forms say."""
+    edition = g.edition = desk().workspace.edition(code)
+    g.version = edition.version()
+    return edition
+
+
+def render(template: str, **values: Any) -> str:
+    workspace = desk().workspace
+    shared = {"edition": g.get("edition"), "today": workspace.today, "codes": workspace.codes()}
+    return desk().templates.get_template(template).render(shared | values)
+
+
+def _cookie(name: str) -> str:
+    """Every port shares the cookies, so they are told apart by workspace."""
+    return f"{name}-{sha256(bytes(desk().workspace.root.absolute())).hexdigest()[:8]}"
+
+
+def recalled(name: str) -> str:
+    return request.cookies.get(_cookie(name), "")
+
+
+def remember(response: Response, name: str, value: str) -> Response:
+    response.set_cookie(_cookie(name), value, REMEMBERED, httponly=True, samesite="Strict")
+    return response
+
+
+def events_read(code: str, history_length: int) -> int:
+    """How much of the history this browser has seen. None, if git has brought an older one."""
+    read = request.cookies.get(_cookie(f"read-{code}"), 0, type=int)
+    return read if 0 <= read <= history_length else 0

@@ -1,0 +1,51 @@
+// The static report's few conveniences: copying a command, printing, and looking for a word.
+
+async function copy(button) {
+  try {
+    await navigator.clipboard.writeText(button.dataset.copy);
+    button.textContent = "Copied";
+  } catch {
+    prompt("Copy this command:", button.dataset.copy);
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-copy]")) copy(target);
+  if (target.matches("[data-print]")) print();
+});
+
+function element(name, properties, ...children) {
+  const made = Object.assign(document.createElement(name), properties);
+  made.append(...children);
+  return made;
+}
+
+function listing(title, puzzles) {
+  const rows = puzzles.map(([date, slot, href, solution]) =>
+    element("li", {}, element("a", { href }, `${date} ${slot}`), `: ${solution.replaceAll(" ", " → ")}`),
+  );
+  return [element("h3", {}, `${title}: ${rows.length || "none"}`), element("ul", {}, ...rows)];
+}
+
+function startSearch(found) {
+  const puzzles = JSON.parse(document.getElementById("index").textContent);
+  const field = document.querySelector("[type=search]");
+  const search = () => {
+    const word = field.value.trim().toLocaleLowerCase(found.dataset.locale).normalize();
+    const has = (words) => ` ${words} `.includes(` ${word} `);
+    const shown = puzzles.filter(([, , , solution]) => has(solution));
+    const traced = puzzles.filter(([, , , solution, words]) => !has(solution) && has(words));
+    found.hidden = !word;
+    if (!word) return;
+    found.replaceChildren(
+      ...listing(`Solutions that show “${word}”`, shown),
+      ...listing("Other grids in which it can be traced", traced),
+    );
+  };
+  field.value = new URLSearchParams(location.search).get("word") ?? "";
+  field.addEventListener("input", search);
+  search();
+}
+
+const found = document.getElementById("found");
+if (found) startSearch(found);

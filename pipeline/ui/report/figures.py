@@ -1,0 +1,34 @@
+"""An edition's charts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from pipeline import api
+from pipeline.ui import charts
+
+LISTED = 15
+WIDTH = 4.6  # Inches, which is about a card.
+BIN = 2  # Points of a score that share a dot, so that ten years draw as fast as one.
+
+
+def figures(
+    status: api.Status, puzzles: Sequence[api.Puzzle]
+) -> Iterator[tuple[str, charts.Chart]]:
+    for kind, rows in groupby(status.funnel, key=lambda row: row[0]):
+        outcomes = sorted(((o, n) for _, o, n in rows), key=lambda row: (row[0] == "kept", -row[1]))
+        title = f"From {sum(count for _, count in outcomes):,} candidate {kind} to those kept"
+        yield title, charts.bars(outcomes, width=WIDTH)
+    if not puzzles:
+        return
+    by_slot, by_kind = defaultdict(list), defaultdict(set)
+    for puzzle in puzzles:
+        by_slot[puzzle.slot].append(puzzle.difficulty)
+        by_kind[puzzle.kind].add((puzzle.difficulty // BIN * BIN, puzzle.obscurity // BIN * BIN))
+    yield "Difficulty by slot", charts.spreads(by_slot, "difficulty", WIDTH)
+    for kind, dots in by_kind.items():
+        chart = charts.points({kind: sorted(dots)}, ("", "difficulty", "obscurity"), width=WIDTH)
+        yield f"Difficulty against obscurity: {kind}", chart
+    reuse = Counter(word for puzzle in puzzles for word in puzzle.solution)
+    title = f"Most reused of {len(reuse):,} solution words"
+    yield title, charts.bars(reuse.most_common(LISTED), width=WIDTH)

@@ -1,0 +1,285 @@
+"""The desk, as an editor uses it in a real browser."""
+
+import re
+from threading import Event
+
+import pytest
+from browsers import MARKUP, browser, fits, serving  # noqa: F401
+from conftest import jan, moved
+from filelock import FileLock
+from playwright.sync_api import expect
+
+from pipeline import Edition, Workspace
+
+PATIENCE = 60_000  # Milliseconds. The first search of a process may have to be compiled.
+
+
+class Editor:
+    def __init__(self, page, address):
+        self.page, self.address = page, address
+        self.panel, self.toast = page.locator("#panel"), page.locator("#toast")
+
+    def go(self, path="/no/week/2027-01-04"):
+        self.page.goto(self.address + path)
+
+    def day(self, day):
+        return self.page.locator(f'[id="{jan(day)}"] > header')
+
+    def card(self, day, slot="ladder-1"):
+        return self.page.locator(f'[id="{jan(day)}-{slot}"]')
+
+    def press(self, text, within=None):
+        controls = (within or self.panel).locator("a, button")
+        controls.filter(has_text=re.compile(f"^{re.escape(text)}…?$")).first.click()
+        self.wait()
+
+    def wait(self):
+        self.page.wait_for_selector("body:not([aria-busy=true])")
+
+    def fill(self, **fields):
+        for name, text in fields.items():
+            self.panel.locator(f"[name={name}]:visible").first.fill(str(text))
+
+    def look_up(self, word):
+        self.page.get_by_role("searchbox").fill(word)
+        self.page.keyboard.press("Enter")
+        self.wait()
+
+
+@pytest.fixture
+def editor(browser, desk):
+    """At a laptop, on the first unreleased week. A script's error fails the test."""
+    page, errors = browser.new_page(viewport={"width": 1280, "height": 720}), []
+    page.set_default_timeout(PATIENCE)
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("response", lambda answer: answer.status >= 500 and errors.append(answer.url))
+    with serving(Workspace(desk.root).desk(0)) as server:
+        editor = Editor(page, f"http://127.0.0.1:{server.port}")
+        editor.go()
+        yield editor
+        page.close()
+    assert errors == []
+
+
+def puzzle_on(desk, day, place=0):
+    return desk.edition.day(jan(day)).puzzles[place]
+
+
+def test_a_veto_is_shown_then_applied_in_place_and_undone(editor, desk):
+    desk.run("--through", "2027-01-06")
+    editor.go()
+    before, files, old = desk.ids(), desk.files(), puzzle_on(desk, 9)
+    editor.press("Veto", editor.card(9))
+    expect(editor.panel).to_contain_text("Nothing else changes")
+    assert desk.files() == files
+    place = editor.card(9).bounding_box()
+    assert editor.page.evaluate("scrollY") > 500
+    editor.fill(reason="dull")
+    editor.press("Veto")
+    new = puzzle_on(desk, 9)
+    assert moved(before, desk.ids()) == {(jan(9), "ladder-1")}
+    assert f"{old.id},dull" in (desk.curated / "vetoes.csv").read_text("utf-8")
+    expect(editor.card(9)).to_have_attribute("data-puzzle", new.id)
+    expect(editor.toast).to_contain_text(f"{old} is now {new}")
+    assert editor.card(9).bounding_box()["y"] == pytest.approx(place["y"], abs=1)
+    assert len(desk.days()) == 6
+
+    editor.press("Undo", editor.toast)
+    expect(editor.card(9)).to_have_attribute("data-puzzle", old.id)
+    assert (desk.ids(), len(desk.days())) == (before, 6)
+
+
+@pytest.mark.parametrize("place", [0, 2], ids=["ladder", "grid"])
+def test_an_alternative_is_chosen_and_unpinned(editor, desk, place):
+    slot = puzzle_on(desk, 6, place).slot
+    editor.press("Replace", editor.card(6, slot))
+    offer = editor.panel.locator("#alternatives .card:has(button)").nth(1)
+    chosen = offer.get_attribute("data-puzzle")
+    editor.press("Choose", offer)
+    assert (puzzle_on(desk, 6, place).id, puzzle_on(desk, 6, place).pinned) == (chosen, True)
+    expect(editor.card(6, slot)).to_contain_text("pinned")
+    editor.press("Unpin", editor.card(6, slot))
+    editor.press("Unpin")
+    assert not puzzle_on(desk, 6, place).pinned
+
+
+def test_an_own_pair_is_refused_with_reasons_and_taken_with_waivers(editor, desk):
+    hard = desk.edition.find(jan(8), "ladder-2", limit=1)[0]
+    editor.press("Replace", editor.card(8))
+    editor.fill(start="ab", end="abd", theme=MARKUP)
+    editor.press("Try it")
+    expect(editor.panel).to_contain_text("two words of the same length")
+    editor.press("← Back")
+    editor.fill(start=hard.words[0], end=hard.words[1])
+    editor.press("Try it")
+    expect(editor.panel).to_contain_text(f"Its par is {hard.par}, and ladder-1 takes 3 to 3")
+    expect(editor.panel).to_contain_text("fit ladder-2")
+    for waiver in editor.panel.get_by_role("checkbox").all():
+        waiver.check()
+    editor.press("Try again")
+    editor.press("Pin")
+    pinned = puzzle_on(desk, 8)
+    assert (pinned.words, pinned.theme, "par" in pinned.waived) == (hard.words, MARKUP, True)
+    expect(editor.card(8)).to_contain_text(MARKUP)
+    expect(editor.page.locator("img")).to_have_count(0)
+
+
+def test_two_puzzles_are_swapped(editor, desk):
+    one, other = puzzle_on(desk, 5, 2), puzzle_on(desk, 7, 2)
+    editor.press("Replace", editor.card(5, one.slot))
+    editor.fill(other=jan(7))
+    editor.press("Swap")
+    expect(editor.panel).to_contain_text(f"replaces {one}")
+    editor.press("Swap")
+    assert (puzzle_on(desk, 5, 2).id, puzzle_on(desk, 7, 2).id) == (other.id, one.id)
+
+
+def test_a_word_is_explained_marked_and_unmarked(editor, desk):
+    grid = puzzle_on(desk, 9, 2)
+    editor.press(word := grid.words[0], editor.card(9, grid.slot))
+    expect(editor.panel).to_contain_text(desk.edition.explain(word).rule)
+    expect(editor.panel).to_contain_text("2027-01-09 grid-4x4")
+    expect(editor.panel).not_to_contain_text("Take the mark back")
+    editor.panel.locator("[value=hidden]").check()
+    editor.press("Preview")
+    expect(editor.panel).to_contain_text(f"2027-01-09 grid-4x4: {word}")
+    editor.press("Mark")
+    assert desk.edition.explain(word).tier == "hidden"
+    expect(editor.card(9, grid.slot)).to_contain_text(f"new: was {word}")
+    editor.look_up(word.upper())
+    editor.press("Take the mark back")
+    editor.press("Take the mark back")
+    assert desk.edition.explain(word).tier == "featured"
+
+
+def test_a_theme_is_set_and_taken_back_from_the_history(editor, desk):
+    spare = desk.edition.find(jan(9), "grid-4x4", limit=4) + desk.edition.find(jan(9), "ladder-1")
+    words = sorted({word for each in spare for word in each.words})
+    editor.press("Theme", editor.page)
+    editor.fill(first=jan(9), last=jan(10), title=MARKUP, words=", ".join(words) + "\nxyz")
+    editor.press("Preview")
+    expect(editor.panel).to_contain_text("xyz")
+    editor.press("Set the theme")
+    assert [day.title for day in desk.edition.days(jan(8), jan(10))] == ["", MARKUP, MARKUP]
+    expect(editor.day(9)).to_contain_text(MARKUP)
+    editor.go("/no/history")
+    expect(editor.page.locator("img")).to_have_count(0)
+    editor.press("Take back", editor.page)
+    editor.press("Take the theme back")
+    assert not desk.edition.day(jan(9)).title
+
+
+def test_days_are_approved_and_a_change_clears_that(editor, desk):
+    editor.press("Approve all", editor.page)
+    editor.fill(by=f"Åse {MARKUP}")
+    editor.press("Approve")
+    assert desk.edition.status().approved_through == jan(10)
+    expect(editor.day(4)).to_contain_text(f"approved by Åse {MARKUP}, 2027-01-01")
+    editor.press("Redeal", editor.day(6))
+    expect(editor.panel).to_contain_text("clears the approval of Wed 6 Jan")
+    editor.press("Redeal")
+    assert desk.edition.status().approved_through == jan(5)
+    editor.day(6).get_by_text("Approve as Åse").click()
+    editor.wait()
+    editor.press("Unapprove", editor.day(9))
+    assert desk.edition.status().approved_through == jan(8)
+
+    editor.go("/")
+    expect(editor.page.locator(".warning").first).to_contain_text("Not approved")
+    expect(editor.page.locator(".next").first).to_contain_text("1 day to approve, from Sat 9 Jan")
+    expect(editor.page.locator(".events")).to_contain_text("2027-01-06 ladder-1")
+    expect(editor.page.locator("img")).to_have_count(0)
+    editor.press("Mark as read", editor.page)
+    desk.on("unapprove", jan(10))
+    editor.go("/")
+    expect(editor.page.locator(".events > li")).to_have_text([re.compile("unapprove 2027-01-10")])
+
+
+def test_a_released_day_offers_only_a_reissue(editor, desk):
+    editor.go("/no/week/2027-01-02")
+    old = puzzle_on(desk, 2)
+    expect(editor.card(2).locator(".tools > *")).to_have_text(["Play", "Reissue…"])
+    editor.press("Reissue", editor.card(2))
+    expect(editor.panel).not_to_contain_text("Swap")
+    editor.press("Veto")
+    editor.press("Veto and reissue")
+    assert puzzle_on(desk, 2) == old
+    editor.fill(reason="unfair")
+    editor.press("Veto and reissue")
+    expect(editor.day(2)).to_contain_text("revision 2")
+    assert desk.day("2027-01-02")["ladders"][0]["id"] != old.id
+    expect(editor.toast).not_to_contain_text("Undo")
+
+    editor.press("Reissue", editor.card(3))
+    chosen = editor.panel.locator("#alternatives .card").first.get_attribute("data-puzzle")
+    editor.press("Choose")
+    editor.fill(reason="better")
+    editor.press("Pin and reissue")
+    assert (puzzle_on(desk, 3).id, desk.day("2027-01-03")["revision"]) == (chosen, 2)
+
+    desk("veto", (grid := puzzle_on(desk, 1, 2)).id)
+    editor.go("/no/week/2027-01-01")
+    expect(editor.card(1, grid.slot)).to_contain_text("is vetoed")
+    editor.press("Reissue", editor.day(1))
+    expect(editor.panel).to_contain_text(f"grid-4x4: {grid} is now")
+    editor.fill(reason="as vetoed")
+    editor.press("Reissue")
+    expect(editor.day(1)).to_contain_text("revision 2")
+
+
+def test_a_stale_page_and_another_run_lose_nothing(editor, desk):
+    old, waiting = puzzle_on(desk, 5), puzzle_on(desk, 4)
+    editor.press("Veto", editor.card(5))
+    editor.fill(reason="a long thought")
+    desk("veto", waiting.id)
+    files = desk.files()
+    editor.press("Veto")
+    expect(editor.panel).to_contain_text("has changed since you read")
+    expect(editor.panel).to_contain_text("This also replaces 1 puzzle")
+    expect(editor.card(4)).to_contain_text("veto waiting")
+    with FileLock(desk.root / "output/.lock"):
+        editor.press("Veto")
+    expect(editor.panel).to_contain_text("Another run")
+    expect(editor.panel.locator("[name=reason]")).to_have_value("a long thought")
+    assert desk.files() == files
+    editor.press("Veto")
+    assert {old.id, waiting.id}.isdisjoint(desk.ids().values())
+
+
+def test_a_waiting_veto_is_taken_back_or_applied_with_progress_shown(editor, desk, monkeypatch):
+    kept, going = puzzle_on(desk, 4), puzzle_on(desk, 5)
+    desk("veto", kept.id)
+    editor.go()
+    editor.press("Unveto", editor.card(4))
+    editor.press("Take the veto back")
+    desk("veto", going.id)
+    editor.go()
+    seen, apply = Event(), Edition.apply
+
+    def slow_apply(edition, progress):
+        return apply(edition, progress=lambda *stage: (progress(*stage), seen.wait(60)))
+
+    monkeypatch.setattr(Edition, "apply", slow_apply)
+    editor.card(5).get_by_text("Apply now").click()
+    expect(editor.page.locator("body > .working")).to_have_text(
+        re.compile(r"Working: \w+"), timeout=PATIENCE
+    )
+    seen.set()
+    editor.wait()
+    assert (puzzle_on(desk, 4).id, puzzle_on(desk, 5).id == going.id) == (kept.id, False)
+
+
+def test_a_withheld_puzzle_is_played_on_the_spot_at_a_tablet(editor, desk):
+    desk.run("--through", "2027-01-05")
+    editor.page.set_viewport_size({"width": 768, "height": 1024})
+    editor.go()
+    assert fits(editor.page)
+    ladder = puzzle_on(desk, 9, 1)
+    editor.press("Play", editor.card(9, ladder.slot))
+    game = editor.page.frame_locator("iframe")
+    expect(game.locator("#review")).to_contain_text(ladder.id, timeout=PATIENCE)
+    game.locator("#dialog").press("Escape")  # The rules, on a first visit.
+    for word in ladder.solution[1:]:
+        for key in [*word, "Enter"]:
+            game.locator(f'[data-key="{key}"]').click()
+    expect(game.locator("#result")).to_be_visible()
