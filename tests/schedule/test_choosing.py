@@ -21,8 +21,10 @@ def test_a_found_puzzle_is_pinned_exactly_and_outlives_the_output(desk, slot):
 
 
 def test_what_find_says_is_displaced_is_what_a_pin_displaces(desk):
+    desk.edit("configs/day.yaml", "endpoint_days: 3", "endpoint_days: 9")
+    desk.run()
     edition = desk.edition
-    word = edition.day(jan(11)).puzzles[0].words[0]
+    word = edition.day(jan(14)).puzzles[0].words[0]
     found = edition.find(jan(9), "ladder-2", word=word, limit=4)
     found += edition.find(jan(9), "ladder-1", limit=500)[::-45]
     assert len({len(each.displaces) for each in found}) > 2
