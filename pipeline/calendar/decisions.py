@@ -15,6 +15,7 @@ from pipeline.kinds.base import Pin
 
 PINS, VETOES, IMPORTED = "pins.csv", "vetoes.csv", "imported.csv"
 MAX_THEME = 200
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def decision_files(edition: EditionConfig) -> list[Path]:
@@ -41,7 +42,8 @@ def parse_id(typed: str) -> str:
 
 
 def one_line(text: str, what: str) -> str:
-    if len(line := " ".join(text.split())) > MAX_THEME:
+    """The text without line breaks or control characters, which a terminal would obey."""
+    if len(line := " ".join(CONTROL.sub(" ", text).split())) > MAX_THEME:
         raise InputError(f"The {what} is over the limit of {MAX_THEME} characters.")
     return line
 

@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -16,6 +17,13 @@ Key = tuple[str | int, ...]
 MAX_VALUES = 20_000  # Aliases can make a small file endless.
 
 
+@lru_cache(32)
+def _composed(text: str) -> yaml.Node | None:
+    """Each call of the API reads the settings anew, and parsing is most of that."""
+    node: yaml.Node | None = yaml.compose(text, yaml.BaseLoader)
+    return node
+
+
 class Document:
     """A YAML file's values, and the line of each key."""
 
@@ -23,7 +31,7 @@ class Document:
         self.path = path
         self.lines: dict[Key, int] = {}
         try:
-            root = yaml.compose(read_text(path, MIB), yaml.BaseLoader)
+            root = _composed(read_text(path, MIB))
             if not isinstance(root, yaml.MappingNode):
                 raise InputError(f'{at(path, 1)}: expected settings, as "key: value" lines.')
             self.values: dict[str, Any] = self._plain(root, ())

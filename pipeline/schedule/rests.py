@@ -71,7 +71,7 @@ class Ledger:
 
     def book(self, day: date, puzzle: Puzzle, waived: Collection[str] = ()) -> None:
         self.puzzles[puzzle.id] = day.toordinal()
-        self.book_uses(day, puzzle.uses(), waived)
+        self.book_uses(day, puzzle.all_uses, waived)
 
     def book_uses(self, day: date, uses: Iterable[Use], waived: Collection[str] = ()) -> None:
         ordinal = day.toordinal()
@@ -85,9 +85,9 @@ class Ledger:
             yield Clash(REPEAT, str(puzzle), [self.puzzles[puzzle.id]])
             return
         ordinal = day.toordinal()
-        for use in puzzle.uses():
-            rule, word = use
-            if (used := self.uses.get(use)) and rule in rests:
+        for use in filter(self.uses.__contains__, puzzle.all_uses):
+            (rule, word), used = use, self.uses[use]
+            if rule in rests:
                 times, days = rests[rule]
                 here = bisect_left(used, ordinal)
                 for first in range(max(here - times, 0), min(here, len(used) - times) + 1):

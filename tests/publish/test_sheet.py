@@ -5,7 +5,7 @@ from conftest import jan
 
 def test_a_sheet_has_a_row_a_puzzle_and_text_stays_text(desk):
     grid = desk.edition.day(jan(9)).puzzles[2]
-    desk.edition.pin(jan(9), id=grid.id, theme="=1+1", title="17. mai")
+    desk.edition.pin(jan(9), id=grid.id, theme="=1+1", title="17.\x1b\x00\nmai")
     desk.run()
     text = desk.on("sheet", "2027-01-08", "2027-01-09").out
     assert text.startswith("\ufeffdate,number,slot,id,words,par,solution,")

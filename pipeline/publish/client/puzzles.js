@@ -58,13 +58,19 @@ export function checkLadderMove(lexicon, from, typed) {
   return { ok: reason === null, word, reason };
 }
 
+const patternsOf = (word) => [...word].map((_, i, letters) => letters.map((l, j) => (i === j ? "_" : l)).join(""));
+const indexes = new WeakMap(); // For each lexicon, the words that fit each pattern such as c_t.
+
 function neighbours(lexicon, word) {
-  const letters = [...word];
-  return letters.flatMap((old, i) => {
-    const [head, tail] = [letters.slice(0, i).join(""), letters.slice(i + 1).join("")];
-    const others = lexicon.letters.filter((letter) => letter !== old);
-    return others.map((letter) => head + letter + tail).filter((w) => lexicon.accepted.has(w));
-  });
+  if (!indexes.has(lexicon)) {
+    const index = new Map();
+    for (const each of lexicon.accepted) {
+      for (const pattern of patternsOf(each)) index.set(pattern, [...(index.get(pattern) ?? []), each]);
+    }
+    indexes.set(lexicon, index);
+  }
+  const alike = patternsOf(word).flatMap((pattern) => indexes.get(lexicon).get(pattern) ?? []);
+  return alike.filter((other) => other !== word);
 }
 
 export function ladderHint(lexicon, current, end, { anyWord = false } = {}) {
