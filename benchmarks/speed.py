@@ -1,14 +1,15 @@
 """Speed and memory, as ratios from one run. `make bench` runs this. It needs Linux."""
 
-import json
 import lzma
 import os
 import platform
 import random
+import re
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from datetime import date
 from itertools import cycle, islice
 from pathlib import Path
 from string import ascii_lowercase
@@ -25,6 +26,7 @@ from pipeline.kinds.grids import search as grid_search
 from pipeline.kinds.grids.arrays import Speller, board_of
 from pipeline.kinds.ladders import search as ladder_search
 from pipeline.kinds.ladders.graph import WordGraph
+from pipeline.ui.desk.app import desk_app
 
 PEER = """
 import time, reasoning_gym
@@ -102,6 +104,19 @@ def grid_rates(root: Path) -> tuple[float, float]:
     return rate(compiled, grids.height), rate(plainly, grids.height)
 
 
+def desk_veto(root: Path) -> Cost:
+    """From the click that confirms it to the changed week, in a desk that is already open."""
+    workspace, client = Workspace(root), desk_app(Workspace(root)).test_client()
+    for day in (date(2027, 7, 1), date(2027, 7, 2)):
+        asked = {"id": workspace.edition("en").day(day).puzzles[1].id, "day": day}
+        page = client.get("/en/edit/veto", query_string=asked).text
+        form = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page))
+        started = perf_counter()
+        answers = client.post("/en/edit/veto", data=form), client.get(f"/en/week/{day}")
+        assert [answer.status_code for answer in answers] == [200, 200]
+    return Cost(perf_counter() - started, 0)
+
+
 def tenfold_english(root: Path) -> Path:
     """A workspace whose English list has nine made-up long words for each real one."""
     source = fresh(root) / "raw_wordlists/en/scowl.tsv.xz"
@@ -124,16 +139,20 @@ def measure(peer_python: str, scratch: Path) -> None:
     def beside_peer(name: str, cost: Cost, high: float = 1e9) -> None:
         show(name, f"{cost.seconds:.2f} s, peer {peer:.1f} s", cost.seconds / peer, high=high)
 
-    beside_peer("first run, cold compile cache", puzzles(fresh(scratch / "cold"), "run"))
+    beside_peer("first run, cold compile cache", puzzles(fresh(scratch / "cold"), "run"), 1.2)
     root = fresh(scratch / "year")
-    beside_peer("a year", year := puzzles(root, "run"), 1.0)
+    beside_peer("a year", year := puzzles(root, "run"), 0.5)
+    beside_peer("verify", puzzles(root, "verify"), 0.4)
     beside_peer("rerun, nothing changed", puzzles(root, "run"), 0.07)
-    puzzles(
-        root,
-        "veto",
-        json.loads((root / "output/packs/en/2027-06-01.json").read_bytes())["grids"][0]["id"],
-    )
-    beside_peer("rerun after a veto", puzzles(root, "run"), 0.2)
+    english = Workspace(root).edition("en")
+    ladder, *_, grid = english.day(date(2027, 6, 1)).puzzles
+    english.veto(grid.id)
+    beside_peer("rerun after a veto", puzzles(root, "run"), 0.1)
+    english.mark(ladder.solution[1], "accepted")
+    beside_peer("rerun after a mark", puzzles(root, "run"), 0.2)
+    place = "--date", "2027-06-02", "--slot", "ladder-3"
+    beside_peer("find", puzzles(root, "find", "--lang", "en", *place))
+    beside_peer("a veto at the desk", desk_veto(root))
     for command in ("--help", "ladder cold warm", "hint cold warm", "grid plxq/zaxq/znxq/ztxq"):
         language = [] if command == "--help" else ["--lang", "en"]
         beside_peer(command.split()[0], puzzles(root, *command.split(), *language))
@@ -141,7 +160,7 @@ def measure(peer_python: str, scratch: Path) -> None:
     decade = puzzles(fresh(scratch / "decade"), "run", "--days", "3653")
     figures = f"{decade.seconds:.1f} s, a year {year.seconds:.1f} s"
     show("ten years", figures, decade.seconds / year.seconds, high=10)
-    show("ten years, peak memory", "GB", decade.gigabytes, high=1.5)
+    show("ten years, peak memory", "GB", decade.gigabytes, high=1.0)
     usual = puzzles(fresh(scratch / "usual"), "run", "--lang", "en")
     tenfold = puzzles(tenfold_english(scratch / "tenfold"), "run", "--lang", "en")
     figures = f"{tenfold.seconds:.1f} s and {tenfold.gigabytes:.1f} GB, usual {usual.seconds:.1f} s"

@@ -114,8 +114,8 @@ class Theme:
         if not (nearest := min(verdicts, key=lambda verdict: len(verdict[1]), default=None)):
             return ""
         candidate, (rule, *_) = nearest
-        flag = f" ({rule.flag})" if rule.flag else ""
-        return f"makes no {KINDS[kind].noun}: {rule.complaint.format_map(candidate)}{flag}"
+        complaint = rule.complaint.format_map(candidate)
+        return f"makes no {KINDS[kind].noun}: {complaint} (rule {rule.name})"
 
     def unfit(self, kinds: Collection[str], skip: Collection[Word] = ()) -> dict[Word, str]:
         """The words that none of these kinds can use, and why."""
