@@ -24,19 +24,19 @@ class RanDry(PuzzleError):
 
 
 def _obstacle(seating: Seating, kin: Sequence[Calendar], day: date, slot: Slot) -> Obstacle:
-    """Beside the rests, it keeps out what left this place, and what a related edition has today."""
+    """Beside the rests, it keeps out a related edition's day, and the words that left this place."""
     theirs = (
         entry for each in kin if day in each.days for entry in each.days[day].entries.values()
     )
-    vetoes, avoided = seating.books.vetoes, {entry.puzzle.subject for entry in theirs}
-    old = seating.stored.entry(day, slot.name)
+    vetoes, taken = seating.books.vetoes, {entry.puzzle.subject for entry in theirs}
+    old, unwanted = seating.stored.entry(day, slot.name), set()
     if old and (old.puzzle.id in vetoes or seating.reasons[day, slot.name] == REDEALT):
-        avoided.add(old.puzzle.subject)
+        unwanted = set(old.puzzle.printed)
 
     def obstacle(puzzle: Puzzle) -> Clash | None:
         if puzzle.id in vetoes:
             return Clash(VETOED)
-        if avoided and puzzle.subject in avoided:
+        if (taken and puzzle.subject in taken) or not unwanted.isdisjoint(puzzle.printed):
             return Clash(ELSEWHERE)
         return seating.clash(day, puzzle, is_new=True)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from heapq import merge
-from itertools import islice
+from itertools import islice, tee
 
 import polars as pl
 
@@ -54,11 +54,17 @@ class Theme:
 
         def cost(option: Option) -> tuple[int, ...]:
             again = len(used.intersection(option.puzzle.headwords))
-            unlinks = option.slot.name in seating.linked_slots(day) and not option.puzzle.link
-            return again, option.merit[0], not option.puzzle.link, unlinks, len(option.displaces)
+            return again, option.merit[0], not option.puzzle.link, len(option.displaces)
 
-        weighed = islice(self.room.possible(day, allowed, self.waived), WEIGHED)
-        return min(weighed, key=cost, default=None)
+        sparing, unlinking = tee(allowed)
+        linked = seating.linked_slots(day)
+        for options in (
+            (o for o in sparing if o.puzzle.link or o.slot.name not in linked),
+            unlinking,
+        ):
+            if weighed := list(islice(self.room.possible(day, options, self.waived), WEIGHED)):
+                return min(weighed, key=cost)
+        return None
 
     def _needs(self, kind: str) -> Iterator[date]:
         """The days that have the kind, and no pin of it that is in the theme already."""

@@ -1,6 +1,10 @@
 """Results as sentences, for the command line and the pages alike."""
 
+import shlex
+import shutil
+import sysconfig
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -49,6 +53,12 @@ NOTICES = {
     "short-reach": "The calendar reaches only {days} days ahead. Run `puzzles run`.",
     "low-supply": "{slot} has only {days} days of supply. Widen {setting}.",
 }
+
+
+def command_for(root: Path) -> str:
+    """Program and workspace are named in full, so that it works in any folder and any shell."""
+    program = shutil.which("puzzles", path=sysconfig.get_path("scripts")) or "puzzles"
+    return shlex.join([program, "-C", str(root.absolute())])
 
 
 def counted(number: int, noun: str) -> str:

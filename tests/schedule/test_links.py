@@ -52,7 +52,17 @@ def test_a_vetoed_link_is_replaced_in_its_slot_by_another(toy, pairs):
     toy("veto", dull.id)
     toy.run(days=10)
     assert moved(before, toy.ids()) == {(dull.date, dull.slot)}
-    assert [puzzle.slot for puzzle in links_by_day(toy)[7]] == [dull.slot]
+    (new,) = links_by_day(toy)[7]
+    assert (new.slot, set(new.solution) & set(dull.solution)) == (dull.slot, set())
+
+
+def test_a_theme_leaves_each_day_its_link(toy, pairs):
+    write_links(toy, pairs)
+    toy.run(days=12)
+    words = [word.word for word in toy.edition.words() if word.tier == "featured"][::5]
+    toy.edition.theme(jan(6), jan(11), words=words, title="Some")
+    toy.run(days=12)
+    assert all(links_by_day(toy))
 
 
 def test_a_calendar_keeps_its_puzzles_until_it_is_redealt(desk, pairs):

@@ -1,7 +1,6 @@
 """Serving the preview page and the packs, on loopback only."""
 
 import logging
-import shlex
 import socket
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +13,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 
 from pipeline import api
 from pipeline.ui.player.files import preview_files
+from pipeline.ui.wording import command_for
 
 # Not left to `mimetypes`, which on Windows may call a script plain text.
 TYPES = {
@@ -67,7 +67,7 @@ def preview_blueprint(read_pack: Callable[[str], bytes | None], root: Path) -> B
     `#<edition>/<date>/<slot>`.
     """
     blueprint = Blueprint("preview", __name__)
-    files = preview_files(f"puzzles -C {shlex.quote(str(root.absolute()))}")
+    files = preview_files(command_for(root))
 
     @blueprint.get("/packs/<path:name>")
     def pack(name: str) -> Response:

@@ -1,8 +1,5 @@
 """The static report: the desk's pages as files, for reviewers with nothing installed."""
 
-import shlex
-import shutil
-import sysconfig
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from pathlib import Path
@@ -12,15 +9,10 @@ from pipeline import api
 from pipeline.ui.report import views
 from pipeline.ui.report.figures import figures
 from pipeline.ui.report.templating import Addresses, assets, environment
+from pipeline.ui.wording import command_for
 
 Page = tuple[str, str, dict[str, Any]]  # Its file, its template and its values.
 TO = Addresses()
-
-
-def _command(workspace: api.Workspace) -> str:
-    """Program and workspace are named in full, so that it works in any folder and any shell."""
-    program = shutil.which("puzzles", path=sysconfig.get_path("scripts")) or "puzzles"
-    return shlex.join([program, "-C", str(workspace.root.absolute())])
 
 
 def _stretches(
@@ -70,7 +62,7 @@ def write_report(workspace: api.Workspace, lang: Sequence[str] | None) -> Path:
     kept = {code for code in workspace.codes() if (folder / TO.page(code)).exists()}
     templates = environment(TO)
     templates.globals |= {
-        "command": _command(workspace),
+        "command": command_for(workspace.root),
         "today": today,
         "codes": sorted(kept | {edition.code for edition in briefs}),
     }
