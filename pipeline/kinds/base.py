@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -154,10 +153,6 @@ class Puzzle(ABC):
     def uses(self) -> Iterator[Use]:
         """What the rest rules count."""
         return iter(())
-
-    @cached_property
-    def all_uses(self) -> tuple[Use, ...]:
-        return tuple(self.uses())
 
     def facts(self) -> Record:
         """What is particular to its kind, for people and programs that list puzzles."""

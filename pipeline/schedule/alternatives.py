@@ -94,7 +94,7 @@ class Room:
         self.users: dict[Use, list[Place]] = defaultdict(list)
         self.past: dict[Use, list[date]] = defaultdict(list)
         for place, entry in seating.seated.items():
-            for use in entry.puzzle.all_uses:
+            for use in entry.puzzle.uses():
                 self.users[use].append(place)
         for past in seating.books.imported:
             for use in past.uses():
@@ -109,7 +109,7 @@ class Room:
         rests = self.seating.rests
         near = {
             other
-            for use in puzzle.all_uses
+            for use in puzzle.uses()
             if use[0] in rests
             for other in self.users.get(use, ())
             if abs((other[0] - place[0]).days) < rests[use[0]].days
@@ -121,7 +121,7 @@ class Room:
     ) -> tuple[Place, ...] | None:
         """The other puzzles that would give way; None where a released or pinned one would not."""
         seating, ledger, movable = self.seating, Ledger(), []
-        for use in puzzle.all_uses:
+        for use in puzzle.uses():
             for day in self.past.get(use, ()):
                 ledger.book_uses(day, [use])
         for other in sorted(self._near(place, puzzle)):

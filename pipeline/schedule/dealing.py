@@ -24,7 +24,7 @@ class RanDry(PuzzleError):
 
 
 def _obstacle(seating: Seating, kin: Sequence[Calendar], day: date, slot: Slot) -> Obstacle:
-    """Beside the rests, it keeps out a related edition's day, and the words that left this place."""
+    """Beside the rests, it keeps out a related edition's day, and the words that left here."""
     theirs = (
         entry for each in kin if day in each.days for entry in each.days[day].entries.values()
     )
@@ -67,7 +67,9 @@ def _deal_links(
     days = [day for day in days if not seating.linked_slots(day)]
     links = Links(seating.edition, _wanted(seating, days), table)
     for day in days if links.queue else ():
-        if taken := links.take(empty_slots(seating, day), partial(_obstacle, seating, kin, day)):
+        if taken := links.take(
+            day, empty_slots(seating, day), partial(_obstacle, seating, kin, day)
+        ):
             seating.seat((day, taken[0].name), Entry(taken[1]))
 
 

@@ -1,6 +1,7 @@
 """The linked puzzles, of which each day gets one while they last."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 
 import polars as pl
 
@@ -11,6 +12,7 @@ from pipeline.kinds.base import Puzzle, Slot
 from pipeline.schedule.supply import FOR_GOOD, Obstacle, Table, fitting
 
 SHUFFLE = 150  # The strongest links go first, give or take this many places.
+NEVER = date.max.toordinal()
 
 
 class Links:
@@ -26,20 +28,17 @@ class Links:
                         ((row["link_rank"] + luck, row["order"], slot.name), slot, puzzle)
                     )
         self.queue = [(slot, puzzle) for _, slot, puzzle in sorted(ranked, key=lambda r: r[0])]
+        self.resting: dict[tuple[str, ...], int] = {}  # Until when, by headwords.
 
     def take(
-        self, empty: Sequence[Slot], obstacle_in: Callable[[Slot], Obstacle]
+        self, day: date, empty: Sequence[Slot], obstacle_in: Callable[[Slot], Obstacle]
     ) -> tuple[Slot, Puzzle] | None:
-        """The first link that one of the empty slots can take."""
-        obstacles, index = {slot: obstacle_in(slot) for slot in empty}, 0
-        while index < len(self.queue):
-            slot, puzzle = self.queue[index]
-            if slot not in obstacles:
-                index += 1
-            elif not (clash := obstacles[slot](puzzle)):
-                return self.queue.pop(index)
-            elif clash.rule in FOR_GOOD:
-                del self.queue[index]
-            else:
-                index += 1
+        """The first link that one of the empty slots can take. Days must come in order."""
+        obstacles = {slot: obstacle_in(slot) for slot in empty}
+        for slot, puzzle in self.queue:
+            if self.resting.get(puzzle.headwords, 0) <= day.toordinal() and slot in obstacles:
+                if not (clash := obstacles[slot](puzzle)):
+                    self.queue = [each for each in self.queue if each[1].id != puzzle.id]
+                    return slot, puzzle
+                self.resting[puzzle.headwords] = NEVER if clash.rule in FOR_GOOD else clash.until
         return None

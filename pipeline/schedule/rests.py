@@ -71,7 +71,7 @@ class Ledger:
 
     def book(self, day: date, puzzle: Puzzle, waived: Collection[str] = ()) -> None:
         self.puzzles[puzzle.id] = day.toordinal()
-        self.book_uses(day, puzzle.all_uses, waived)
+        self.book_uses(day, puzzle.uses(), waived)
 
     def book_uses(self, day: date, uses: Iterable[Use], waived: Collection[str] = ()) -> None:
         ordinal = day.toordinal()
@@ -85,12 +85,12 @@ class Ledger:
             yield Clash(REPEAT, str(puzzle), [self.puzzles[puzzle.id]])
             return
         ordinal = day.toordinal()
-        for use in filter(self.uses.__contains__, puzzle.all_uses):
-            (rule, word), used = use, self.uses[use]
-            if rule in rests:
-                times, days = rests[rule]
-                here = bisect_left(used, ordinal)
-                for first in range(max(here - times, 0), min(here, len(used) - times) + 1):
+        for use in puzzle.uses():
+            if (used := self.uses.get(use)) and (rest := rests.get(use[0])):
+                (times, days), here = rest, bisect_left(used, ordinal)
+                # The uses within reach, of which any `times` in a row may crowd this day.
+                low, high = bisect_left(used, ordinal - days + 1), bisect_left(used, ordinal + days)
+                for first in range(max(low, here - times), high - times + 1):
                     if max(used[first + times - 1], ordinal) - min(used[first], ordinal) < days:
-                        yield Clash(rule, word, used[first : first + times], used[first] + days)
+                        yield Clash(*use, used[first : first + times], used[first] + days)
                         break

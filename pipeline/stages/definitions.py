@@ -28,6 +28,7 @@ STAGES: "tuple[Stage[Work], ...]" = (
         inputs=_call("inputs:marks"),
         run=_call("tables:words"),
         outputs=lambda: ("words", "skipped_words", "word_notes"),
+        is_lasting=True,
     ),
     Stage(
         "graph",

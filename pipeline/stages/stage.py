@@ -21,4 +21,5 @@ class Stage(Generic[Context]):
     outputs: Callable[[], Iterable[str]] = tuple  # The names of the tables that `run` returns.
     write: Callable[[Context], None] | None = None  # Called once every edition has run.
     takes: Literal["", "span", "cut-off"] = ""  # Which part of a request concerns it.
+    is_lasting: bool = False  # Whether later stages than the next one read its tables.
     stands_alone: bool = False  # Whether it can do without the tables of the stages before it.

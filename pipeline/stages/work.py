@@ -133,6 +133,15 @@ class Work:
         tables = self.made[self.stamp(stage.name)] = stage.run(self)
         return tables
 
+    def release_before(self, stage: Stage[Any]) -> None:
+        """Free what the stage has used up. All of it can be made again."""
+        for earlier in self.stages[: self.stages.index(stage)]:
+            if not earlier.is_lasting:
+                self.made.pop(self.stamp(earlier.name), None)
+                self._read = {k: v for k, v in self._read.items() if k not in earlier.outputs()}
+        if stage.write:
+            self._makers.clear()
+
     def _maker_of(self, table: str) -> Stage[Any]:
         return next(stage for stage in self.stages if table in stage.outputs())
 

@@ -100,8 +100,7 @@ class LadderProof(Proof[PackedLadder]):
         # Once for each lexicon and set of bars.
         if (graph := self._graph(puzzle)) and graph.held_to != puzzle.barred:
             graph.held_to = puzzle.barred
-            accepted = {w for w in words.known if len(w) == len(puzzle.start)} - {*puzzle.barred}
-            accepted = {word for word in accepted if words.tiers[word] != "blocked"}
+            accepted = words.accepted(len(puzzle.start)) - set(puzzle.barred)
             familiar = {word for word in accepted if words.tiers[word] in FAMILIAR}
             hidden = {word for word in accepted if words.tiers[word] == "hidden"}
             if [set(graph.neighbours), graph.familiar, graph.hidden] != [

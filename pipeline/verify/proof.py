@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from pipeline.kinds.base import PackedPuzzle, Slot
+from pipeline.kinds.grids.plain import Beginnings
 from pipeline.publish.schema import PackedLexicon
 
 Packed = TypeVar("Packed", bound=PackedPuzzle)
@@ -17,7 +18,8 @@ class Words:
     """Today's words, to which a day that is not yet released is held."""
 
     tiers: Mapping[str, str]
-    known: list[str]  # Those that are accepted or offensive, sorted.
+    known: Beginnings  # Of those that are accepted or offensive.
+    accepted: Callable[[int], set[str]]  # Those of a length.
     offensive: set[str]
     links: Mapping[tuple[str, str], str]  # By start and end.
 

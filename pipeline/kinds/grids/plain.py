@@ -69,22 +69,32 @@ def goal(rows: Rows, start: Cell) -> frozenset[Cell]:
     return _goal(len(rows), len(rows[0]), start)
 
 
-def traces(rows: Rows, words: Sequence[Word]) -> list[Trace]:
+class Beginnings(dict[str, Word | None]):
+    """For any letters, the first of the sorted words that begins with them. It remembers."""
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.words = words
+
+    def __missing__(self, letters: str) -> Word | None:
+        index = bisect_left(self.words, letters)
+        is_found = index < len(self.words) and self.words[index].startswith(letters)
+        return self.setdefault(letters, self.words[index] if is_found else None)
+
+
+def traces(rows: Rows, words: Sequence[Word] | Beginnings) -> list[Trace]:
     """Every way to spell one of the words, which must be sorted."""
+    first_word = words if isinstance(words, Beginnings) else Beginnings(words)
     found, budget, around = [], Budget(), _sides(len(rows), len(rows[0]))
 
-    def extend(spelt: str, cells: Cells, onward: Iterable[Cell], index: int) -> None:
+    def extend(spelt: str, cells: Cells, onward: Iterable[Cell]) -> None:
         budget.spend()
         for cell in onward:
-            if cell not in cells:
-                longer = spelt + rows[cell[0]][cell[1]]
-                first = bisect_left(words, longer, index)
-                if first < len(words) and words[first].startswith(longer):
-                    if words[first] == longer and len(longer) >= SHORTEST_WORD:
-                        found.append(Trace(longer, (*cells, cell)))
-                    extend(longer, (*cells, cell), around[cell], first)
+            if cell not in cells and (word := first_word[longer := spelt + rows[cell[0]][cell[1]]]):
+                if word == longer and len(word) >= SHORTEST_WORD:
+                    found.append(Trace(word, (*cells, cell)))
+                extend(longer, (*cells, cell), around[cell])
 
-    extend("", (), around, 0)
+    extend("", (), around)
     return found
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from typing import ClassVar, Literal, Self
 
 from pydantic import Field
@@ -126,10 +126,13 @@ class Ladder(Puzzle):
         return (len(self.solution[0]),)
 
     def uses(self) -> Iterator[Use]:
-        yield from end_uses(self.headwords)
-        yield from (("middle-rest", word) for word in self.solution[1:-1])
-        yield from (("once-a-day", word) for word in self.solution)
-        for first in range(len(self.solution) - 2):
-            passage = self.solution[first : first + 3]
-            either_way = " ".join(min(passage, passage[::-1]))
-            yield from (("passage-rest", either_way), ("corridor-rest", either_way))
+        words = self.solution
+        trios = zip(words, words[1:], words[2:], strict=False)
+        passages = [f"{a} {b} {c}" if a < c else f"{c} {b} {a}" for a, b, c in trios]
+        return chain(
+            end_uses(self.headwords),
+            zip(repeat("middle-rest"), words[1:-1]),
+            zip(repeat("once-a-day"), words),
+            zip(repeat("passage-rest"), passages),
+            zip(repeat("corridor-rest"), passages),
+        )
