@@ -35,5 +35,5 @@ rests:
   middle_days: 30
   passage_days: 7
   ladder_word_once_a_day: true
-  corridor_days: 60
+  corridor_days: 30
   headword_days: 14

@@ -1,7 +1,7 @@
 """One slot's candidates, offered in an order that keeps the calendar varied."""
 
 import random
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Collection
 from datetime import date
 from heapq import heappop, heappush
@@ -19,8 +19,9 @@ VETOED = "veto"
 FOR_GOOD = (REPEAT, RESERVED, VETOED)  # Whatever else stops a candidate passes in time.
 Table = Callable[[str], pl.DataFrame]  # Reads a stage's table by its name.
 Obstacle = Callable[[Puzzle], Clash | None]  # Tells what, if anything, stops a puzzle.
-PACED_DAYS = 4000  # A scarce flavour is spread over this many days: ten years, and some to spare.
+PACED_DAYS = 4500  # A scarce flavour is spread over this many days: ten years, and some to spare.
 LUCK = 0.6  # Enough to keep the flavours from falling into a cycle.
+LONG_RUN = 8  # Days of one flavour, after which the others go first.
 MAX_DEBT = 2  # So that a change of settings is not followed by a long run of one flavour.
 
 
@@ -101,6 +102,7 @@ class Supply:
         self.made: dict[int, Puzzle] = {}
         self.shares = _shares({flavour: len(turns) * weight for flavour, turns, weight in flavours})
         self.debts = dict.fromkeys(self.shares, 0.0)
+        self.latest: deque[int] = deque(maxlen=LONG_RUN)
 
     def _puzzle(self, turn: int) -> Puzzle:
         if turn not in self.made:
@@ -110,6 +112,7 @@ class Supply:
 
     def note(self, puzzle: Puzzle) -> None:
         """Count the slot's next day, whether it was filled now or long ago."""
+        self.latest.append(flavour_of(puzzle))
         for flavour, share in self.shares.items():
             debt = self.debts[flavour] + share - (flavour == flavour_of(puzzle))
             self.debts[flavour] = max(-MAX_DEBT, min(MAX_DEBT, debt))
@@ -118,7 +121,9 @@ class Supply:
         """The flavour that is most overdue goes first, give or take some luck, and `avoid` last."""
         luck = random.Random(seed_of(*self.name, day))
         overdue = {f: self.debts[f] + self.shares[f] + LUCK * luck.random() for f in self.shares}
-        for flavour in sorted(overdue, key=lambda f: (f == avoid, -overdue[f])):
+        for flavour in sorted(
+            overdue, key=lambda f: (f == avoid, self.latest.count(f) == LONG_RUN, -overdue[f])
+        ):
             turn = self.queues[flavour].take(day, lambda turn: obstacle(self._puzzle(turn)))
             if turn is not None:
                 return self.made.pop(turn)

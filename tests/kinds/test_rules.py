@@ -74,7 +74,7 @@ def test_rules_of_freshness_replace_nothing(desk):
 
 
 def test_the_real_year_is_fresh(real):
-    assert nearest(real, passages) > 60
+    assert nearest(real, passages) > 30
     planted = {
         g["solution"]["words"][0]: n for n, day in enumerate(real.days()) for g in day["grids"]
     }

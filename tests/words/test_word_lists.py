@@ -47,7 +47,7 @@ PLAIN_FORMS = {
     "word comes first": "\n".join(reversed(WORDS)),
     "json": json.dumps(WORDS),
     "json objects": json.dumps({"words": [{"word": word} for word in WORDS]}),
-    "gzip": gzip.compress(PLAIN.encode()),
+    "gzip": gzip.compress(PLAIN.encode(), mtime=0),
     "xz": lzma.compress(PLAIN.encode()),
     "bzip2": bz2.compress(PLAIN.encode()),
     "zip": zipped(PLAIN),
@@ -110,7 +110,7 @@ def test_skipped_lines_are_counted_with_examples(word_file):
         ("cat\t1\ndog\tmany\ncow\t3\n", 'line 2: "many" is not a count'),
         ('["cat",\n"dog"', "line 2: not valid JSON"),
         ('["cat", null]', "entry 2"),
-        (gzip.compress(PLAIN.encode())[:-9], "Cannot read"),
+        (gzip.compress(PLAIN.encode(), mtime=0)[:-9], "Cannot read"),
         ("cat\n" + "x" * 10_001, "line 2: over the limit of 10,000 characters"),
     ],
 )

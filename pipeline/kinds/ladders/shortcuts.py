@@ -58,7 +58,7 @@ def _verdict(graph: WordGraph, pair: Record) -> Record:
     return {
         "fewest": way and len(way) - 1,
         # Its readers are editors, so hidden words show.
-        "shortcut": way and (" and ".join(shortcuts.unfamiliar(way)) or " ".join(way)),
+        "shortcut": way and (" or ".join(fewest or shortcuts.unfamiliar(way)) or " ".join(way)),
         "barrable": fewest is not None,
         "barred": " ".join(barred),
         "barred_hidden": " ".join(word for word in barred if word in hidden),

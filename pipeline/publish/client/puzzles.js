@@ -58,7 +58,14 @@ export function checkLadderMove(lexicon, from, typed) {
   return { ok: reason === null, word, reason };
 }
 
-const patternsOf = (word) => [...word].map((_, i, letters) => letters.map((l, j) => (i === j ? "_" : l)).join(""));
+function patternsOf(word) {
+  let at = 0;
+  return Array.from(word, (letter) => {
+    at += letter.length;
+    return `${word.slice(0, at - letter.length)}_${word.slice(at)}`;
+  });
+}
+
 const indexes = new WeakMap(); // For each lexicon, the words that fit each pattern such as c_t.
 
 function neighbours(lexicon, word) {
