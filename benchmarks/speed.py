@@ -166,7 +166,7 @@ def measure(peer_python: str, scratch: Path) -> None:
     figures = f"{tenfold.seconds:.1f} s and {tenfold.gigabytes:.1f} GB, usual {usual.seconds:.1f} s"
     show("English, a list ten times over", figures, tenfold.seconds / usual.seconds)
 
-    ours, theirs = ladder_rates(root)
+    ours, theirs = ladder_rates(scratch / "decade")  # Only so long a run solves every pair.
     show("ladder pairs a second", f"{ours:,.0f}, networkx {theirs:,.0f}", ours / theirs, low=1000)
     ours, theirs = grid_rates(root)
     show("grids a second", f"{ours:,.0f}, plain twin {theirs:,.0f}", ours / theirs, low=20)

@@ -18,7 +18,11 @@ Makers = Callable[[str], Maker]  # By kind. They load the compiler, so they are 
 class Seating:
     """At first it holds the released days, bar those that are being reissued."""
 
-    def __init__(self, books: Books, makers: Makers, reissued: Collection[date] = ()) -> None:
+    def __init__(
+        self, books: Books, makers: Makers, reissued: Collection[date], is_settled: bool
+    ) -> None:
+        """`is_settled` says that the stored puzzles and the pins are known to have no clash."""
+        self.is_settled = is_settled
         self.books, self.makers, self.reissued = books, makers, reissued
         self.edition, self.stored = books.edition, books.calendar
         self.rests = rests_of(self.edition.rules.rests)

@@ -97,7 +97,7 @@ def keep_valid(seating: Seating, proved: bool, redealt: Collection[date] = ()) -
             seating.reasons[place] = verdict
         elif place[0] in redealt:
             seating.reasons[place] = REDEALT
-        elif clash := seating.clash(place[0], verdict):
+        elif not seating.is_settled and (clash := seating.clash(place[0], verdict)):
             seating.reasons[place] = str(clash)
         else:
             seating.seat(place, Entry(verdict))

@@ -8,6 +8,7 @@ from datetime import date
 import polars as pl
 
 from pipeline.calendar.days import Calendar
+from pipeline.calendar.decisions import IMPORTED, PINS
 from pipeline.calendar.file import calendar_path, remove_leftovers, save_calendar
 from pipeline.calendar.history import Event, record_event
 from pipeline.calendar.practice import practice_path, save_practice
@@ -40,8 +41,15 @@ def is_proved(work: Work) -> bool:
     return bool(proof == _proof(work) and proved_after <= str(work.books.released))
 
 
+def _settlement(work: Work) -> str:
+    """What it takes for the last run's puzzles to have no clash still. A veto makes none."""
+    files = (work.edition.curated / name for name in (PINS, IMPORTED))
+    return digest(_proof(work), work.edition.draft.stamps(files))
+
+
 def new_seating(work: Work, reissued: Collection[date] = ()) -> Seating:
-    return Seating(work.books, work.maker, reissued)
+    is_settled = not reissued and is_proved(work) and work.state.get("settled") == _settlement(work)
+    return Seating(work.books, work.maker, reissued, is_settled)
 
 
 def _calendar_table(calendar: Calendar) -> pl.DataFrame:
@@ -145,5 +153,6 @@ def save(work: Work) -> None:
     remove_leftovers(edition, calendar)
     record_releases(work.books, calendar)
     work.state["proved"] = _proof(work), str(work.books.released)
+    work.state["settled"] = _settlement(work)
     work.state["calendar"] = file_stamp(calendar_path(edition))
     work.state["decisions"] = work.decisions_stamp()

@@ -22,6 +22,7 @@ from pipeline.kinds.rules import NO_WORD
 from pipeline.words.tiers import Tier, Word
 
 STEERING_ROUNDS = 3
+AT_ONCE = 1000  # Grids, whose traces take far more room than they do.
 DESIGNS_PER_PIN, DESIGNS_PER_WORD = 48, 12
 PLANS = {"word": pl.String, "batch": pl.Int32, "seed": pl.Int64}
 DESIGNS = PLANS | {
@@ -47,8 +48,9 @@ def _by_size(
 ) -> pl.DataFrame:
     """The work done on each size's designs, in the designs' own order."""
     designs = designs.with_row_index("position")
-    sizes = sorted(designs["size"].unique()) or ["3x3"]
-    done = [work(size, designs.filter(size=size)) for size in sizes]
+    by_size = designs.partition_by("size", as_dict=True).items()
+    parts = [(str(size), part) for (size,), its in by_size for part in its.iter_slices(AT_ONCE)]
+    done = [work(size, part) for size, part in parts or [("3x3", designs)]]
     return pl.concat(done).sort("position").drop("position")
 
 

@@ -84,17 +84,20 @@ class Beginnings(dict[str, Word | None]):
 def traces(rows: Rows, words: Sequence[Word] | Beginnings) -> list[Trace]:
     """Every way to spell one of the words, which must be sorted."""
     first_word = words if isinstance(words, Beginnings) else Beginnings(words)
-    found, budget, around = [], Budget(), _sides(len(rows), len(rows[0]))
+    found, budget, sides = [], Budget(), _sides(len(rows), len(rows[0]))
+    tiles = {cell: (cell, rows[cell[0]][cell[1]]) for cell in sides}
+    around = {cell: [tiles[other] for other in others] for cell, others in sides.items()}
 
-    def extend(spelt: str, cells: Cells, onward: Iterable[Cell]) -> None:
+    def extend(spelt: str, cells: Cells, onward: Iterable[tuple[Cell, str]]) -> None:
         budget.spend()
-        for cell in onward:
-            if cell not in cells and (word := first_word[longer := spelt + rows[cell[0]][cell[1]]]):
+        for cell, letter in onward:
+            if cell not in cells and (word := first_word[longer := spelt + letter]):
+                path = cells + (cell,)
                 if word == longer and len(word) >= SHORTEST_WORD:
-                    found.append(Trace(word, (*cells, cell)))
-                extend(longer, (*cells, cell), around[cell])
+                    found.append(Trace(word, path))
+                extend(longer, path, around[cell])
 
-    extend("", (), around)
+    extend("", (), tiles.values())
     return found
 
 
