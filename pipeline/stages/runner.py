@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from pipeline.io.errors import PuzzleError
-from pipeline.kinds.base import PARTS
 from pipeline.publish.guard import refuse_lost_calendar
 from pipeline.stages.stage import Stage
 from pipeline.stages.work import Work
@@ -68,9 +67,7 @@ def build(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) 
     # An edition's puzzles must differ from those of the one it extends, so that one goes first.
     for depth in sorted({len(work.edition.lineage) for work in works}):
         wave = {work.edition.code: work for work in works if len(work.edition.lineage) == depth}
-        # Whole pools are too large to hold for several editions at once.
-        is_long = any(len(work.pool_batches) >= PARTS for work in wave.values())
-        with ThreadPoolExecutor(1 if is_long else None) as threads:
+        with ThreadPoolExecutor() as threads:
             made = threads.map(lambda work: _compute(work, alone, progress), wave.values())
             done |= dict(zip(wave, made, strict=True))
     results = [done[work.edition.code] for work in works]
