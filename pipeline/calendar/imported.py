@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.calendar.decisions import IMPORTED
+from pipeline.calendar.decisions import IMPORTED, one_line
 from pipeline.config.edition import EditionConfig
 from pipeline.io.dates import parse_date
 from pipeline.io.errors import InputError, one_of
@@ -36,7 +36,8 @@ def _sheet(edition: EditionConfig, path: Path) -> Sheet:
 def _parse(edition: EditionConfig, row: Row) -> list[Past]:
     named = {
         name: tuple(
-            as_word(row[column], edition.language.alphabet) for column in kind.wish.named_by
+            as_word(one_line(row[column], "word"), edition.language.alphabet)
+            for column in kind.wish.named_by
         )
         for name, kind in KINDS.items()
     }

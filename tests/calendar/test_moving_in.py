@@ -9,7 +9,7 @@ def test_an_import_keeps_old_pairs_out_and_rests_their_words(desk):
     released, coming, other = (desk.edition.day(jan(day)).puzzles for day in (2, 15, 4))
     rows = [
         "Date;Start;End;Word",
-        f"24.12.2025;{coming[0].words[1].upper()};{coming[0].words[0]};",
+        f"24.12.2025;{coming[0].words[1].upper()};{coming[0].words[0]}\0;",
         f"1/13/2026;{';'.join(released[1].words)};",
         f"2026-12-31;;;{other[2].words[0].title()}",
         "3 Jan 2026;café;z;",
