@@ -244,6 +244,8 @@ def tab(browser, site):
         context.clock.set_fixed_time(NOON)
         page = context.new_page()
         page.goto(site)
+        # Still starting up, it would draw the first test's address twice, the second time late.
+        page.locator("#board > *").first.wait_for(state="attached")
         yield page
 
 

@@ -54,6 +54,7 @@ def test_a_tab_left_open_moves_on_and_the_streak_counts_days(arrive, site):
 def test_the_archive_has_the_past_and_practice_and_no_future(player):
     expect(player.go("en").page.get_by_label("The day after")).to_be_disabled()
     player.enter(*LADDER[1:])
+    player.is_told("on par!")
     player.press("Archive")
     days = player.dialog.locator(".calendar a")
     expect(days).to_have_text(["3", "4", "5"])
