@@ -22,7 +22,6 @@ import numpy as np
 from benchmarks.quality import table
 from pipeline import Workspace
 from pipeline.kinds.grids import plain
-from pipeline.kinds.grids import search as grid_search
 from pipeline.kinds.grids.arrays import Speller, board_of
 from pipeline.kinds.ladders import search as ladder_search
 from pipeline.kinds.ladders.graph import WordGraph
@@ -99,7 +98,7 @@ def grid_rates(root: Path) -> tuple[float, float]:
         return [list(plain.Chains(r, plain.traces(r, accepted)).within(par)) for r, par in boards]
 
     def compiled() -> object:
-        return grid_search.solve(speller.trie, board_of(5, 5), letters, unplanted, limits)
+        return speller.solve(board_of(5, 5), letters, unplanted, limits)
 
     return rate(compiled, grids.height), rate(plainly, grids.height)
 

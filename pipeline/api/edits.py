@@ -92,7 +92,7 @@ def _remark(work: Work, word: Word, cells: Mapping[str, str] | None, reason: str
     after = forecast.work.table("words")
     changed = dict(after.join(before, ["word", "tier", "offensive"], "anti")["word", "tier"].rows())
     tier = next(map(Tier, after.filter(word=word)["tier"]), None)
-    alike = after["word"].is_in(list(Endings(edition.language).forms(word)))
+    alike = after["word"].is_in(Endings(edition.language).forms([word])["word"].implode())
     spared = after.filter(alike, ~after["tier"].is_in(UNSHOWN_TIERS))["word"]
     exposed = exposure_notices(forecast.work, after.filter(after["word"].is_in([word, *changed])))
     action, subject = ("mark", f"{word} {cells['tier']}") if cells else ("unmark", word)

@@ -59,7 +59,7 @@ def guarded(cell: str, is_text: bool = True) -> str:
 
 
 def _unguarded(cell: str, is_text: bool) -> str:
-    return cell.removeprefix("'") if _needs_guard(cell, is_text) else cell
+    return cell[1:] if cell.startswith("'") and _needs_guard(cell, is_text) else cell
 
 
 def _unwrapped(line: str, delimiter: str, padding: str) -> str:

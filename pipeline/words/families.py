@@ -1,10 +1,22 @@
-"""Which words are forms of which: what the sources say, and what regular endings suggest."""
+"""Which words are forms of which: what the sources say, and what regular endings suggest.
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+A relation is a table of `word` and `lemma`.
+"""
+
+from collections.abc import Iterable
+
+import polars as pl
 
 from pipeline.config.language import Language
 from pipeline.words.tiers import Word
+
+WORD, LEMMA = pl.col("word"), pl.col("lemma")
+PAIR = ["word", "lemma"]
+SHORTEST_STEM = 2
+
+
+def among(column: pl.Expr, words: Iterable[Word]) -> pl.Expr:
+    return column.is_in(pl.Series(values=words, dtype=pl.String).implode())
 
 
 class Endings:
@@ -12,54 +24,54 @@ class Endings:
 
     def __init__(self, language: Language) -> None:
         consonants = [letter for letter in language.alphabet if letter not in language.vowels]
-        self.stems_by_ending: dict[str, list[str]] = defaultdict(list)
-        self.endings_by_stem: dict[str, list[str]] = defaultdict(list)
+        swaps = []
         for rule in language.endings:
             old, _, new = rule.rpartition(">")
-            doubled = [(letter, letter * 2 + new[1:]) for letter in consonants]
-            for stem_end, ending in doubled if new.startswith("+") else [(old, new)]:
-                self.stems_by_ending[ending].append(stem_end)
-                self.endings_by_stem[stem_end].append(ending)
-        self.longest = max(map(len, [*self.stems_by_ending, *self.endings_by_stem]), default=0)
+            doubled = [(letter * 2 + new[1:], letter) for letter in consonants]
+            swaps += doubled if new.startswith("+") else [(new, old)]
+        self.swaps = pl.DataFrame(swaps, dict.fromkeys(PAIR, pl.String), orient="row")
 
-    def _swapped(self, word: Word, swaps: Mapping[str, list[str]]) -> Iterator[Word]:
-        for cut in range(max(len(word) - self.longest, 2), len(word) + 1):
-            for tail in swaps.get(word[cut:], ()):
-                yield word[:cut] + tail
+    def _swapped(self, words: Iterable[Word], given: str, made: str) -> pl.DataFrame:
+        """Each word with what a swap of its last letters makes of it, the longest swap first."""
+        table, word = pl.DataFrame({given: words}, {given: pl.String}), pl.col(given)
+        swaps = self.swaps.rename({given: "tail"})
+        found = [self.swaps.clear()]
+        for count in sorted(set(swaps["tail"].str.len_chars()), reverse=True):
+            tails = table.with_columns(tail=word.str.tail(count))
+            matched = tails.join(swaps, "tail", maintain_order="left_right").filter(
+                word.str.len_chars() >= count + SHORTEST_STEM
+            )
+            head = word.str.head(word.str.len_chars() - count)
+            found.append(matched.with_columns((head + pl.col(made)).alias(made)).select(PAIR))
+        return pl.concat(found)
 
-    def stems(self, form: Word) -> Iterator[Word]:
-        return self._swapped(form, self.stems_by_ending)
+    def stems(self, forms: Iterable[Word]) -> pl.DataFrame:
+        """The words with the lemmas that they could be regular forms of, real or not."""
+        return self._swapped(forms, "word", "lemma")
 
-    def forms(self, stem: Word) -> Iterator[Word]:
-        return self._swapped(stem, self.endings_by_stem)
+    def forms(self, stems: Iterable[Word]) -> pl.DataFrame:
+        """The lemmas with their regular forms, real or not."""
+        return self._swapped(stems, "lemma", "word")
 
 
 class Families:
     """The lemmas and forms of a set of words."""
 
-    def __init__(self, stated: Mapping[Word, str | None], endings: Endings) -> None:
-        """`stated` has each word's lemmas as its source gives them, parted by "|"."""
-        self.endings = endings
-        self.stated = {word: text.split("|") if text else [] for word, text in stated.items()}
-        self.lemmas = {word: self._lemmas(word) for word in stated}
-        self.forms: dict[Word, list[Word]] = defaultdict(list)
-        for word, lemmas in self.lemmas.items():
-            for lemma in lemmas:
-                if lemma != word:
-                    self.forms[lemma].append(word)
-
-    def _lemmas(self, word: Word) -> list[Word]:
-        stated = self.stated[word]
-        if stated == [word]:
-            return stated
+    def __init__(self, entries: pl.DataFrame, endings: Endings) -> None:
+        """An entry's `lemma` has its lemmas as its source gives them, parted by "|"."""
+        self.endings, self.words = endings, entries["word"]
+        given = entries.filter(LEMMA != "")
+        self.stated = given.select(WORD, LEMMA.str.split("|")).explode("lemma")
+        self.regular = endings.stems(self.words)
         # Sources miss lemmas: Ordbank's table has "biler" under the verb "bile", not under "bil".
-        regular = [
-            stem
-            for stem in self.endings.stems(word)
-            if (its := self.stated.get(stem)) is not None and (not its or stem in its)
-        ]
-        return list(dict.fromkeys([*stated, *regular])) or [word]
+        unstated = self.words.filter(entries["lemma"].fill_null("") == "")
+        stems = pl.concat([unstated, self.stated.filter(WORD == LEMMA)["word"]])
+        only_themselves = given.filter(WORD == LEMMA)["word"]
+        missed = self.regular.filter(among(LEMMA, stems), ~among(WORD, only_themselves))
+        alone = unstated.to_frame().filter(~among(WORD, missed["word"])).with_columns(lemma=WORD)
+        self.lemmas = pl.concat([self.stated, missed, alone]).unique(maintain_order=True)
+        self.forms = self.lemmas.filter(WORD != LEMMA)
 
-    def all_forms(self, lemma: Word) -> Iterable[Word]:
-        regular = (form for form in self.endings.forms(lemma) if form in self.stated)
-        return dict.fromkeys([*self.forms.get(lemma, ()), *regular])
+    def all_forms(self, lemmas: list[Word]) -> pl.DataFrame:
+        regular = self.endings.forms(lemmas).filter(among(WORD, self.words))
+        return pl.concat([self.forms.filter(among(LEMMA, lemmas)), regular]).unique()

@@ -86,18 +86,21 @@ def read_sources(edition: EditionConfig) -> dict[str, pl.DataFrame]:
     sources = [(name, listed.lines, listed.flagged) for name, listed in named.items()]
     ranked = frequencies(edition).with_columns(rank=pl.col("zipf").rank("min", descending=True))
     entries = _merged(lists).with_columns(key=frequency_key(edition))
-    entries = entries.join(ranked.rename({"word": "key"}), on="key", how="left")
+    entries = entries.join(
+        ranked.rename({"word": "key"}), on="key", how="left", maintain_order="left"
+    )
     entries = entries.with_columns(pl.col("zipf").fill_null(0), loan=False)
     if lender := edition.language.tiers.borrows_from:
         abroad = from_wordfreq(lender, f"configs/{edition.code}.yaml: tiers.borrows_from")
         entries = (
-            entries.join(abroad, on="word", how="left", suffix="_abroad")
+            entries.join(abroad, on="word", how="left", suffix="_abroad", maintain_order="left")
             .with_columns(loan=(pl.col("zipf_abroad") >= pl.col("zipf")).fill_null(False))
             .drop("zipf_abroad")
         )
     # Kept for the words that an editor adds, which no source has.
-    unlisted = ranked.filter(pl.col("zipf") >= LEMMATIZED_ZIPF).join(
-        entries, left_on="word", right_on="key", how="anti"
+    is_frequent = pl.col("zipf") >= LEMMATIZED_ZIPF
+    unlisted = ranked.filter(is_frequent).join(
+        entries.filter(is_frequent), left_on="word", right_on="key", how="anti"
     )
     return {
         "entries": _with_lemmas(edition, entries.drop("key")).sort("word"),

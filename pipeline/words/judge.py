@@ -1,21 +1,25 @@
-"""The rules that give a word its tier, and the reach of an editor's marks."""
+"""The rules that give a word its tier, and the reach of an editor's marks.
 
-from collections.abc import Iterator, Mapping
+Each rule is worked out for all words at once. tests/words/plain_judge.py has them word by word.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
-from pipeline.config.language import TierRules
-from pipeline.words.families import Families
+import polars as pl
+
+from pipeline.config.language import Language
+from pipeline.words.families import LEMMA, PAIR, WORD, Families, among
 from pipeline.words.marks import Mark
 from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, Word
 
 RANKS = {tier: rank for rank, tier in enumerate(Tier)}
 SHORT = 3  # Abbreviations and fragments lend their frequency to words this short.
-
-
-class Entry(NamedTuple):
-    zipf: float
-    size: int | None
-    borrowed: bool  # Also a name, or as frequent in another language.
+TOO_RARE = "too rare to be familiar"
+ZIPF = pl.col("zipf")
+BORROWED = pl.col("also_name") | pl.col("loan")  # Also a name, or as frequent in another language.
+VERDICTS = {"word": str, "tier": str, "rule": str, "offensive": bool}
 
 
 class Verdict(NamedTuple):
@@ -30,111 +34,166 @@ def _by_mark(mark: Mark, word: Word) -> Verdict:
     return Verdict(mark.tier, f"{subject} at {mark.place}{reason}", mark.offensive)
 
 
+def _first_that_holds(*cases: tuple[pl.Expr, str]) -> pl.Expr:
+    return pl.coalesce(pl.when(holds).then(pl.lit(str(text))) for holds, text in cases)
+
+
 class Judge:
     def __init__(
         self,
-        entries: Mapping[Word, Entry],
+        entries: pl.DataFrame,
         families: Families,
         marks: Mapping[Word, Mark],
-        rules: TierRules,
+        language: Language,
     ) -> None:
-        self.entries, self.families, self.marks, self.rules = entries, families, marks, rules
-        self.doubts = {word: self._doubt(word) for word in entries}
+        self.families, self.marks, self.language = families, marks, language
+        self.rules, self.entries = language.tiers, entries
+        self.entries = entries.with_columns(doubt=self._doubt())
 
-    def _is_frequent(self, word: Word, zipf: float) -> bool:
-        return word in self.entries and self.entries[word].zipf >= zipf
+    def _words(self, *conditions: pl.Expr) -> pl.Series:
+        return self.entries.filter(*conditions)["word"]
 
-    def _has_own_frequent_form(self, word: Word) -> bool:
-        relatives = (
-            form
-            for lemma in self.families.lemmas[word]
-            for form in (lemma, *self.families.forms.get(lemma, ()))
+    @property
+    def _is_attested(self) -> pl.Expr:
+        """Whether it is frequent enough for an inflection, and by its own uses."""
+        return (self.rules.inflection_zipf <= ZIPF) & ~BORROWED
+
+    def _has_attested_relative(self) -> pl.Expr:
+        lemmas, attested = self.families.lemmas, self._words(self._is_attested)
+        theirs = pl.concat([attested, lemmas.filter(among(WORD, attested))["lemma"]])
+        return among(WORD, lemmas.filter(among(LEMMA, theirs))["word"])
+
+    def _doubt(self) -> pl.Expr:
+        """Why a word's own frequency does not make it familiar, if it does not."""
+        rules, is_short = self.rules, WORD.str.len_chars() <= SHORT
+        needed = pl.when(is_short).then(rules.short_familiar_zipf).otherwise(rules.familiar_zipf)
+        return _first_that_holds(
+            (needed > ZIPF, TOO_RARE),
+            (pl.col("size").fill_null(0) > rules.familiar_size, "only in the larger dictionaries"),
+            (
+                BORROWED & ~self._has_attested_relative(),
+                "frequency borrowed from a name or another language",
+            ),
         )
-        return any(
-            self._is_frequent(form, self.rules.inflection_zipf) and not self.entries[form].borrowed
-            for form in relatives
-        )
 
-    def _doubt(self, word: Word) -> str | None:
-        """Why the word's own frequency does not make it familiar, if it does not."""
-        entry, rules = self.entries[word], self.rules
-        needed = rules.short_familiar_zipf if len(word) <= SHORT else rules.familiar_zipf
-        if entry.zipf < needed:
-            return "too rare to be familiar"
-        if (entry.size or 0) > rules.familiar_size:
-            return "only in the larger dictionaries"
-        if entry.borrowed and not self._has_own_frequent_form(word):
-            return "frequency borrowed from a name or another language"
-        return None
+    @cached_property
+    def common(self) -> pl.Series:
+        return self._words(pl.col("doubt").is_null())
 
-    def _is_common(self, word: Word) -> bool:
-        return word in self.doubts and self.doubts[word] is None
+    @cached_property
+    def known(self) -> pl.Series:
+        """The words that are familiar in their own right, by a mark or by their frequency."""
+        lifted = [word for word, mark in self.marks.items() if mark.tier in FAMILIAR_TIERS]
+        unmarked = among(WORD, self.common) & ~among(WORD, list(self.marks))
+        return self._words(unmarked | among(WORD, lifted))
 
-    def is_known(self, word: Word) -> bool:
-        """Whether the word is familiar in its own right, by a mark or by its frequency."""
-        if mark := self.marks.get(word):
-            return mark.tier in FAMILIAR_TIERS
-        return self._is_common(word)
-
-    def is_base(self, word: Word) -> bool:
-        """Whether it is a dictionary form. "Rose" is one, beside "rise", as "roses" shows."""
-        lemmas = self.families.lemmas[word]
-        if word not in lemmas:
-            return False
+    @cached_property
+    def bases(self) -> pl.Series:
+        """The dictionary forms. "Rose" is one, beside "rise", as "roses" shows."""
+        families = self.families
         # Hiding a lemma must not turn its forms into base forms, so its frequency counts too.
-        others = [x for x in lemmas if x != word and (self.is_known(x) or self._is_common(x))]
-        stem_of_others = all(other.startswith(word) for other in others)
-        return stem_of_others or any(
-            self._is_frequent(form, self.rules.familiar_zipf)
-            and not set(others) & set(self.families.stated[form])
-            for form in self.families.forms.get(word, ())
+        rivals = families.forms.filter(among(LEMMA, pl.concat([self.known, self.common])))
+        in_doubt = rivals.filter(~LEMMA.str.starts_with(WORD))["word"]
+        frequent = self._words(self.rules.familiar_zipf <= ZIPF)
+        witnesses = families.forms.filter(among(LEMMA, in_doubt), among(WORD, frequent))
+        shared = witnesses.join(rivals.select(lemma="word", rival="lemma"), "lemma").join(
+            families.stated.rename({"lemma": "rival"}), ["word", "rival"]
+        )
+        shown = witnesses.join(shared, PAIR, "anti")["lemma"]
+        return families.lemmas.filter(WORD == LEMMA, ~among(WORD, in_doubt) | among(WORD, shown))[
+            "word"
+        ]
+
+    def _is_form_of_known(self) -> pl.Expr:
+        """Only regular forms count: the frequency of "solo" says nothing about "soli"."""
+        lone = [word for word, mark in self.marks.items() if not mark.covers_forms]
+        lending = self.families.lemmas.filter(among(LEMMA, self.known), ~among(LEMMA, lone))
+        return among(WORD, lending.join(self.families.regular, PAIR, "semi")["word"])
+
+    def _by_rules(self) -> pl.DataFrame:
+        doubt, is_base = pl.col("doubt"), among(WORD, self.bases)
+        cases = (
+            (
+                doubt.is_null() & (self.rules.featured_zipf <= ZIPF) & is_base,
+                Verdict(Tier.FEATURED, "a frequent base form"),
+            ),
+            (doubt.is_null(), Verdict(Tier.FAMILIAR, "frequent")),
+            (
+                self._is_attested & self._is_form_of_known(),
+                Verdict(Tier.FAMILIAR, "a regular form of a familiar word"),
+            ),
+        )
+        return self.entries.select(
+            WORD,
+            tier=_first_that_holds(*((holds, v.tier) for holds, v in cases)).fill_null(
+                Tier.ACCEPTED.value
+            ),
+            rule=_first_that_holds(*((holds, v.rule) for holds, v in cases)).fill_null(doubt),
+            offensive=False,
         )
 
-    def _by_rules(self, word: Word) -> Verdict:
-        entry, doubt = self.entries[word], self.doubts[word]
-        if doubt is None:
-            if entry.zipf >= self.rules.featured_zipf and self.is_base(word):
-                return Verdict(Tier.FEATURED, "a frequent base form")
-            return Verdict(Tier.FAMILIAR, "frequent")
-        if entry.zipf >= self.rules.inflection_zipf and not entry.borrowed:
-            for lemma in self.families.lemmas[word]:
-                # Only regular forms: the frequency of "solo" says nothing about "soli".
-                passes_on = lemma not in self.marks or self.marks[lemma].covers_forms
-                if (
-                    passes_on
-                    and self.is_known(lemma)
-                    and lemma in self.families.endings.stems(word)
-                ):
-                    return Verdict(Tier.FAMILIAR, "a regular form of a familiar word")
-        return Verdict(Tier.ACCEPTED, doubt)
+    def _innocent(self, forms: pl.DataFrame) -> pl.DataFrame:
+        """The forms that also belong to another familiar word, as "spices" does to "spice"."""
+        stated, other = self.families.stated, pl.col("other")
+        guessed = self.families.lemmas.filter(~among(WORD, stated["word"]))
+        owners = pl.concat([stated, guessed]).filter(among(LEMMA, self.known))
+        shared = (
+            forms.join(owners.rename({"lemma": "other"}), "word")
+            .join(stated.with_columns(is_stated=True), PAIR, "left")
+            .filter(other != LEMMA)
+        )
+        return shared.filter(
+            (other != WORD) | pl.col("is_stated").is_null() | among(WORD, self.bases)
+        )
 
-    def _is_innocent(self, form: Word, marked: Word) -> bool:
-        """Whether the form also belongs to another familiar word, as "spices" does to "spice"."""
-        stated = self.families.stated[form]
-        for lemma in stated or self.families.lemmas[form]:
-            if lemma != marked and self.is_known(lemma):
-                if lemma != form:
-                    return True
-                if marked not in stated or self.is_base(form):
-                    return True
-        return False
-
-    def _lowered_forms(self, mark: Mark) -> Iterator[Word]:
-        for form in self.families.all_forms(mark.word):
-            own = self.marks.get(form)
-            if not (own and own.layer >= mark.layer) and not self._is_innocent(form, mark.word):
-                yield form
-
-    def verdicts(self) -> dict[Word, Verdict]:
-        verdicts = {word: self._by_rules(word) for word in self.entries}
-        verdicts |= {word: _by_mark(mark, word) for word, mark in self.marks.items()}
-        for mark in self.marks.values():
-            if mark.covers_forms and mark.tier not in FAMILIAR_TIERS:
-                for form in self._lowered_forms(mark):
-                    now = verdicts[form]
-                    # Striking a non-word must not lift the guard from a form that is offensive.
-                    guard = now.offensive and mark.tier in UNSHOWN_TIERS
-                    if RANKS[mark.tier] < RANKS[now.tier] or (mark.offensive and not now.offensive):
-                        lowered = _by_mark(mark, form)
-                        verdicts[form] = lowered._replace(offensive=lowered.offensive or guard)
+    def _by_marks(self, by_rules: pl.DataFrame) -> dict[Word, Verdict]:
+        """The verdicts on the marked words, and on the forms that their marks lower."""
+        marks = self.marks
+        lowering = [w for w, m in marks.items() if m.covers_forms and m.tier not in FAMILIAR_TIERS]
+        forms = self.families.all_forms(lowering)
+        reached = (
+            pl.DataFrame({"lemma": lowering}, {"lemma": pl.String})
+            .join(forms.join(self._innocent(forms), PAIR, "anti"), "lemma", maintain_order="left")
+            .join(by_rules, "word", maintain_order="left")
+        )
+        verdicts = {word: _by_mark(mark, word) for word, mark in marks.items()}
+        for lemma, form, tier, rule in reached["lemma", "word", "tier", "rule"].rows():
+            mark, own, now = marks[lemma], marks.get(form), verdicts.get(form, Verdict(tier, rule))
+            is_lower = RANKS[mark.tier] < RANKS[now.tier] or (mark.offensive and not now.offensive)
+            if is_lower and not (own and own.layer >= mark.layer):
+                # Striking a non-word must not lift the guard from a form that is offensive.
+                guard = now.offensive and mark.tier in UNSHOWN_TIERS
+                verdicts[form] = _by_mark(mark, form)._replace(offensive=mark.offensive or guard)
         return verdicts
+
+    def _kin(self) -> pl.DataFrame:
+        """Each word's most frequent lemma, whether it is a plural, and its family's frequency."""
+        zipfs, forms = self.entries["word", "zipf"], self.families.forms
+        lemmas = (
+            forms.filter(~among(WORD, self.bases))
+            .join(zipfs.rename({"word": "lemma"}), "lemma", "left", maintain_order="left")
+            .sort(ZIPF.fill_null(0), descending=True, maintain_order=True)
+            .unique("word", keep="first")
+            .rename({"zipf": "lemma_zipf"})
+        )
+        of_forms = forms.join(zipfs, "word").group_by(word=LEMMA).agg(form_zipf=ZIPF.max())
+        plural = pl.any_horizontal(False, *map(WORD.str.ends_with, self.language.plural_endings))
+        return (
+            zipfs.join(lemmas, "word", "left")
+            .join(of_forms, "word", "left")
+            .select(
+                WORD,
+                LEMMA.fill_null(WORD),
+                plural=LEMMA.is_not_null() & plural,
+                family_zipf=pl.max_horizontal("zipf", "lemma_zipf", "form_zipf"),
+            )
+        )
+
+    def verdicts(self) -> pl.DataFrame:
+        """Each word's `tier`, `rule`, `offensive`, `lemma`, `plural` and `family_zipf`."""
+        by_rules = self._by_rules()
+        rows = [
+            (word, str(tier), *rest) for word, (tier, *rest) in self._by_marks(by_rules).items()
+        ]
+        by_marks = pl.DataFrame(rows, VERDICTS, orient="row")
+        return by_rules.update(by_marks, on="word").join(self._kin(), "word")

@@ -7,7 +7,7 @@ import polars as pl
 from pipeline.config.language import Language
 from pipeline.words.lists import UNUSABLE, tally
 from pipeline.words.marks import Mark
-from pipeline.words.table import OUTSIDE, misfit
+from pipeline.words.table import OUTSIDE, is_foreign
 from pipeline.words.tiers import Word
 
 LARGE_PERCENT = 20
@@ -34,7 +34,7 @@ def word_notes(
     sources: pl.DataFrame,
     skipped: pl.DataFrame,
 ) -> pl.DataFrame:
-    foreign = entries.with_columns(reason=misfit(language)).filter(reason=OUTSIDE)
+    foreign = entries.filter(is_foreign(language)).with_columns(reason=pl.lit(OUTSIDE))
     notes = [
         note
         for source, lines, flagged in sources.rows()

@@ -27,9 +27,10 @@ def odd_capitals(alphabet: str) -> dict[str, str]:
 
 def as_word(typed: str, alphabet: str = "") -> Word:
     """The spelling that everything is compared in: trimmed, lower case, NFC."""
-    composed = unicodedata.normalize("NFC", typed.strip())
-    lowered = composed.translate(str.maketrans(odd_capitals(alphabet))).lower()
-    return unicodedata.normalize("NFC", lowered)
+    word = unicodedata.normalize("NFC", typed.strip())
+    for capital, letter in odd_capitals(alphabet).items():
+        word = word.replace(capital, letter)
+    return unicodedata.normalize("NFC", word.lower())
 
 
 def as_tier(typed: str) -> Tier:

@@ -44,8 +44,8 @@ def compiled(rows, words, alphabet):
     speller = Speller(table.with_columns(length=pl.col("word").str.len_chars()), alphabet)
     grid, unplanted = speller.grids(pl.Series(["/".join(rows)])), np.full((1, 1), -1)
     board = board_of(len(rows), len(rows[0]))
-    facts, traced = search.solve(speller.trie, board, grid, unplanted, np.array([64]))
-    return facts[0, 0] or None, sorted(table["word"][index] for index in traced)
+    facts, tags = speller.solve(board, grid, unplanted, np.array([64]))
+    return facts[0, 0] or None, sorted(table["word"][tags >> search.FLAG_BITS])
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -128,7 +128,7 @@ def test_help_loads_no_heavy_library(toy):
 
 def test_searches_compile_where_no_cache_can_be_written(toy):
     no_folder = "from numba.core import caching; caching.CacheImpl._locator_classes.clear()"
-    use = "from pipeline.kinds.grids.search import _bits; print(_bits(7))"
+    use = "from pipeline.kinds.compiled import compiled; print(compiled(lambda: 3)())"
     assert toy.spawn("--help", prelude=f"{no_folder}\n{use}").communicate()[0].startswith("3\n")
 
 

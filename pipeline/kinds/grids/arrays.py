@@ -7,25 +7,28 @@ import numpy as np
 import polars as pl
 
 from pipeline.kinds.grids import search
-from pipeline.kinds.grids.search import Board, Codes, Ints
+from pipeline.kinds.grids.search import Codes, Ints
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier
 
 BAG_SIZE = 2000
+USUAL_TRACES = 200  # Of a grid. There is a second search where they have more.
 
 
 @cache
-def board_of(height: int, width: int) -> Board:
-    cells = np.arange(height * width).reshape(height, width)
-    padded = np.pad(cells, 1, constant_values=-1)
+def board_of(height: int, width: int) -> Ints:
+    cells = np.arange(height * width, dtype=np.int64).reshape(height, width)
+    padded = np.pad(cells, 1, mode="edge")
     sides = padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]
-    bits = np.int64(1) << cells.astype(np.int64)
-    rows, columns = np.bitwise_or.reduce(bits, axis=1), np.bitwise_or.reduce(bits, axis=0)
-    goals = np.zeros((height, width), np.int64)
+    rows, columns = (np.bitwise_or.reduce(1 << cells, axis, keepdims=True) for axis in (1, 0))
+    goals = np.zeros_like(cells)
     for near, far in ((0, -1), (-1, 0)):
         goals[near] |= rows[far]
-        goals[:, near] |= columns[far]
-    around = np.stack(sides, axis=-1).reshape(-1, 4).astype(np.int64)
-    return around, goals.ravel(), np.concatenate([rows, columns])
+        goals[:, near] |= columns[:, far]
+    return np.stack(np.broadcast_arrays(*sides, goals, rows, columns), -1).reshape(cells.size, -1)
+
+
+def _dice(seeds: pl.Series) -> Ints:
+    return np.array(seeds % (search.PRIME - 1) + 1, np.int64).reshape(-1, 1)
 
 
 def padded_rows(rows: Sequence[Sequence[int]]) -> Ints:
@@ -44,18 +47,18 @@ class Speller:
         self.points = np.array(sorted(map(ord, alphabet)), "<u4")
         self.numbers = np.zeros(self.points[-1] + 1, np.uint8)
         self.numbers[self.points] = range(len(alphabet))
-        tier = pl.col("tier")
-        self.words = words.select(
-            "word",
-            "length",
-            flags=(tier != Tier.BLOCKED) * search.ACCEPTED
+        tier, self.words = pl.col("tier"), words["word"]
+        tags = words.select(
+            pl.int_range(pl.len()) * 2**search.FLAG_BITS
+            + (tier != Tier.BLOCKED) * search.ACCEPTED
             + tier.is_in(FAMILIAR_TIERS) * search.FAMILIAR
-            + pl.col("offensive") * search.OFFENSIVE,
-        )
+            + pl.col("offensive") * search.OFFENSIVE
+        ).to_series()
+        text = self.encode(self.words.str.join("")[0])
         offsets = np.concatenate([[0], np.cumsum(words["length"].to_numpy(), dtype=np.int64)])
-        nodes = search.build_trie(self.encode(words["word"].str.join("")[0]), offsets)
-        self.trie = nodes, self.words["flags"].to_numpy().astype(np.uint8)
-        familiar = words.filter(tier.is_in(FAMILIAR_TIERS))["word"].str.join("")[0]
+        nodes = np.empty((len(text) + 1, 3), np.int64)
+        self.trie = nodes[: search.build_trie(text, offsets, np.array(tags), nodes)]
+        familiar = self.words.filter(words["tier"].is_in(FAMILIAR_TIERS)).str.join("")[0]
         counts = np.bincount(self.encode(familiar), minlength=len(alphabet)) + 1
         # Letters in the proportions of the familiar words, to draw from as from a bag of tiles.
         self.bag = np.repeat(
@@ -73,3 +76,28 @@ class Speller:
     def rows(self, grids: Ints, width: int) -> list[str]:
         lines = self.points[grids].reshape(len(grids), -1, width).view(f"<U{width}")[..., 0]
         return ["/".join(grid) for grid in lines.tolist()]
+
+    def design(self, board: Ints, words: pl.Series, seeds: pl.Series) -> tuple[Ints, Ints]:
+        """A grid for each word, and its path, which is all -1s where the word found none."""
+        lengths = words.str.len_chars().to_numpy()
+        spelt = np.full((len(words), lengths.max()), -1, np.int64)
+        spelt[np.arange(lengths.max()) < lengths[:, None]] = self.encode("".join(words))
+        grids, paths = np.zeros((len(words), len(board)), np.int64), np.full_like(spelt, -1)
+        room, dice = search.new_room(), _dice(seeds)
+        search.design(self.trie, board, room, self.bag, spelt, dice, grids, paths)
+        return grids, paths
+
+    def steer(
+        self, board: Ints, grids: Ints, paths: Ints, wanted: pl.Series, seeds: pl.Series
+    ) -> None:
+        room, dice = search.new_room(), _dice(seeds)
+        search.steer(self.trie, board, room, self.bag, np.array(wanted), dice, grids, paths)
+
+    def solve(self, board: Ints, grids: Ints, paths: Ints, limits: Ints) -> tuple[Ints, Ints]:
+        """Each grid's shortest rival, traces, decoys and false starts; then the traces' tags."""
+        facts, needed = np.empty((len(grids), 4), np.int64), USUAL_TRACES * len(grids)
+        while True:
+            tags = np.empty(needed, np.int64)
+            search.solve(self.trie, board, search.new_room(), grids, paths, limits, facts, tags)
+            if (needed := facts[:, 1].sum()) <= len(tags):
+                return facts, tags[:needed]

@@ -43,6 +43,25 @@ def _paths(designs: pl.DataFrame, width: int) -> list[list[int]]:
     return [[row * width + column for row, column in cells_of(path)] for path in designs["path"]]
 
 
+def _listed(words: pl.Series, grids: Ints, tags: Ints) -> pl.DataFrame:
+    """The traced words of each grid: the harmless, the offensive, and those inside its own."""
+    tag, word = pl.col("tag"), pl.col("word")
+    offensive, inside = tag & search.OFFENSIVE > 0, tag & search.INSIDE > 0
+    # In the order of the tags a word that is also traced elsewhere comes first as not inside.
+    found = pl.DataFrame({"grid": grids, "tag": tags}).sort("grid", "tag")
+    number = tag // 2**search.FLAG_BITS
+    found = found.filter((number.diff() != 0).fill_null(True) | (pl.col("grid").diff() != 0))
+    return (
+        found.with_columns(word=words[found.select(number).to_series()])
+        .group_by("grid")
+        .agg(
+            words=word.filter(tag & search.ACCEPTED > 0, ~offensive).str.join(" "),
+            offensive=word.filter(offensive, ~inside).str.join(" and "),
+            inside=word.filter(offensive, inside).str.join(" and "),
+        )
+    )
+
+
 def _by_size(
     designs: pl.DataFrame, work: Callable[[str, pl.DataFrame], pl.DataFrame]
 ) -> pl.DataFrame:
@@ -64,8 +83,9 @@ class GridMaker(Maker):
         return GridRules.of(self.edition.rules)
 
     def graph(self) -> Tables:
-        nodes, flags = self.speller.trie
-        return {"tries": pl.DataFrame({"words": len(flags), "nodes": len(nodes)})}
+        return {
+            "tries": pl.DataFrame({"words": self.words.height, "nodes": len(self.speller.trie)})
+        }
 
     def _word_facts(self, words: pl.Series) -> pl.DataFrame:
         known = self.words.filter(pl.col("word").is_in(words.implode()))
@@ -80,11 +100,7 @@ class GridMaker(Maker):
 
     def _design(self, slot: Slot, plans: pl.DataFrame) -> pl.DataFrame:
         speller, (height, width) = self.speller, parse_size(slot.size)
-        words = padded_rows([speller.encode(word).tolist() for word in plans["word"]])
-        lengths, seeds = (words >= 0).sum(axis=1), np.array(plans["seed"])
-        grids, paths = search.design(
-            speller.trie, board_of(height, width), speller.bag, words, lengths, seeds
-        )
+        grids, paths = speller.design(board_of(height, width), plans["word"], plans["seed"])
         written = [
             " ".join(f"{c // width}{c % width}" for c in p if c >= 0) for p in paths.tolist()
         ]
@@ -124,25 +140,9 @@ class GridMaker(Maker):
         paths = _paths(designs, width)
         lengths: Ints = designs["word"].str.len_chars().to_numpy().astype(np.int64)
         grids = speller.grids(designs["rows"]) if designs.height else np.empty((0, 0), np.int64)
-        facts, traced = search.solve(
-            speller.trie, board_of(height, width), grids, padded_rows(paths), lengths
-        )
+        facts, tags = speller.solve(board_of(height, width), grids, padded_rows(paths), lengths)
         rival, traces, decoys, false_starts = facts.T
-        numbers = np.array(traced, np.int64)
-        found = speller.words[np.maximum(numbers, ~numbers)].with_columns(
-            grid=np.repeat(np.arange(designs.height), traces), inside=numbers < 0
-        )
-        word, offensive = pl.col("word"), pl.col("flags") & search.OFFENSIVE > 0
-        listed = (
-            found.sort("grid", "word", "inside")
-            .unique(["grid", "word"], keep="first", maintain_order=True)
-            .group_by("grid")
-            .agg(
-                words=word.filter(pl.col("flags") & search.ACCEPTED > 0, ~offensive).str.join(" "),
-                offensive=word.filter(offensive, ~pl.col("inside")).str.join(" and "),
-                inside=word.filter(offensive, "inside").str.join(" and "),
-            )
-        )
+        listed = _listed(speller.words, np.repeat(np.arange(designs.height), traces), tags)
         return (
             designs.with_columns(
                 *self._word_facts(designs["word"]),
@@ -166,10 +166,7 @@ class GridMaker(Maker):
     def _steer(self, size: str, designs: pl.DataFrame) -> pl.DataFrame:
         speller, (height, width) = self.speller, parse_size(size)
         grids, paths = speller.grids(designs["rows"]), padded_rows(_paths(designs, width))
-        wanted, seeds = np.array(designs["wanted"]), np.array(designs["dice"])
-        search.steer(
-            speller.trie, board_of(height, width), speller.bag, grids, paths, wanted, seeds
-        )
+        speller.steer(board_of(height, width), grids, paths, designs["wanted"], designs["dice"])
         return designs.with_columns(rows=pl.Series(speller.rows(grids, width)))
 
     def score(self, solved: pl.DataFrame) -> pl.DataFrame:

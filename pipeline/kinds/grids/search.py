@@ -4,28 +4,47 @@ A cell is `row * columns + column`, a set of cells is a bit mask, and a letter i
 alphabet. The functions share this file because the compile cache cannot see across files.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.kinds.compiled import compiled
+from pipeline.kinds.compiled import compiled, inner
 
 Ints = NDArray[np.int64]
 Codes = NDArray[np.uint8]
-Trie = tuple[Ints, Codes]  # Each node's letter mask, first child and word; each word's flags.
-Board = tuple[Ints, Ints, Ints]  # Each cell's neighbours; each cell's goal; the rows and columns.
 
-ACCEPTED, FAMILIAR, OFFENSIVE = 1, 2, 4
-LETTERS, CHILD, WORD = 0, 1, 2  # The fields of a trie node.
+# A word's tag is its number, shifted past these flags.
+ACCEPTED, FAMILIAR, OFFENSIVE, INSIDE, FLAG_BITS = 1, 2, 4, 8, 4
+# The trie has a row for each node. Its TAG is -1 unless a word ends there.
+LETTERS, CHILD, TAG = 0, 1, 2
+# The board has a row for each cell: its four neighbours, or itself for none, and then these sets.
+GOAL, ROW, COLUMN = 4, 5, 6
 # The fields of a trace. ALONG is where it starts on the planted path, if it follows that path.
-# INSIDE is whether it follows that path in either direction.
-TRACED, FIRST, LAST, CELLS, LENGTH, ALONG, INSIDE, FIELDS = 0, 1, 2, 3, 4, 5, 6, 7
-MAX_TRACES = 1 << 14
+# Its tag has INSIDE if it follows that path in either direction.
+TRACED, FIRST, LAST, CELLS, LENGTH, ALONG, FIELDS = 0, 1, 2, 3, 4, 5, 6
+MAX_CELLS, MAX_TRACES = 64, 1 << 14
 SHORTEST_WORD = 3
 PLANTINGS, REPAIRS = 20, 150
 BLANK = 62  # A letter of no alphabet.
+PRIME, MULTIPLIER = 2**31 - 1, 48271  # Of dice that cost far less to seed and throw than numpy's.
 
 
-@compiled
+class Room(NamedTuple):
+    """What the searches work in. Each thread needs its own."""
+
+    order: Ints  # Each cell's place on the planted path, or -1.
+    found: Ints  # The grid's traces, by first cell.
+    begins: Ints  # Where each cell's traces begin among those.
+    stack: Ints
+
+
+def new_room() -> Room:
+    shapes = MAX_CELLS, (MAX_TRACES, FIELDS), MAX_CELLS + 1, (4 * MAX_CELLS, 5)
+    return Room(*(np.zeros(shape, np.int64) for shape in shapes))
+
+
+@inner
 def _bits(mask: int) -> int:
     mask -= (mask >> 1) & 0x5555555555555555
     mask = (mask & 0x3333333333333333) + ((mask >> 2) & 0x3333333333333333)
@@ -33,17 +52,19 @@ def _bits(mask: int) -> int:
 
 
 @compiled
-def build_trie(text: Codes, offsets: Ints) -> Ints:
-    """The nodes for sorted words laid end to end. A node's children lie side by side."""
-    nodes = np.empty((len(text) + 1, 3), np.int64)
+def build_trie(text: Codes, offsets: Ints, tags: Ints, nodes: Ints) -> int:
+    """Fill in the nodes for sorted words laid end to end. Returns how many there are.
+
+    A node's children lie side by side.
+    """
     # Until a node is reached, it holds its depth and the range of the words below it.
-    nodes[0, 0], nodes[0, 1], nodes[0, 2] = 0, 0, len(offsets) - 1
+    nodes[0, 0], nodes[0, 1], nodes[0, 2] = 0, 0, len(tags)
     node, count = 0, 1
     while node < count:
         depth, low, high = nodes[node, 0], nodes[node, 1], nodes[node, 2]
-        nodes[node, LETTERS], nodes[node, CHILD], nodes[node, WORD] = 0, count, -1
+        nodes[node, LETTERS], nodes[node, CHILD], nodes[node, TAG] = 0, count, -1
         if low < high and offsets[low + 1] - offsets[low] == depth:
-            nodes[node, WORD] = low
+            nodes[node, TAG] = tags[low]
             low += 1
         while low < high:
             letter, first = text[offsets[low] + depth], low
@@ -53,241 +74,251 @@ def build_trie(text: Codes, offsets: Ints) -> Ints:
             nodes[count, 0], nodes[count, 1], nodes[count, 2] = depth + 1, first, low
             count += 1
         node += 1
-    return nodes[:count]
+    return count
 
 
-@compiled
-def trace(trie: Trie, board: Board, grid: Ints, order: Ints, found: Ints) -> int:
-    """Write each way to spell a word into `found`, by first cell. Returns how many fitted.
+@inner
+def _follow(path: Ints, order: Ints) -> int:
+    """Note each cell's place on the path. Returns its length."""
+    length = 0
+    for cell in range(MAX_CELLS):
+        order[cell] = -1
+    while length < len(path) and path[length] >= 0:
+        order[path[length]] = length
+        length += 1
+    return length
 
-    `order` has each cell's place on the planted path, or -1.
-    """
-    nodes, around = trie[0], board[0]
-    stack = np.empty((4 * 64, 5), np.int64)
+
+@inner
+def _trace(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
+    """Find each way to spell a word. Returns how many, which is MAX_TRACES if not all fitted."""
+    order, found, begins, stack = room
     count = 0
     for first in range(len(grid)):
         # A frame holds a cell, the node before it, the cells used, how many those are, and the
         # ways in which they have followed the planted path: 1 for forward, 2 for backward.
         stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3], stack[0, 4] = first, 0, 0, 0, 3
-        top = 1 if nodes[0, LETTERS] >> grid[first] & 1 else 0
-        while top:
+        top = trie[0, LETTERS] >> grid[first] & 1
+        while top and count < MAX_TRACES:
             top -= 1
             cell, parent, used = stack[top, 0], stack[top, 1], stack[top, 2]
             length, ways = stack[top, 3], stack[top, 4]
-            node = nodes[parent, CHILD] + _bits(nodes[parent, LETTERS] & ((1 << grid[cell]) - 1))
+            node = trie[parent, CHILD] + _bits(trie[parent, LETTERS] & ((1 << grid[cell]) - 1))
+            letters, tag, gone = trie[node, LETTERS], trie[node, TAG], order[cell] - order[first]
+            ways &= ((gone == length) + 2 * (gone == -length)) * (order[cell] >= 0)
             used |= 1 << cell
-            gone = order[cell] - order[first]
-            ways &= (gone == length) + 2 * (gone == -length) if order[cell] >= 0 else 0
             length += 1
-            if nodes[node, WORD] >= 0 and length >= SHORTEST_WORD:
-                if count == len(found):
-                    return count
-                found[count, TRACED], found[count, FIRST] = nodes[node, WORD], first
-                found[count, LAST], found[count, CELLS] = cell, used
-                found[count, LENGTH], found[count, INSIDE] = length, ways
+            if (tag >= 0) & (length >= SHORTEST_WORD):
+                found[count, TRACED], found[count, FIRST] = tag | INSIDE * (ways > 0), first
+                found[count, LAST], found[count, CELLS], found[count, LENGTH] = cell, used, length
                 found[count, ALONG] = order[first] if ways & 1 else -1
                 count += 1
             for side in range(4):
-                near = around[cell, side]
-                if near >= 0 and not used >> near & 1 and nodes[node, LETTERS] >> grid[near] & 1:
-                    stack[top, 0], stack[top, 1], stack[top, 2] = near, node, used
-                    stack[top, 3], stack[top, 4] = length, ways
-                    top += 1
+                # Every side is written and only some are kept, since a branch is a poor guess here.
+                near = board[cell, side]
+                stack[top, 0], stack[top, 1], stack[top, 2] = near, node, used
+                stack[top, 3], stack[top, 4] = length, ways
+                top += letters >> grid[near] & ~used >> near & 1
+        begins[first + 1] = count
     return count
 
 
-@compiled
-def shortest_rival(flags: Codes, board: Board, found: Ints, limit: int) -> tuple[int, int]:
+@inner
+def _shortest_rival(board: Ints, room: Room, limit: int) -> tuple[int, int]:
     """The letters and cells of the shortest win within the limit, or (0, 0).
 
     The planted path itself is no rival when it is `limit` letters long, even as a chain of words.
     """
-    around, goals = board[0], board[1]
-    begins = np.zeros(len(goals) + 1, np.int64)
-    for index in range(len(found)):
-        begins[found[index, FIRST] + 1] += 1
-    for cell in range(len(goals)):
-        begins[cell + 1] += begins[cell]
-    stack = np.empty((4 * 64, 4), np.int64)
+    _, found, begins, stack = room
     planted, best, best_cells = limit, 0, 0
-    for start in range(len(goals)):
-        # A frame holds the next trace to try, the last one, the cells so far, and whether they
-        # have kept to the planted path.
-        stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = begins[start], begins[start + 1], 0, 1
-        top = 1 if goals[start] else 0
+    for start in range(len(board)):
+        # A frame holds the next trace to try, the last one, the cells so far, how many those are,
+        # and whether they have kept to the planted path.
+        stack[0, 0], stack[0, 1] = begins[start], begins[start + 1]
+        stack[0, 2], stack[0, 3], stack[0, 4] = 0, 0, 1
+        top = 1 if board[start, GOAL] else 0
         while top:
-            index, used = stack[top - 1, 0], stack[top - 1, 2]
+            index, used, before = stack[top - 1, 0], stack[top - 1, 2], stack[top - 1, 3]
             if index == stack[top - 1, 1]:
                 top -= 1
                 continue
             stack[top - 1, 0] += 1
-            if used & found[index, CELLS] or not flags[found[index, TRACED]] & ACCEPTED:
+            if used & found[index, CELLS] or not found[index, TRACED] & ACCEPTED:
                 continue
-            letters = _bits(used) + found[index, LENGTH]
-            own = stack[top - 1, 3] and found[index, ALONG] == letters - found[index, LENGTH]
+            letters = before + found[index, LENGTH]
+            own = stack[top - 1, 4] & (found[index, ALONG] == before)
             used |= found[index, CELLS]
-            if used & goals[start]:
+            if used & board[start, GOAL]:
                 if letters <= limit and not (own and letters == planted):
                     best, best_cells, limit = letters, used, letters - 1
             elif letters + SHORTEST_WORD <= limit:
                 for side in range(4):
-                    near = around[found[index, LAST], side]
-                    if near >= 0 and not used >> near & 1:
-                        stack[top, 0], stack[top, 1] = begins[near], begins[near + 1]
-                        stack[top, 2], stack[top, 3] = used, 1 if own else 0
-                        top += 1
+                    near = board[found[index, LAST], side]
+                    stack[top, 0], stack[top, 1] = begins[near], begins[near + 1]
+                    stack[top, 2], stack[top, 3], stack[top, 4] = used, letters, own
+                    top += ~used >> near & (begins[near] < begins[near + 1])
     return best, best_cells
 
 
-@compiled
-def _lures(flags: Codes, board: Board, found: Ints) -> tuple[int, int]:
+@inner
+def _lures(board: Ints, found: Ints, count: int) -> tuple[int, int]:
     """The familiar words off the planted path: how many in all, and how many start on an edge."""
     decoys = false_starts = 0
-    for index in range(len(found)):
-        if flags[found[index, TRACED]] & FAMILIAR and found[index, ALONG] < 0:
+    for index in range(count):
+        if found[index, TRACED] & FAMILIAR and found[index, ALONG] < 0:
             decoys += 1
-            false_starts += board[1][found[index, FIRST]] != 0
+            false_starts += board[found[index, FIRST], GOAL] != 0
     return decoys, false_starts
 
 
-@compiled
-def _order(path: Ints, cells: int) -> Ints:
-    order = np.full(cells, -1, np.int64)
-    for step in range(len(path)):
-        if path[step] >= 0:
-            order[path[step]] = step
-    return order
+@inner
+def _fault(board: Ints, room: Room, count: int, length: int) -> int:
+    """The cells of an offensive word or of a rival among the traces; 0 for a fair grid."""
+    if count == MAX_TRACES:
+        return -1
+    for index in range(count):
+        # No repair can remove what lies inside the planted word. A rule of its own judges that.
+        if room.found[index, TRACED] & (OFFENSIVE | INSIDE) == OFFENSIVE:
+            return room.found[index, CELLS]  # type: ignore[no-any-return]
+    return _shortest_rival(board, room, length)[1]
 
 
 @compiled
 def solve(
-    trie: Trie, board: Board, grids: Ints, paths: Ints, limits: Ints
-) -> tuple[Ints, list[int]]:
-    """For each grid its shortest rival, traces, decoys and false starts; then the traced words.
+    trie: Ints,
+    board: Ints,
+    room: Room,
+    grids: Ints,
+    paths: Ints,
+    limits: Ints,
+    facts: Ints,
+    tags: Ints,
+) -> None:
+    """Fill in each grid's shortest rival, traces, decoys and false starts, and the traces' tags.
 
-    A word that is traced inside the planted one is given as its complement.
+    Where the tags do not fit, the traces are still counted.
     """
-    found = np.empty((MAX_TRACES, FIELDS), np.int64)
-    facts, words = np.empty((len(grids), 4), np.int64), [0][:0]
+    listed = 0
     for index in range(len(grids)):
-        count = trace(trie, board, grids[index], _order(paths[index], grids.shape[1]), found)
-        facts[index, 0] = shortest_rival(trie[1], board, found[:count], limits[index])[0]
-        facts[index, 1] = count
-        facts[index, 2], facts[index, 3] = _lures(trie[1], board, found[:count])
-        for row in range(count):
-            words.append(~found[row, TRACED] if found[row, INSIDE] else found[row, TRACED])
-    return facts, words
+        _follow(paths[index], room.order)
+        count = facts[index, 1] = _trace(trie, board, grids[index], room)
+        facts[index, 0] = _shortest_rival(board, room, limits[index])[0]
+        facts[index, 2], facts[index, 3] = _lures(board, room.found, count)
+        for row in range(count if listed + count <= len(tags) else 0):
+            tags[listed + row] = room.found[row, TRACED]
+        listed += count
 
 
-@compiled
-def _plant(board: Board, path: Ints, length: int) -> bool:
+@inner
+def _throw(dice: Ints, sides: int) -> int:
+    dice[0] = dice[0] * MULTIPLIER % PRIME
+    return dice[0] * sides >> 31  # type: ignore[no-any-return]
+
+
+@inner
+def _plant(board: Ints, dice: Ints, path: Ints, length: int) -> bool:
     """Draw a winning path that fills no whole row or column."""
-    around, goals, lines = board
     for _ in range(2000):
-        cell = np.random.randint(len(goals))
-        goal, used, steps, heading = goals[cell], 1 << cell, 1, np.random.randint(4)
-        path[0] = cell
+        cell = path[0] = _throw(dice, len(board))
+        goal, used, steps, heading = board[cell, GOAL], 1 << cell, 1, _throw(dice, 4)
         for _ in range(8 * length if goal else 0):
             # Keeping its heading now and then carries a path across a large grid.
-            heading = heading if np.random.random() < 0.3 else np.random.randint(4)
-            near = around[cell, heading]
-            if steps < length and near >= 0 and not used >> near & 1:
-                cell = path[steps] = near
-                used |= 1 << near
+            heading = heading if _throw(dice, 10) < 3 else _throw(dice, 4)
+            if not used >> board[cell, heading] & 1:
+                cell = path[steps] = board[cell, heading]
+                used |= 1 << cell
                 steps += 1
+                if steps == length:
+                    break
         wins = steps == length and used & goal != 0
-        for line in lines:
-            wins = wins and used & line != line
+        for step in range(steps if wins else 0):
+            wins &= (~used & board[path[step], ROW] != 0) & (~used & board[path[step], COLUMN] != 0)
         if wins:
             return True
     return False
 
 
-@compiled
-def _fault(trie: Trie, board: Board, grid: Ints, order: Ints, found: Ints) -> tuple[int, int]:
-    """The cells of an offensive word or of a rival (0 for a fair grid), and the grid's lures."""
-    count, flags = trace(trie, board, grid, order, found), trie[1]
-    if count == MAX_TRACES:
-        return -1, 0
-    for index in range(count):
-        # No repair can remove what lies inside the planted word. A rule of its own judges that.
-        if flags[found[index, TRACED]] & OFFENSIVE and not found[index, INSIDE]:
-            return int(found[index, CELLS]), 0
-    rival = shortest_rival(flags, board, found[:count], order.max() + 1)[1]
-    return rival, sum(_lures(flags, board, found[:count]))
-
-
-@compiled
-def _free_cell(cells: int, order: Ints) -> int:
+@inner
+def _free_cell(cells: int, order: Ints, dice: Ints, size: int) -> int:
     """One of the cells that is off the planted path, at random; -1 if there is none."""
-    choice, seen = -1, 0
-    for cell in range(len(order)):
-        if cells >> cell & 1 and order[cell] < 0:
-            seen += 1
-            if np.random.random() * seen < 1:
-                choice = cell
-    return choice
+    free = 0
+    for cell in range(size):
+        free |= (cells >> cell & (order[cell] < 0)) << cell
+    for _ in range(_throw(dice, _bits(free))):
+        free &= free - 1
+    return _bits(~free & (free - 1)) if free else -1
 
 
 @compiled
 def design(
-    trie: Trie, board: Board, bag: Ints, words: Ints, lengths: Ints, seeds: Ints
-) -> tuple[Ints, Ints]:
-    """Plant each word and repair its grid until it is fair. Returns the grids and the paths.
+    trie: Ints,
+    board: Ints,
+    room: Room,
+    bag: Ints,
+    words: Ints,
+    dice: Ints,
+    grids: Ints,
+    paths: Ints,
+) -> None:
+    """Plant each word and repair its grid until it is fair. The paths must start as -1s.
 
     A word that cannot be made fair keeps its last attempt, which the solve stage rejects by name.
     """
-    cells = len(board[1])
-    grids, paths = np.zeros((len(words), cells), np.int64), np.full(words.shape, -1, np.int64)
-    found, path = np.empty((MAX_TRACES, FIELDS), np.int64), np.full(words.shape[1], -1, np.int64)
     for index in range(len(words)):
-        np.random.seed(seeds[index])
-        grid, length, fault = grids[index], lengths[index], -1
-        for attempt in range(PLANTINGS):
-            if fault == 0 or not _plant(board, path, length):
+        grid, word, path, its_dice = grids[index], words[index], paths[index], dice[index]
+        length, fault = 0, -1
+        for letter in word:
+            length += letter >= 0
+        for _ in range(PLANTINGS):
+            if fault == 0:
                 break
-            grid[:] = BLANK
-            for step in range(length):
-                paths[index, step], grid[path[step]] = path[step], words[index, step]
-            order = _order(paths[index], cells)
+            if not _plant(board, its_dice, path, length):
+                for step in range(length):
+                    path[step] = -1
+                break
+            _follow(path, room.order)
+            for cell in range(len(grid)):
+                grid[cell] = word[room.order[cell]] if room.order[cell] >= 0 else BLANK
             # What the word does on its own cannot be repaired, and is quick to find.
-            hopeless = _fault(trie, board, grid, order, found)[0]
-            if hopeless and attempt < PLANTINGS - 1:
-                continue
-            for cell in range(cells):
-                if order[cell] < 0:
-                    grid[cell] = bag[np.random.randint(len(bag))]
+            hopeless = _fault(board, room, _trace(trie, board, grid, room), length)
+            for cell in range(len(grid)):
+                if room.order[cell] < 0:
+                    grid[cell] = bag[_throw(its_dice, len(bag))]
             for _ in range(0 if hopeless else REPAIRS):
-                fault = _fault(trie, board, grid, order, found)[0]
-                cell = _free_cell(fault, order)
+                fault = _fault(board, room, _trace(trie, board, grid, room), length)
+                cell = _free_cell(fault, room.order, its_dice, len(grid))
                 if cell < 0:
                     break
-                grid[cell] = bag[np.random.randint(len(bag))]
-        for cell in range(cells):
-            grid[cell] *= grid[cell] != BLANK
-    return grids, paths
+                grid[cell] = bag[_throw(its_dice, len(bag))]
 
 
 @compiled
 def steer(
-    trie: Trie, board: Board, bag: Ints, grids: Ints, paths: Ints, wanted: Ints, seeds: Ints
+    trie: Ints,
+    board: Ints,
+    room: Room,
+    bag: Ints,
+    wanted: Ints,
+    dice: Ints,
+    grids: Ints,
+    paths: Ints,
 ) -> None:
     """Change free letters to gain (or, below zero, lose) the wanted lures, keeping grids fair."""
-    found = np.empty((MAX_TRACES, FIELDS), np.int64)
     for index in range(len(grids)):
-        np.random.seed(seeds[index])
-        grid, order = grids[index], _order(paths[index], grids.shape[1])
-        if wanted[index] == 0:
-            continue
-        fault, lures = _fault(trie, board, grid, order, found)
-        sign, target = 1 if wanted[index] > 0 else -1, lures + wanted[index]
-        for _ in range(0 if fault else REPAIRS):
-            cell = _free_cell(-1, order)
+        grid, length = grids[index], _follow(paths[index], room.order)
+        count = _trace(trie, board, grid, room)
+        decoys, false_starts = _lures(board, room.found, count)
+        lures, sign = decoys + false_starts, 1 if wanted[index] > 0 else -1
+        target = lures + wanted[index]
+        for _ in range(0 if _fault(board, room, count, length) else REPAIRS):
+            cell = _free_cell(-1, room.order, dice[index], len(grid))
             if cell < 0 or sign * (target - lures) <= 0:
                 break
-            before, grid[cell] = grid[cell], bag[np.random.randint(len(bag))]
-            fault, now = _fault(trie, board, grid, order, found)
-            if not fault and sign * (now - lures) > 0:
-                lures = now
+            before, grid[cell] = grid[cell], bag[_throw(dice[index], len(bag))]
+            count = _trace(trie, board, grid, room)
+            decoys, false_starts = _lures(board, room.found, count)
+            gain = decoys + false_starts - lures
+            if sign * gain > 0 and not _fault(board, room, count, length):
+                lures += gain
             else:
                 grid[cell] = before

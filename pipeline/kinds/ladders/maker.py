@@ -11,6 +11,7 @@ from pipeline.io.seeds import seed_of
 from pipeline.io.sql import scored
 from pipeline.kinds.base import PARTS, Pin, Puzzle, Slot, parts_of
 from pipeline.kinds.ladders import search
+from pipeline.kinds.ladders.features import features
 from pipeline.kinds.ladders.graph import WordGraph
 from pipeline.kinds.ladders.links import both_ways, read_links
 from pipeline.kinds.ladders.pin import Ends
@@ -120,13 +121,9 @@ class LadderMaker(Maker):
 
     def _features(self, graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
         starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
-        links, par = graph.familiar_links, pairs["par"].to_numpy()
-        paths, rarest = search.solutions(
-            links, graph.obscurity, starts, ends, int(par.max(initial=0))
-        )
-        seeds = (graph.checksums[starts] * 31 + graph.checksums[ends]) % 2**32
-        traps, bottlenecks, effort = search.features(
-            links, graph.letters, graph.obscurity, starts, ends, seeds
+        par = pairs["par"].to_numpy()
+        paths, rarest, traps, bottlenecks, effort = features(
+            graph, starts, ends, int(par.max(initial=0))
         )
         on_path = paths >= 0
         vowels = np.isin(graph.letters, [ord(v) for v in self.edition.language.vowels]).sum(axis=1)
@@ -155,10 +152,10 @@ class LadderMaker(Maker):
 
     def score(self, solved: pl.DataFrame) -> pl.DataFrame:
         fair = solved.filter(UNBEATABLE, pl.col("par") > 0)
-        features = self._by_length(fair, self._features)
-        ids = [ladder_id(self.edition.code, *ends) for ends in features["start", "end"].rows()]
+        measured = self._by_length(fair, self._features)
+        ids = [ladder_id(self.edition.code, *ends) for ends in measured["start", "end"].rows()]
         script, weights = Path(__file__).with_name("score.sql"), self.settings.weights.model_dump()
-        return scored(script, features, weights).with_columns(id=pl.Series(ids, dtype=pl.String))
+        return scored(script, measured, weights).with_columns(id=pl.Series(ids, dtype=pl.String))
 
     def _known(self, words: Sequence[Word]) -> pl.DataFrame:
         return self.words.filter(pl.col("word").is_in(pl.Series(words, dtype=pl.String).implode()))
