@@ -1,7 +1,7 @@
 """How a kind of puzzle is made."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import polars as pl
 
@@ -20,6 +20,12 @@ class Maker(ABC):
         self, edition: EditionConfig, words: pl.DataFrame, stored: Stored = lambda _: None
     ) -> None:
         self.edition, self.words, self.stored = edition, words, stored
+
+    def known(self, words: Iterable[Word]) -> pl.DataFrame:
+        """The rows of those that are words. The table is sorted, so this need not read it all."""
+        wanted, listed = pl.Series(values=words, dtype=pl.String).unique(), self.words["word"]
+        near = self.words[listed.search_sorted(wanted).clip(0, len(listed) - 1).unique().sort()]
+        return near.filter(near["word"].is_in(wanted.implode()))
 
     def graph(self) -> Tables:
         """The structure that the searches run on, and its statistics."""

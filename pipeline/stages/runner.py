@@ -1,9 +1,9 @@
 """Running the stages that are out of date, one thread an edition."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from pipeline.io.errors import PuzzleError
+from pipeline.io.threads import side_by_side
 from pipeline.publish.guard import refuse_lost_calendar
 from pipeline.stages.stage import Stage
 from pipeline.stages.work import Work
@@ -67,9 +67,8 @@ def build(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) 
     # An edition's puzzles must differ from those of the one it extends, so that one goes first.
     for depth in sorted({len(work.edition.lineage) for work in works}):
         wave = {work.edition.code: work for work in works if len(work.edition.lineage) == depth}
-        with ThreadPoolExecutor() as threads:
-            made = threads.map(lambda work: _compute(work, alone, progress), wave.values())
-            done |= dict(zip(wave, made, strict=True))
+        made = side_by_side(lambda work: _compute(work, alone, progress), wave.values())
+        done |= dict(zip(wave, made, strict=True))
     results = [done[work.edition.code] for work in works]
     if store.is_kept:
         store.flush()

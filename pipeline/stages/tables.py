@@ -1,10 +1,10 @@
 """What the stages up to `score` compute. Each reads the tables of the one before."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
+from pipeline.io.threads import side_by_side
 from pipeline.kinds import KINDS
 from pipeline.kinds.maker import Maker, Tables
 from pipeline.kinds.rules import On, passes, rejections, rules_of
@@ -39,8 +39,8 @@ def words(work: Work) -> Tables:
 
 def _each_kind(work: Work, make: Callable[[str, Maker], Tables]) -> Tables:
     """The kinds side by side, so that a run for one edition also uses two cores."""
-    with ThreadPoolExecutor() as threads:
-        results = list(threads.map(make, KINDS, [work.maker(kind) for kind in KINDS]))
+    makers = {kind: work.maker(kind) for kind in KINDS}
+    results = side_by_side(lambda kind: make(kind, makers[kind]), KINDS)
     return {name: table for tables in results for name, table in tables.items()}
 
 

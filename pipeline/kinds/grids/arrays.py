@@ -1,12 +1,12 @@
 """Words, grids and paths as the arrays that the compiled searches take."""
 
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 import polars as pl
 
 from pipeline.kinds.grids import search
+from pipeline.kinds.grids.puzzle import path_text
 from pipeline.kinds.grids.search import Codes, Ints
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier
 
@@ -31,12 +31,25 @@ def _dice(seeds: pl.Series) -> Ints:
     return np.array(seeds % (search.PRIME - 1) + 1, np.int64).reshape(-1, 1)
 
 
-def padded_rows(rows: Sequence[Sequence[int]]) -> Ints:
-    """Rows of different lengths as one array, filled out with -1."""
-    array = np.full((len(rows), max(map(len, rows), default=0)), -1, np.int64)
-    for index, row in enumerate(rows):
-        array[index, : len(row)] = row
-    return array
+def _padded(values: Codes | Ints, lengths: pl.Series) -> Ints:
+    """Rows that were laid end to end, filled out with -1."""
+    is_used = np.arange(max(lengths, default=0)) < lengths.to_numpy()[:, None]
+    rows = np.full(is_used.shape, -1, np.int64)
+    rows[is_used] = values
+    return rows
+
+
+def paths_of(written: pl.Series, width: int) -> Ints:
+    """Stored paths, such as "01 11", as rows of cells."""
+    digits = np.frombuffer("".join(written).replace(" ", "").encode(), np.uint8) - np.int64(
+        ord("0")
+    )
+    return _padded(digits[::2] * width + digits[1::2], (written.str.len_bytes() + 1) // 3)
+
+
+def written_paths(paths: Ints, width: int) -> pl.Series:
+    names = [path_text([divmod(cell, width)]) for cell in range(search.MAX_CELLS)]
+    return pl.Series([" ".join(names[c] for c in path if c >= 0) for path in paths.tolist()])
 
 
 class Speller:
@@ -79,9 +92,7 @@ class Speller:
 
     def design(self, board: Ints, words: pl.Series, seeds: pl.Series) -> tuple[Ints, Ints]:
         """A grid for each word, and its path, which is all -1s where the word found none."""
-        lengths = words.str.len_chars().to_numpy()
-        spelt = np.full((len(words), lengths.max()), -1, np.int64)
-        spelt[np.arange(lengths.max()) < lengths[:, None]] = self.encode("".join(words))
+        spelt = _padded(self.encode("".join(words)), words.str.len_chars())
         grids, paths = np.zeros((len(words), len(board)), np.int64), np.full_like(spelt, -1)
         room, dice = search.new_room(), _dice(seeds)
         search.design(self.trie, board, room, self.bag, spelt, dice, grids, paths)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +9,12 @@ import polars as pl
 
 from pipeline.io.seeds import seed_of
 from pipeline.io.sql import scored
+from pipeline.io.threads import side_by_side
 from pipeline.kinds.base import BATCH_DAYS, Pin, Puzzle, Slot
 from pipeline.kinds.grids import search
-from pipeline.kinds.grids.arrays import Speller, board_of, padded_rows
+from pipeline.kinds.grids.arrays import Speller, board_of, paths_of, written_paths
 from pipeline.kinds.grids.pin import Planting
-from pipeline.kinds.grids.puzzle import cells_of, grid_id
+from pipeline.kinds.grids.puzzle import grid_id
 from pipeline.kinds.grids.search import Ints
 from pipeline.kinds.grids.settings import GridRules, parse_size, plantable_lengths
 from pipeline.kinds.maker import Maker, Tables
@@ -34,13 +34,9 @@ DESIGNS = PLANS | {
 }
 
 
-def _turns(path: Sequence[int]) -> int:
-    moves = [after - before for before, after in pairwise(path)]
-    return sum(one != other for one, other in pairwise(moves))
-
-
-def _paths(designs: pl.DataFrame, width: int) -> list[list[int]]:
-    return [[row * width + column for row, column in cells_of(path)] for path in designs["path"]]
+def _turns(paths: Ints) -> Ints:
+    bends = np.diff(paths, 2) != 0
+    return np.array((bends & (paths[:, 2:] >= 0)).sum(axis=1), np.int64)
 
 
 def _listed(words: pl.Series, grids: Ints, tags: Ints) -> pl.DataFrame:
@@ -62,6 +58,18 @@ def _listed(words: pl.Series, grids: Ints, tags: Ints) -> pl.DataFrame:
     )
 
 
+def _design(speller: Speller, slot: Slot, plans: pl.DataFrame) -> pl.DataFrame:
+    height, width = parse_size(slot.size)
+    grids, paths = speller.design(board_of(height, width), plans["word"], plans["seed"])
+    return plans.with_columns(
+        size=pl.lit(slot.size),
+        easiest=pl.lit(slot.difficulty[0], pl.Int64),
+        hardest=pl.lit(slot.difficulty[1], pl.Int64),
+        rows=pl.Series(speller.rows(grids, width)),
+        path=written_paths(paths, width),
+    )
+
+
 def _by_size(
     designs: pl.DataFrame, work: Callable[[str, pl.DataFrame], pl.DataFrame]
 ) -> pl.DataFrame:
@@ -69,7 +77,7 @@ def _by_size(
     designs = designs.with_row_index("position")
     by_size = designs.partition_by("size", as_dict=True).items()
     parts = [(str(size), part) for (size,), its in by_size for part in its.iter_slices(AT_ONCE)]
-    done = [work(size, part) for size, part in parts or [("3x3", designs)]]
+    done = side_by_side(lambda part: work(*part), parts or [("3x3", designs)])
     return pl.concat(done).sort("position").drop("position")
 
 
@@ -88,7 +96,7 @@ class GridMaker(Maker):
         }
 
     def _word_facts(self, words: pl.Series) -> pl.DataFrame:
-        known = self.words.filter(pl.col("word").is_in(words.implode()))
+        known = self.known(words)
         return (
             words.to_frame("word")
             .join(known, "word", "left", maintain_order="left")
@@ -96,20 +104,6 @@ class GridMaker(Maker):
                 pl.col("tier").fill_null(NO_WORD),
                 word_obscurity=pl.col("obscurity").fill_null(100),
             )
-        )
-
-    def _design(self, slot: Slot, plans: pl.DataFrame) -> pl.DataFrame:
-        speller, (height, width) = self.speller, parse_size(slot.size)
-        grids, paths = speller.design(board_of(height, width), plans["word"], plans["seed"])
-        written = [
-            " ".join(f"{c // width}{c % width}" for c in p if c >= 0) for p in paths.tolist()
-        ]
-        return plans.with_columns(
-            size=pl.lit(slot.size),
-            easiest=pl.lit(slot.difficulty[0], pl.Int64),
-            hardest=pl.lit(slot.difficulty[1], pl.Int64),
-            rows=pl.Series(speller.rows(grids, width)),
-            path=pl.Series(written),
         )
 
     def _plans(self, slot: Slot, batches: range) -> pl.DataFrame:
@@ -131,16 +125,17 @@ class GridMaker(Maker):
         return pl.DataFrame(plans, PLANS, orient="row").sort("batch", "seed", "word")
 
     def sample(self, slots: Sequence[Slot], batches: range) -> pl.DataFrame:
-        plans = [(slot, self._plans(slot, batches)) for slot in slots]
-        designs = [self._design(slot, words) for slot, words in plans if words.height]
+        speller, plans = self.speller, {slot: self._plans(slot, batches) for slot in slots}
+        wanted = (slot for slot in slots if plans[slot].height)
+        designs = side_by_side(lambda slot: _design(speller, slot, plans[slot]), wanted)
         return pl.concat([pl.DataFrame(schema=DESIGNS), *designs])
 
     def _solve_size(self, size: str, designs: pl.DataFrame) -> pl.DataFrame:
         speller, (height, width) = self.speller, parse_size(size)
-        paths = _paths(designs, width)
+        paths = paths_of(designs["path"], width)
         lengths: Ints = designs["word"].str.len_chars().to_numpy().astype(np.int64)
         grids = speller.grids(designs["rows"]) if designs.height else np.empty((0, 0), np.int64)
-        facts, tags = speller.solve(board_of(height, width), grids, padded_rows(paths), lengths)
+        facts, tags = speller.solve(board_of(height, width), grids, paths, lengths)
         rival, traces, decoys, false_starts = facts.T
         listed = _listed(speller.words, np.repeat(np.arange(designs.height), traces), tags)
         return (
@@ -151,7 +146,7 @@ class GridMaker(Maker):
                 par=np.where(rival > 0, rival, lengths),
                 rivalled=rival > 0,
                 crowded=traces == search.MAX_TRACES,
-                turns=pl.Series(map(_turns, paths), dtype=pl.Int64),
+                turns=_turns(paths),
                 decoys=decoys,
                 false_starts=false_starts,
             )
@@ -165,7 +160,7 @@ class GridMaker(Maker):
 
     def _steer(self, size: str, designs: pl.DataFrame) -> pl.DataFrame:
         speller, (height, width) = self.speller, parse_size(size)
-        grids, paths = speller.grids(designs["rows"]), padded_rows(_paths(designs, width))
+        grids, paths = speller.grids(designs["rows"]), paths_of(designs["path"], width)
         speller.steer(board_of(height, width), grids, paths, designs["wanted"], designs["dice"])
         return designs.with_columns(rows=pl.Series(speller.rows(grids, width)))
 
@@ -193,7 +188,7 @@ class GridMaker(Maker):
     ) -> pl.DataFrame:
         # The seed of the configuration is left out, so a pin that was taken stays possible.
         plans = [(w, None, seed_of(*name, slot.name, w, n)) for w in words for n in range(count)]
-        return self._design(slot, pl.DataFrame(plans, PLANS, orient="row"))
+        return _design(self.speller, slot, pl.DataFrame(plans, PLANS, orient="row"))
 
     def offers(self, pin: Pin, slot: Slot) -> pl.DataFrame:
         wish = pin.wish

@@ -25,6 +25,7 @@ from pipeline.words.lexicon import Lexicon
 from pipeline.words.tiers import Word
 
 Side = Annotated[int, Field(ge=0, le=7)]
+CELLS = {f"{row}{column}": (row, column) for row in range(8) for column in range(8)}
 
 
 def grid_id(language: str, rows: Sequence[str]) -> str:
@@ -33,7 +34,7 @@ def grid_id(language: str, rows: Sequence[str]) -> str:
 
 def cells_of(path: str) -> tuple[Cell, ...]:
     """The cells of a stored path, in which "01 11" is row 0, column 1 and then row 1, column 1."""
-    return tuple((int(row), int(column)) for row, column in map(tuple, path.split()))
+    return tuple(map(CELLS.__getitem__, path.split()))
 
 
 def path_text(cells: Sequence[Cell]) -> str:

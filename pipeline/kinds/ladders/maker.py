@@ -9,6 +9,7 @@ import polars as pl
 
 from pipeline.io.seeds import seed_of
 from pipeline.io.sql import scored
+from pipeline.io.threads import side_by_side
 from pipeline.kinds.base import PARTS, Pin, Puzzle, Slot, parts_of
 from pipeline.kinds.ladders import search
 from pipeline.kinds.ladders.features import features
@@ -70,7 +71,10 @@ class LadderMaker(Maker):
         """The work done on each length's pairs, grouped by end word, in the pairs' own order."""
         pairs = pairs.with_row_index("position")
         lengths = sorted(pairs["length"].unique()) or self.lengths[:1]
-        done = [work(self.graph_of(n), pairs.filter(length=n).sort("end")) for n in lengths]
+        done = side_by_side(
+            lambda graph: work(graph, pairs.filter(length=graph.length).sort("end")),
+            map(self.graph_of, lengths),
+        )
         return pl.concat(done).sort("position").drop("position")
 
     def graph(self) -> Tables:
@@ -157,12 +161,9 @@ class LadderMaker(Maker):
         script, weights = Path(__file__).with_name("score.sql"), self.settings.weights.model_dump()
         return scored(script, measured, weights).with_columns(id=pl.Series(ids, dtype=pl.String))
 
-    def _known(self, words: Sequence[Word]) -> pl.DataFrame:
-        return self.words.filter(pl.col("word").is_in(pl.Series(words, dtype=pl.String).implode()))
-
     def _chosen(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """Pairs that were not sampled, and so may have ends of any tier, as solved."""
-        tiers = self._known([*pairs["start"].unique(), *pairs["end"].unique()])
+        tiers = self.known([*pairs["start"].unique(), *pairs["end"].unique()])
         chosen = pairs.with_columns(
             pl.col(*ENDS)
             .replace_strict(dict(tiers["word", "tier"].rows()), default=NO_WORD)
@@ -183,7 +184,7 @@ class LadderMaker(Maker):
         return pl.concat([self.score(solved), solved], how="diagonal_relaxed").head(1)
 
     def around(self, words: Sequence[Word], slots: Sequence[Slot]) -> pl.DataFrame:
-        named = self._known(words).filter(pl.col("length").is_in(self.lengths))["word"]
+        named = self.known(words).filter(pl.col("length").is_in(self.lengths))["word"]
         starts = named.to_frame("start").with_columns(length=LENGTH)
         ends = pl.concat([named, self._featured()]).to_frame("end")
         pairs = starts.join(ends, how="cross").filter(
@@ -196,7 +197,7 @@ class LadderMaker(Maker):
         return self.score(self._by_length(fair, as_promised))
 
     def recheck(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:
-        known = self._known([word for puzzle in puzzles for word in puzzle.printed])
+        known = self.known([word for puzzle in puzzles for word in puzzle.printed])
         tiers, plural = dict(known["word", "tier"].rows()), set(known.filter("plural")["word"])
 
         def unfamiliar(puzzle: Puzzle) -> str | None:

@@ -1,5 +1,6 @@
 """The `puzzles` command. Commands import what they need when called, so `--help` stays quick."""
 
+import atexit
 import gc
 import io
 import os
@@ -18,6 +19,7 @@ def main() -> None:
     # interpreter lock for a moment. The defaults for both cost seconds.
     gc.set_threshold(200_000)
     sys.setswitchinterval(0.0005)
+    atexit.register(gc.freeze)  # Or the exit would search them all for cycles.
     # Polars' allocator would keep the address space that it ever used, which `ulimit -v` counts.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false")
     try:
