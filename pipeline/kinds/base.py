@@ -23,9 +23,7 @@ Subject = tuple[str, ...]  # A kind and its headwords in either order: a pair, o
 Record = dict[str, Any]
 ANY_SCORE = (0, 100)
 BATCH_DAYS = 32  # Candidates that are made on demand come in one batch for each span this long.
-# A large pool is cut into this many parts, and a batch is one of them, in turn. However few the
-# days, they draw on FEWEST_PARTS.
-PARTS, FEWEST_PARTS = 64, 12
+PARTS = 64  # A large pool is cut into this many, and a batch is one of them, in turn.
 
 
 @dataclass(frozen=True)
@@ -73,8 +71,7 @@ class Picture:
 
 
 def parts_of(batches: range) -> list[int]:
-    count = min(max(len(batches), FEWEST_PARTS), PARTS)
-    return sorted(batch % PARTS for batch in range(batches.start, batches.start + count))
+    return sorted({batch % PARTS for batch in batches})
 
 
 def subject_of(kind: str, headwords: Sequence[Word]) -> Subject:

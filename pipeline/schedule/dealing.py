@@ -5,22 +5,20 @@ from datetime import date
 from functools import partial
 
 from pipeline.calendar.days import Calendar, Entry
-from pipeline.io.errors import PuzzleError
 from pipeline.kinds.base import Puzzle, Slot
 from pipeline.schedule.links import Links
 from pipeline.schedule.rests import Clash
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.standing import REDEALT
-from pipeline.schedule.supply import VETOED, Obstacle, Supply, Table, flavour_of, on_offer
+from pipeline.schedule.supply import VETOED, Obstacle, RanDry, Supply, Table, flavour_of, on_offer
 
 ELSEWHERE = "elsewhere"  # Not here, but on any other day.
 
 
-class RanDry(PuzzleError):
-    def __init__(self, text: str, day: date, has_more: bool) -> None:
-        """`has_more` says that only a part of the slot's pool was on offer."""
-        super().__init__(text)
-        self.day, self.has_more = day, has_more
+class EmptySlot(RanDry):
+    def __init__(self, text: str, has_more_parts: bool, day: date) -> None:
+        super().__init__(text, has_more_parts)
+        self.day = day
 
 
 def _obstacle(seating: Seating, kin: Sequence[Calendar], day: date, slot: Slot) -> Obstacle:
@@ -90,8 +88,8 @@ def deal(
             taken = supply.take(day, avoid, _obstacle(seating, kin, day, slot))
             if not taken:
                 where = f"{slot.name} on {day} in {seating.edition.code}"
-                has_more = (on_offer(table(slot.kind), batches)["weight"] > 1).any()
-                raise RanDry(f"Cannot fill {where}: {supply.shortage(table)}", day, has_more)
+                text = f"Cannot fill {where}: {supply.shortage(table)}"
+                raise EmptySlot(text, supply.has_more_parts, day)
             seating.seat((day, slot.name), Entry(taken))
         for slot, supply in supplies.items():
             if entry := seating.seated.get((day, slot.name)):

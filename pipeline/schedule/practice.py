@@ -6,14 +6,13 @@ from functools import partial
 
 from pipeline.calendar.days import Entry
 from pipeline.calendar.practice import Exercise
-from pipeline.io.errors import PuzzleError
 from pipeline.kinds import kind_of_slot
 from pipeline.kinds.base import Puzzle, Subject, subject_of
 from pipeline.schedule.rests import RESERVED, Clash, Ledger
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.slots import weeks_slots
 from pipeline.schedule.standing import rechecked
-from pipeline.schedule.supply import Supply, Table, on_offer
+from pipeline.schedule.supply import RanDry, Supply, Table, on_offer
 
 
 def sound_practice(seating: Seating, proved: bool) -> list[Exercise]:
@@ -82,10 +81,11 @@ def stocked(
         name = min(reversed(slots), key=rounds.__getitem__)
         day = date.fromordinal(rounds[name] + 1)
         if not (taken := supplies[name].take(day, None, partial(obstacle, day))):
-            raise PuzzleError(
+            raise RanDry(
                 f"Cannot fill {name} of the {seating.edition.code} practice set: "
                 f"{supplies[name].shortage(table)} Or ask for fewer: `puzzles practice "
-                f"--lang {seating.edition.code} --count {len(exercises)}`."
+                f"--lang {seating.edition.code} --count {len(exercises)}`.",
+                supplies[name].has_more_parts,
             )
         supplies[name].note(taken)
         exercises.append(Exercise(name, taken))

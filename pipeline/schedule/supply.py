@@ -9,6 +9,7 @@ from heapq import heappop, heappush
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
+from pipeline.io.errors import PuzzleError
 from pipeline.io.seeds import seed_of
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import PARTS, Puzzle, Slot, parts_of
@@ -23,6 +24,12 @@ PACED_DAYS = 4500  # A scarce flavour is spread over this many days: ten years, 
 LUCK = 0.6  # Enough to keep the flavours from falling into a cycle.
 LONG_RUN = 8  # Days of one flavour, after which the others go first.
 MAX_DEBT = 2  # So that a change of settings is not followed by a long run of one flavour.
+
+
+class RanDry(PuzzleError):
+    def __init__(self, text: str, has_more_parts: bool) -> None:
+        super().__init__(text)
+        self.has_more_parts = has_more_parts
 
 
 def flavour_of(puzzle: Puzzle) -> int:
@@ -93,6 +100,7 @@ class Supply:
     ) -> None:
         """It holds the plain candidates. Those whose ids are in `last` are offered last."""
         self.edition, self.slot = edition, slot
+        self.has_more_parts = (scored["weight"] > 1).any()
         fit = fitting(edition, slot, scored).filter(linked=False)
         self.name = edition.rules.seed, edition.code, slot.name
         self.candidates = fit.sort(pl.col("id").is_in(list(last)), luck_of(*self.name), "id")

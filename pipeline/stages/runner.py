@@ -49,6 +49,7 @@ def _stamp(work: Work, ran: Ran) -> None:
             work.state[stage.name] = work.stamp(stage.name)
     if "sample" in ran:
         work.state["batches"] = work.pool_batches.start, work.pool_batches.stop
+        work.state["sampled_words"] = work.stamp("filter")
     if "filter" in ran:
         work.state["word_notes"] = work.table("word_notes").rows()
 

@@ -1,9 +1,11 @@
 """The schedule stage: plan the next calendar, and put it on record."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import partial
+from typing import TypeVar
 
 import polars as pl
 
@@ -17,14 +19,17 @@ from pipeline.io.files import file_stamp
 from pipeline.io.seeds import digest
 from pipeline.kinds.maker import Tables
 from pipeline.publish.guard import published, record_releases, refuse_departures, revised
-from pipeline.schedule.dealing import RanDry, deal
+from pipeline.schedule.dealing import EmptySlot, deal
 from pipeline.schedule.planner import plan_of
 from pipeline.schedule.practice import sound_practice, stocked
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.standing import seat_standing
+from pipeline.schedule.supply import RanDry, Table
 from pipeline.stages.inputs import kinds
-from pipeline.stages.span import Span, span_of, start_of
+from pipeline.stages.span import Span, more_batches, span_of, start_of
 from pipeline.stages.work import Work
+
+Drawn = TypeVar("Drawn")
 
 
 def _proof(work: Work) -> str:
@@ -71,17 +76,26 @@ def _kin_calendars(work: Work) -> Iterator[Calendar]:
             yield relative.calendar
 
 
-def _filled(work: Work, span: Span) -> Seating:
-    seating = new_seating(work, work.request.reissue)
-    seat_standing(seating, span.first, is_proved(work), work.request.redeal)
+def _drawn(work: Work, span: Span, draw: Callable[[Table, range], Drawn]) -> Drawn:
+    """What is drawn from the span's candidates or, if those run dry, from more."""
     try:
-        deal(seating, span.days, work.table, span.batches, list(_kin_calendars(work)))
+        return draw(work.table, span.batches)
     except RanDry as dry:
-        if not dry.has_more:
+        if not (count := more_batches(work.books, span, dry.has_more_parts)):
             raise
-        wider = replace(work, request=replace(work.request, whole_pool=True))
-        return _filled(wider, replace(span, batches=wider.pool_batches))
-    return seating
+    wider = replace(work, request=replace(work.request, fewest_batches=count))
+    batches = range(span.batches.stop - count, span.batches.stop)
+    return _drawn(wider, replace(span, batches=batches), draw)
+
+
+def _filled(work: Work, span: Span) -> Seating:
+    def fill(table: Table, batches: range) -> Seating:
+        seating = new_seating(work, work.request.reissue)
+        seat_standing(seating, span.first, is_proved(work), work.request.redeal)
+        deal(seating, span.days, table, batches, list(_kin_calendars(work)))
+        return seating
+
+    return _drawn(work, span, fill)
 
 
 def _supported(work: Work, span: Span, dry: date) -> int:
@@ -91,7 +105,7 @@ def _supported(work: Work, span: Span, dry: date) -> int:
         shorter = span_of(work.books, replace(work.request, days=(dry - start).days)) or span
         try:
             _filled(work, shorter)
-        except RanDry as again:
+        except EmptySlot as again:
             dry = again.day
         else:
             return (dry - start).days
@@ -105,12 +119,12 @@ def plan(work: Work) -> Tables:
     books.refuse_repeats()
     try:
         seating = _filled(work, span)
-    except RanDry as dry:
+    except EmptySlot as dry:
         days = _supported(work, span, dry.day)
         fewer = f" As it is, the words support {days:,} days: --days {days}." if days else ""
         raise PuzzleError(f"{dry}{fewer}") from None
     kept = sound_practice(seating, is_proved(work))
-    work.practice = stocked(seating, kept, work.practice_count, work.table, span.batches)
+    work.practice = _drawn(work, span, partial(stocked, seating, kept, work.practice_count))
     planned = plan_of(seating, span.days, work.table("words"))
     calendar = revised(books, planned.calendar, request.reissue, met)
     refuse_departures(books, calendar, met)

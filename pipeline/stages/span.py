@@ -10,6 +10,7 @@ from pipeline.kinds.base import BATCH_DAYS, PARTS
 from pipeline.schedule.slots import weeks_slots
 
 MAX_DAYS = 7400  # Twenty years.
+FEWEST_BATCHES = 4  # Enough to replace some puzzles, and to offer others in their place.
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Request:
     reissue: tuple[date, ...] = ()
     redeal: tuple[date, ...] = ()
     practice: int | None = None  # How many exercises to have, if not as many as now.
-    whole_pool: bool = False
+    fewest_batches: int = FEWEST_BATCHES
     reason: str = ""
 
 
@@ -34,6 +35,10 @@ class Span:
     @property
     def days(self) -> list[date]:
         return list(dates(self.first, self.last))
+
+
+def _batch(day: date) -> int:
+    return day.toordinal() // BATCH_DAYS
 
 
 def _wanted_last(books: Books, request: Request, start: date) -> date | None:
@@ -66,8 +71,13 @@ def span_of(books: Books, request: Request) -> Span | None:
     unfilled = calendar.last + timedelta(1) if calendar.last else start
     if (last - unfilled).days >= MAX_DAYS:
         raise InputError(f"That is over the limit of {MAX_DAYS:,} new days in one run.")
-    earliest = min(unfilled, max(books.today, first), last)
     # The practice set draws on the same candidates, a round of it like a day.
     rounds = practice_count(books, request) // len(weeks_slots(books.edition))
-    low, high = earliest.toordinal() // BATCH_DAYS, (last.toordinal() + rounds) // BATCH_DAYS
-    return Span(first, last, range(low, max(high + 1, low + PARTS * request.whole_pool)))
+    low, stop = _batch(min(unfilled, last, *request.redeal)), _batch(last + timedelta(rounds)) + 1
+    return Span(first, last, range(min(low, stop - request.fewest_batches), stop))
+
+
+def more_batches(books: Books, span: Span, has_more_parts: bool) -> int | None:
+    """How many to try when a slot runs dry: one for all the coming days, then the whole pool."""
+    coming = span.batches.stop - _batch(max(books.today, span.first))
+    return next((n for n in (coming, PARTS * has_more_parts) if n > len(span.batches)), None)

@@ -15,7 +15,7 @@ from pipeline.calendar.practice import Exercise
 from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import digest
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Slot, parts_of
+from pipeline.kinds.base import Slot
 from pipeline.publish.published import exported_days
 from pipeline.schedule.slots import slots_as_filled, weeks_slots
 from pipeline.stages.span import Request, Span, practice_count, span_of
@@ -64,11 +64,11 @@ class Work:
 
     @cached_property
     def pool_batches(self) -> range:
-        """The batches to sample: those of the last run, while they cover what is wanted."""
+        """The batches to sample: the last run's, while they have the words and cover the span."""
         stored = range(*self.state.get("batches", (0, 0)))
         wanted = self.span.batches if self.span else stored
-        is_covered = set(wanted) <= set(stored) and set(parts_of(wanted)) <= set(parts_of(stored))
-        return stored if is_covered else wanted
+        is_current = self.state.get("sampled_words") == self.stamp("filter")
+        return stored if is_current and set(wanted) <= set(stored) else wanted
 
     @cached_property
     def cut_off(self) -> date | None:
