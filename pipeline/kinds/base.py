@@ -230,7 +230,7 @@ Score = Annotated[int, Field(ge=0, le=100)]
 
 class Part(BaseModel):
     # Later releases may add fields, so a reader passes over those that it does not know.
-    model_config = ConfigDict(strict=True)
+    model_config = ConfigDict(strict=True, defer_build=True)
 
 
 class PackedPuzzle(Part):

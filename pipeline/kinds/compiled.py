@@ -30,3 +30,8 @@ def compiled(function: Function) -> Function:
 def inner(function: Function) -> Function:
     """For a function that only compiled ones may call. It is cached as a part of them."""
     return register_jitable(**LEAN)(function)
+
+
+@compiled
+def load_compiler() -> None:
+    """Nothing. The first compiled call takes most of a second, whichever it is."""

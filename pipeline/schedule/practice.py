@@ -1,6 +1,6 @@
 """Keeping the practice set sound, and stocking it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from datetime import date
 from functools import partial
 
@@ -11,7 +11,7 @@ from pipeline.kinds.base import Puzzle, Subject, subject_of
 from pipeline.schedule.rests import RESERVED, Clash, Ledger
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.slots import weeks_slots
-from pipeline.schedule.standing import rechecked
+from pipeline.schedule.standing import Stored, rechecked
 from pipeline.schedule.supply import RanDry, Supply, Table, on_offer
 
 
@@ -26,18 +26,16 @@ def sound_practice(seating: Seating, proved: bool) -> list[Exercise]:
         and each.puzzle.subject not in published
         and each.puzzle.id not in books.vetoes
     }
-    by_slot: dict[str, list[Entry]] = defaultdict(list)
-    for name, puzzle in () if proved else due.values():
-        by_slot[name].append(Entry(puzzle))
-    for name, entries in by_slot.items():
-        verdicts = rechecked(
-            seating, entries[0].puzzle.slot_like(name), entries, [True] * len(entries)
-        )
-        for entry, verdict in zip(entries, verdicts, strict=True):
-            if isinstance(verdict, str):
-                del due[entry.puzzle.subject]
-            else:
-                due[verdict.subject] = Exercise(name, verdict)
+    doubtful = {
+        subject: Stored(puzzle.slot_like(name), Entry(puzzle), is_met=True)
+        for subject, (name, puzzle) in due.items()
+        if not proved
+    }
+    for subject, verdict in rechecked(seating, doubtful):
+        if isinstance(verdict, str):
+            del due[subject]
+        else:
+            due[subject] = due[subject]._replace(puzzle=verdict)
     return list(due.values())
 
 

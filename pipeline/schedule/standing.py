@@ -1,16 +1,18 @@
 """What must stand before anything new is dealt: released puzzles, pins, then what is valid."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
+from typing import NamedTuple, TypeVar
 
 from pipeline.calendar.days import Entry, Place
-from pipeline.kinds.base import Pin, Puzzle, Slot
-from pipeline.kinds.rules import On, judged, rules_of
+from pipeline.kinds.base import Pin, Puzzle, Record, Slot
+from pipeline.kinds.rules import On, Rule, judged, rules_of
 from pipeline.schedule.pinning import seat_pin
 from pipeline.schedule.seating import Seating
 
 REDEALT = "redealt"
+Key = TypeVar("Key")
 Verdict = Puzzle | str  # A stored puzzle as today's words have it, or why it must go.
 
 
@@ -26,26 +28,37 @@ def _decided(seating: Seating, place: Place, entry: Entry) -> str | None:
     return "unpinned" if entry.pinned and not pin else None
 
 
-def rechecked(
-    seating: Seating, slot: Slot, entries: Sequence[Entry], met: Sequence[bool]
-) -> Iterator[Verdict]:
-    """Only a broken promise takes a puzzle away that players have `met`."""
-    rules = rules_of(slot, seating.edition, On.CHOSEN)
-    candidates = seating.makers(slot.kind).recheck([entry.puzzle for entry in entries])
-    for entry, is_met, (candidate, broken) in zip(
-        entries, met, judged(rules, candidates), strict=True
-    ):
-        binding = (rule for rule in broken if not (rule.is_taste and is_met))
-        if rule := next((rule for rule in binding if rule.name not in entry.waived), None):
-            yield f"{rule.complaint.format_map(candidate)} (rule {rule.name})"
-        else:
-            yield seating.puzzle(slot, candidate)
+class Stored(NamedTuple):
+    slot: Slot
+    entry: Entry
+    is_met: bool  # Only a broken promise takes away a puzzle that players have met.
+
+
+def _verdict(seating: Seating, stored: Stored, candidate: Record, broken: list[Rule]) -> Verdict:
+    binding = (rule for rule in broken if not (rule.is_taste and stored.is_met))
+    if rule := next((rule for rule in binding if rule.name not in stored.entry.waived), None):
+        return f"{rule.complaint.format_map(candidate)} (rule {rule.name})"
+    return seating.puzzle(stored.slot, candidate)
+
+
+def rechecked(seating: Seating, stored: Mapping[Key, Stored]) -> Iterator[tuple[Key, Verdict]]:
+    """The verdicts, in no useful order. A kind's puzzles are solved together, which is quickest."""
+    for kind in dict.fromkeys(each.slot.kind for each in stored.values()):
+        its = [(key, each) for key, each in stored.items() if each.slot.kind == kind]
+        candidates = seating.makers(kind).recheck([each.entry.puzzle for _, each in its])
+        rows_by_slot = defaultdict(list)
+        for row, (_, each) in enumerate(its):
+            rows_by_slot[each.slot].append(row)
+        for slot, rows in rows_by_slot.items():
+            found = judged(rules_of(slot, seating.edition, On.CHOSEN), candidates[rows])
+            for (key, each), judgement in zip(map(its.__getitem__, rows), found, strict=True):
+                yield key, _verdict(seating, each, *judgement)
 
 
 def _verdicts(seating: Seating, days: Iterable[date], proved: bool) -> list[tuple[Place, Verdict]]:
     """The verdict on each stored puzzle of these days whose place is not taken, in date order."""
     verdicts: dict[Place, Verdict] = {}
-    doubtful: dict[Slot, dict[Place, Entry]] = defaultdict(dict)
+    doubtful: dict[Place, Stored] = {}
     for day in days:
         for name, entry in seating.stored.days[day].entries.items():
             if (place := (day, name)) in seating.seated:
@@ -55,11 +68,10 @@ def _verdicts(seating: Seating, days: Iterable[date], proved: bool) -> list[tupl
             elif proved:
                 verdicts[place] = entry.puzzle
             else:
-                doubtful[seating.slots_on(day)[name]][place] = entry
-    for slot, stored in doubtful.items():
-        met = [day in seating.reissued for day, _ in stored]
-        found = rechecked(seating, slot, list(stored.values()), met)
-        verdicts |= dict(zip(stored, found, strict=True))
+                doubtful[place] = Stored(
+                    seating.slots_on(day)[name], entry, day in seating.reissued
+                )
+    verdicts.update(rechecked(seating, doubtful))
     return sorted(verdicts.items(), key=lambda verdict: verdict[0])
 
 
@@ -70,10 +82,8 @@ def keep_sound(seating: Seating) -> None:
         if isinstance(verdict, str):
             seating.reasons[place] = verdict
         else:
-            old, pin = (
-                seating.stored.days[place[0]].entries[place[1]],
-                seating.books.pins.get(place),
-            )
+            old = seating.stored.days[place[0]].entries[place[1]]
+            pin = seating.books.pins.get(place)
             seating.seat(place, Entry(verdict, bool(pin), pin.theme if pin else "", old.waived))
             seating.reasons[place] = "pinned"  # Only its theme can differ.
 

@@ -1,6 +1,8 @@
 """Running the stages that are out of date, one thread an edition."""
 
 from collections.abc import Callable, Sequence
+from pkgutil import resolve_name
+from threading import Thread
 
 from pipeline.io.errors import PuzzleError
 from pipeline.io.threads import side_by_side
@@ -64,6 +66,9 @@ def build(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) 
         refuse_lost_calendar(work.books)
         if alone:
             _refuse_unready(work, alone)
+    if not alone and not all(work.is_fresh("filter") for work in works):
+        # Reading words leaves the interpreter idle for long enough.
+        Thread(target=lambda: resolve_name("pipeline.kinds.compiled:load_compiler")()).start()
     done: dict[str, Ran] = {}
     # An edition's puzzles must differ from those of the one it extends, so that one goes first.
     for depth in sorted({len(work.edition.lineage) for work in works}):

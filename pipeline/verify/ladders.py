@@ -95,19 +95,16 @@ class LadderProof(Proof[PackedLadder]):
             yield f"no link on record says that it is {puzzle.link}"
         for word in puzzle.barred:
             tier = "hidden" if word in puzzle.barred_hidden else "accepted"
-            if words.tiers.get(word) != tier:
-                yield f"{word} is barred as {tier}, but is {words.tiers.get(word, 'no word')}"
+            if words.tier(word) != tier:
+                yield f"{word} is barred as {tier}, but is {words.tier(word)}"
         # Once for each lexicon and set of bars.
         if (graph := self._graph(puzzle)) and graph.held_to != puzzle.barred:
             graph.held_to = puzzle.barred
             accepted = words.accepted(len(puzzle.start)) - set(puzzle.barred)
-            familiar = {word for word in accepted if words.tiers[word] in FAMILIAR}
-            hidden = {word for word in accepted if words.tiers[word] == "hidden"}
-            if [set(graph.neighbours), graph.familiar, graph.hidden] != [
-                accepted,
-                familiar,
-                hidden,
-            ]:
+            familiar = {word for word in accepted if words.tiers.get(word) in FAMILIAR}
+            hidden = {word for word in accepted if words.tiers.get(word) == "hidden"}
+            packed = set(graph.neighbours), graph.familiar, graph.hidden
+            if packed != (accepted, familiar, hidden):
                 yield f"its lexicon of {len(puzzle.start)} letters is out of date"
 
     def pin_faults(self, puzzle: PackedLadder, asked: Mapping[str, str]) -> Iterator[str]:

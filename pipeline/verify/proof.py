@@ -1,12 +1,13 @@
 """What the proof of a kind of puzzle consists of, and what it may look at."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from pipeline.kinds.base import PackedPuzzle, Slot
-from pipeline.kinds.grids.plain import Beginnings
+from pipeline.kinds.grids.plain import Beginning
 from pipeline.publish.schema import PackedLexicon
 
 Packed = TypeVar("Packed", bound=PackedPuzzle)
@@ -17,11 +18,16 @@ FAMILIAR = ("familiar", "featured")
 class Words:
     """Today's words, to which a day that is not yet released is held."""
 
-    tiers: Mapping[str, str]
-    known: Beginnings  # Of those that are accepted or offensive.
+    tiers: Mapping[str, str]  # Of those that are more or less than accepted.
+    known: Beginning  # Of those that are accepted or offensive.
     accepted: Callable[[int], set[str]]  # Those of a length.
     offensive: set[str]
     links: Mapping[tuple[str, str], str]  # By start and end.
+
+    def tier(self, word: str) -> str:
+        known = self.known.words
+        is_known = bisect_left(known, word) < bisect_right(known, word)
+        return self.tiers.get(word, "accepted" if is_known else "no word")
 
     def faults(
         self, shown: Collection[str], heads: Collection[str], waived: Collection[str]

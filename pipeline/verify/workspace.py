@@ -12,7 +12,7 @@ from pipeline.calendar.books import Books
 from pipeline.calendar.days import Day, Entry
 from pipeline.kinds import slots_of
 from pipeline.kinds.base import PackedPuzzle, Slot
-from pipeline.kinds.grids.plain import Beginnings
+from pipeline.kinds.grids.plain import Beginning
 from pipeline.kinds.ladders.links import both_ways, read_links
 from pipeline.publish.export import day_bytes, schema_files
 from pipeline.publish.schema import PackedDay
@@ -23,8 +23,8 @@ from pipeline.verify.proof import Proof, Words
 def _words(books: Books, table: pl.DataFrame) -> Words:
     is_accepted = pl.col("tier") != "blocked"
     return Words(
-        dict(zip(table["word"].to_list(), table["tier"].to_list(), strict=True)),
-        Beginnings(table.filter(is_accepted | pl.col("offensive"))["word"].to_list()),
+        dict(table.filter(pl.col("tier") != "accepted")["word", "tier"].rows()),
+        Beginning(table.filter(is_accepted | pl.col("offensive"))["word"].to_list()),
         lambda length: set(table.filter(is_accepted, length=length)["word"]),
         set(table.filter("offensive")["word"]),
         {(start, end): link for start, end, link, _ in both_ways(read_links(books.edition))},

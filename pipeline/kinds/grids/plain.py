@@ -1,9 +1,9 @@
 """Grids in plain Python, for `verify` and single puzzles: the twin of the compiled search."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -69,35 +69,45 @@ def goal(rows: Rows, start: Cell) -> frozenset[Cell]:
     return _goal(len(rows), len(rows[0]), start)
 
 
-class Beginnings(dict[str, Word | None]):
-    """For any letters, the first of the sorted words that begins with them. It remembers."""
+class Beginning:
+    """Some letters, and the sorted words that begin with them. It branches when first asked."""
 
-    def __init__(self, words: Sequence[Word]) -> None:
-        self.words = words
+    def __init__(self, words: Sequence[Word], letters: str = "") -> None:
+        self.words, self.letters = words, letters
+        self.is_word = len(letters) >= SHORTEST_WORD and words[0] == letters
 
-    def __missing__(self, letters: str) -> Word | None:
-        index = bisect_left(self.words, letters)
-        is_found = index < len(self.words) and self.words[index].startswith(letters)
-        return self.setdefault(letters, self.words[index] if is_found else None)
+    @cached_property
+    def onward(self) -> dict[str, "Beginning"]:
+        """The beginnings that are one letter longer, by that letter."""
+        words, letters, found = self.words, self.letters, {}
+        low = bisect_right(words, letters)
+        while low < len(words):
+            letter = words[low][len(letters)]
+            high = bisect_left(words, letters + chr(ord(letter) + 1), low)
+            found[letter], low = Beginning(words[low:high], letters + letter), high
+        return found
 
 
-def traces(rows: Rows, words: Sequence[Word] | Beginnings) -> list[Trace]:
+def traces(rows: Rows, words: Sequence[Word] | Beginning) -> list[Trace]:
     """Every way to spell one of the words, which must be sorted."""
-    first_word = words if isinstance(words, Beginnings) else Beginnings(words)
-    found, budget, sides = [], Budget(), _sides(len(rows), len(rows[0]))
+    found: list[Trace] = []
+    path: list[Cell] = []
+    budget, sides = Budget(), _sides(len(rows), len(rows[0]))
     tiles = {cell: (cell, rows[cell[0]][cell[1]]) for cell in sides}
     around = {cell: [tiles[other] for other in others] for cell, others in sides.items()}
 
-    def extend(spelt: str, cells: Cells, onward: Iterable[tuple[Cell, str]]) -> None:
+    def extend(onward: dict[str, Beginning], choices: Iterable[tuple[Cell, str]]) -> None:
         budget.spend()
-        for cell, letter in onward:
-            if cell not in cells and (word := first_word[longer := spelt + letter]):
-                path = cells + (cell,)
-                if word == longer and len(word) >= SHORTEST_WORD:
-                    found.append(Trace(word, path))
-                extend(longer, path, around[cell])
+        for cell, letter in choices:
+            if letter in onward and cell not in path:
+                longer = onward[letter]
+                path.append(cell)
+                if longer.is_word:
+                    found.append(Trace(longer.letters, tuple(path)))
+                extend(longer.onward, around[cell])
+                path.pop()
 
-    extend("", (), tiles.values())
+    extend((words if isinstance(words, Beginning) else Beginning(words)).onward, tiles.values())
     return found
 
 
