@@ -87,10 +87,14 @@ class Ledger:
         ordinal = day.toordinal()
         for use in puzzle.uses():
             if (used := self.uses.get(use)) and (rest := rests.get(use[0])):
-                (times, days), here = rest, bisect_left(used, ordinal)
+                times, days = rest
                 # The uses within reach, of which any `times` in a row may crowd this day.
-                low, high = bisect_left(used, ordinal - days + 1), bisect_left(used, ordinal + days)
-                for first in range(max(low, here - times), high - times + 1):
-                    if max(used[first + times - 1], ordinal) - min(used[first], ordinal) < days:
+                first = bisect_left(used, ordinal - days + 1)
+                while (
+                    first + times <= len(used)
+                    and (last := used[first + times - 1]) < ordinal + days
+                ):
+                    if max(last, ordinal) - min(used[first], ordinal) < days:
                         yield Clash(*use, used[first : first + times], used[first] + days)
                         break
+                    first += 1

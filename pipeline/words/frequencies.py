@@ -23,7 +23,8 @@ def from_wordfreq(code: str, setting: str) -> pl.DataFrame:
             f'{setting}: wordfreq has no "{code}". Set frequencies.file to a list with counts or '
             f"in rank order. wordfreq has: {' '.join(sorted(known))}."
         )
-    bands = wordfreq.get_frequency_list(code)  # Band i holds the words at -i centibels.
+    # Band i holds the words at -i centibels. `get_frequency_list` would keep them all for good.
+    bands = wordfreq.read_cBpack(known[code])
     zipfs = [(900 - band) / 100 for band in range(len(bands))]
     table = pl.DataFrame({"word": [pl.Series(b, dtype=pl.String) for b in bands], "zipf": zipfs})
     return table.filter(pl.col("word").list.len() > 0).explode("word")

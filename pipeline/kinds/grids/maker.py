@@ -96,7 +96,7 @@ class GridMaker(Maker):
         }
 
     def _word_facts(self, words: pl.Series) -> pl.DataFrame:
-        known = self.known(words)
+        known = self.known(words)["word", "tier", "obscurity"]
         return (
             words.to_frame("word")
             .join(known, "word", "left", maintain_order="left")

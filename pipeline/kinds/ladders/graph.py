@@ -101,7 +101,8 @@ class WordGraph:
 
     def nodes(self, words: pl.Series) -> NDArray[np.int32]:
         """Each word's node, or -1 for a word that is not accepted."""
-        found = words.to_frame("word").join(self.words, "word", "left", maintain_order="left")
+        nodes = self.words["word", "node"]
+        found = words.to_frame("word").join(nodes, "word", "left", maintain_order="left")
         return np.array(found["node"].fill_null(-1).to_numpy(), np.int32)
 
     def statistics(self) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -25,6 +25,7 @@ from pipeline.kinds.rules import NO_WORD
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
 LARGE_POOL = 40_000  # Pairs of one length. With so many, a year needs only some of them.
+AT_ONCE = 200_000  # Pairs, which take several times their own room while they are solved.
 ENDS = {"start": pl.String, "end": pl.String}
 STORED = {"solution": str, "difficulty": int, "obscurity": int, "link": str, "barred": str}
 LENGTH = pl.col("start").str.len_chars().cast(pl.Int8)
@@ -121,7 +122,8 @@ class LadderMaker(Maker):
         return pairs if slots else pairs.clear()
 
     def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
-        return self._by_length(candidates, _distances)
+        firsts = range(0, candidates.height or 1, AT_ONCE)
+        return pl.concat(self._by_length(candidates.slice(n, AT_ONCE), _distances) for n in firsts)
 
     def _features(self, graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
         starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])

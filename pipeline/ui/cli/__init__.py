@@ -20,8 +20,9 @@ def main() -> None:
     gc.set_threshold(200_000)
     sys.setswitchinterval(0.0005)
     atexit.register(gc.freeze)  # Or the exit would search them all for cycles.
-    # Polars' allocator would keep the address space that it ever used, which `ulimit -v` counts.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false")
+    # Polars' allocator would keep freed memory for a while, and its address space, which
+    # `ulimit -v` counts, for good.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,muzzy_decay_ms:0")
     try:
         app(prog_name="puzzles")
     except PuzzleError as error:
