@@ -40,13 +40,14 @@ def prevalence_figures(words: pl.DataFrame, norms: Path) -> dict[str, float]:
 def played(workspace: Path, language: str, order: str, days: int) -> pl.DataFrame:
     """The ladders of the first days in the order, with the second player's effort on each."""
     words = table(workspace, f"FROM {language}.words WHERE tier IN ('familiar', 'featured')")
-    neighbours, zipf = neighbours_of(words["word"]), dict(words["word", "zipf"].rows())
     ladders = table(
         workspace,
         f"FROM {language}.calendar WHERE kind = 'ladders' "
         f"QUALIFY dense_rank() OVER (ORDER BY date {order}) <= {days}",
     )
-    ways = (solution.split() for solution in ladders["solution"])
+    ways = [solution.split() for solution in ladders["solution"]]
+    words = words.filter(pl.col("length").is_in({len(way[0]) for way in ways}))
+    neighbours, zipf = neighbours_of(words["word"]), dict(words["word", "zipf"].rows())
     efforts = [second_player.effort(neighbours, zipf, way[0], way[-1]) for way in ways]
     return ladders.with_columns(effort=pl.Series(efforts))
 

@@ -8,14 +8,18 @@ and thinks of a word as often as that word is written. Its effort is the words i
 import heapq
 import random
 from collections.abc import Mapping
+from functools import lru_cache
 
-from pipeline.kinds.ladders.plain import Neighbours, differing_letters
+from pipeline.kinds.ladders import plain
+from pipeline.kinds.ladders.plain import Neighbours
 
 PLAYS = 20
 PATIENCE = 1000
 STEP_COST = 0.3
 SECOND_LOOK_COST = 1.5
 MISJUDGEMENT = 0.4
+
+differing_letters = lru_cache(4096)(plain.differing_letters)
 
 
 def _play(

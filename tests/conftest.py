@@ -24,6 +24,7 @@ from pipeline.api.call import config_of
 from pipeline.config.folders import Folders
 from pipeline.ui.cli import main
 
+os.environ.setdefault("POLARS_MAX_THREADS", "1")  # The tests themselves fill the cores.
 typer.main.get_command = cache(typer.main.get_command)  # Or each call builds all commands anew.
 TODAY = "2027-01-01"
 OUTSIDE_DATA = Path(__file__).parents[2] / "shared" / "data"

@@ -5,13 +5,13 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from pipeline.config.folders import Folders
-from pipeline.io.database import open_read_only
+from pipeline.io.database import reading
 from pipeline.io.files import write_whole
 
 if TYPE_CHECKING:
@@ -44,6 +44,8 @@ class Store:
         self.trusted = any("ingest" in stamps for stamps in self.state.values())
         self.reader: DuckDBPyConnection | None = None
         self.connection: DuckDBPyConnection | None = None
+        self.opened = ExitStack()
+        self.written: set[str] = set()
         self.writer = ThreadPoolExecutor(1)
         self.writes: list[Future[None]] = []
         self.lock = Lock()
@@ -68,8 +70,8 @@ class Store:
                     self.copy.parent.mkdir(parents=True)
                     if self.trusted and self.folders.database.exists():
                         shutil.copyfile(self.folders.database, self.copy)
-                    self.connection = duckdb.connect(
-                        self.copy, config={"memory_limit": MEMORY, "threads": 1}
+                    self.connection = self.opened.enter_context(
+                        duckdb.connect(self.copy, config={"memory_limit": MEMORY, "threads": 1})
                     )
                 cursor = self.connection.cursor()
             with cursor:
@@ -83,7 +85,7 @@ class Store:
 
         with self.lock, suppress(duckdb.Error):
             if self.reader is None and self.trusted:
-                self.reader = open_read_only(self.folders.database)
+                self.reader = self.opened.enter_context(reading(self.folders.database))
         return self.reader is not None
 
     def _reading(self) -> "DuckDBPyConnection":
@@ -112,6 +114,7 @@ class Store:
     def write(self, language: str, tables: dict[str, "pl.DataFrame"]) -> None:
         """Store the tables in the background, while the next stage works on them."""
         if self.is_kept and tables:
+            self.written.update(tables)
             self.writes.append(self.writer.submit(self._write, language, tables))
 
     def flush(self) -> None:
@@ -119,15 +122,14 @@ class Store:
             write.result()
 
     def _join_languages(self, connection: "DuckDBPyConnection") -> None:
-        """One view for each table, with all the languages in it."""
+        """A view for each table that was written, with all the languages in it."""
         selects = defaultdict(list)
         listing = "SELECT schema_name, table_name FROM duckdb_tables() ORDER BY ALL"
         for language, name in connection.execute(listing).fetchall():
             selects[name].append(f"""SELECT '{language}' AS language, * FROM "{language}".{name}""")
-        for name, parts in selects.items():
-            connection.execute(
-                f"CREATE OR REPLACE VIEW {name} AS {' UNION ALL BY NAME '.join(parts)}"
-            )
+        for name in sorted(self.written):
+            union = " UNION ALL BY NAME ".join(selects[name])
+            connection.execute(f"CREATE OR REPLACE VIEW {name} AS {union}")
 
     def commit(self) -> None:
         database = self.folders.database
@@ -147,8 +149,7 @@ class Store:
         write_whole(self.state_path, content, scratch=self.folders.output)
 
     def _disconnect(self) -> None:
-        for connection in filter(None, (self.connection, self.reader)):
-            connection.close()
+        self.opened.close()
         self.connection = self.reader = None
 
     def close(self) -> None:

@@ -1,36 +1,60 @@
 """Real processes, really killed."""
 
 import json
+import os
 import signal
+import sys
 import time
+from functools import partial
 
 import pytest
+from forked import fork
 
 from pipeline.api.call import locked
 from pipeline.config.folders import Folders
 
 pytestmark = pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs POSIX signals")
-KILL_AT_SWAP = """
-import os, signal, sys
-swaps = iter(range({}, -1, -1))
-def kill(event, arguments):
-    if event == "os.rename" and "__pycache__" not in str(arguments[1]) and not next(swaps):
-        os.kill(os.getpid(), signal.SIGKILL)
-sys.addaudithook(kill)
-"""
-FULL_DISK = """
-import resource
-resource.setrlimit(resource.RLIMIT_FSIZE, ({0}, {0}))
-"""
+
+
+def kill_at_swap(number):
+    swaps = iter(range(number, -1, -1))
+
+    def kill(event, arguments):
+        if event == "os.rename" and "__pycache__" not in str(arguments[1]) and not next(swaps):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(kill)
+
+
+def limit_files_to(size):
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def run_apart(desk, prepare):
+    """The exit code and standard error of a run in a process of its own."""
+    process, errors = fork(desk, "run", "--days", 24, prepare=prepare)
+    with errors:
+        said = errors.read()
+    process.join()
+    return process.exitcode, said
+
+
+@pytest.fixture(scope="module")
+def waiting_edit(built_toy, tmp_path_factory):
+    desk = built_toy.copy(tmp_path_factory.mktemp("waiting") / "desk")
+    desk.on("mark", desk.day("2027-01-09")["ladders"][0]["start"], "hidden")
+    calm = desk.copy(desk.root.with_name("calm"))
+    calm.run(days=24)
+    return desk, calm.files()
 
 
 @pytest.fixture
-def edited(desk, tmp_path):
+def edited(waiting_edit, tmp_path):
     """A desk with an edit waiting, and the files that an undisturbed run would leave."""
-    desk.on("mark", desk.day("2027-01-09")["ladders"][0]["start"], "hidden")
-    calm = desk.copy(tmp_path / "calm")
-    calm.run(days=24)
-    return desk, calm.files()
+    desk, expected = waiting_edit
+    return desk.copy(tmp_path / "desk"), expected
 
 
 def assert_whole_then_recovers(desk, expected, calendar_before):
@@ -51,9 +75,8 @@ def assert_whole_then_recovers(desk, expected, calendar_before):
 def test_a_kill_just_before_each_kind_of_swap(edited, swap):
     desk, expected = edited
     before = desk.files()["curated/no/calendar.jsonl"]
-    process = desk.spawn("run", "--days", 24, prelude=KILL_AT_SWAP.format(swap))
-    process.communicate()
-    assert process.returncode == -signal.SIGKILL
+    code, said = run_apart(desk, partial(kill_at_swap, swap))
+    assert code == -signal.SIGKILL, said
     assert_whole_then_recovers(desk, expected, before)
 
 
@@ -61,10 +84,12 @@ def test_a_kill_just_before_each_kind_of_swap(edited, swap):
 def test_a_kill_from_outside(edited, stage, delay):
     desk, expected = edited
     before = desk.files()["curated/no/calendar.jsonl"]
-    with desk.spawn("run", "--days", 24) as process:
-        assert f"no: {stage}\n" in process.stderr
+    process, errors = fork(desk, "run", "--days", 24)
+    with errors:
+        assert f"no: {stage}\n" in errors
         time.sleep(delay)
         process.kill()
+    process.join()
     assert_whole_then_recovers(desk, expected, before)
 
 
@@ -72,9 +97,8 @@ def test_a_kill_from_outside(edited, stage, delay):
 def test_a_full_disk(edited, room):
     desk, expected = edited
     before = desk.files()["curated/no/calendar.jsonl"]
-    process = desk.spawn("run", "--days", 24, prelude=FULL_DISK.format(room))
-    said = process.communicate()[1]
-    assert (process.returncode, "Traceback" in said) == (1, False), said
+    code, said = run_apart(desk, partial(limit_files_to, room))
+    assert (code, "Traceback" in said) == (1, False), said
     assert_whole_then_recovers(desk, expected, before)
 
 

@@ -1,7 +1,7 @@
 """Ladders in plain Python, for one puzzle at a time: the twin of the compiled search."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import combinations
 
 from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, Word
@@ -31,12 +31,19 @@ def neighbours_of(words: Iterable[Word]) -> Neighbours:
     return neighbours
 
 
-def distances(neighbours: Neighbours, end: Word, avoid: Iterable[Word] = ()) -> dict[Word, int]:
-    """The fewest steps to the end from each word that can reach it, nearest first."""
-    avoided, found, queue = set(avoid), {end: 0}, [end]
+def distances(
+    neighbours: Neighbours, end: Word, avoid: Container[Word] = (), until: Word | None = None
+) -> dict[Word, int]:
+    """The fewest steps to the end from each word that can reach it, nearest first.
+
+    It stops at the word `until`, by when it has all that are nearer.
+    """
+    found, queue = {end: 0}, [end]
     for word in queue:
+        if until in found:
+            break
         for neighbour in neighbours[word]:
-            if neighbour not in found and neighbour not in avoided:
+            if neighbour not in found and neighbour not in avoid:
                 found[neighbour] = found[word] + 1
                 queue.append(neighbour)
     return found
@@ -54,16 +61,20 @@ def shown_way(
     Ties go to the least obscure words where obscurity is given, and then to the first in order.
     """
     hidden = {word for word, tier in tiers.items() if tier in UNSHOWN_TIERS}
-    away = distances(neighbours, end, avoid=hidden - {start})
+    away = distances(neighbours, end, avoid=hidden - {start}, until=start)
     if start not in away:
         return None
+    closer: dict[Word, list[Word]] = {}
+    on_ways = [start]
+    for word in on_ways:
+        if word != end and word not in closer:
+            closer[word] = [n for n in neighbours[word] if away.get(n) == away[word] - 1]
+            on_ways += closer[word]
     cost, onward = {end: (0, 0)}, {}
-    for word, steps_left in away.items():
-        if 0 < steps_left <= away[start]:
-            closer = (n for n in neighbours[word] if away.get(n) == steps_left - 1)
-            (unfamiliar, rarity), onward[word] = min((cost[n], n) for n in closer)
-            unfamiliar += tiers[word] not in FAMILIAR_TIERS
-            cost[word] = (unfamiliar, rarity + (obscurity[word] ** 2 if obscurity else 0))
+    for word in reversed(closer):
+        (unfamiliar, rarity), onward[word] = min((cost[n], n) for n in closer[word])
+        unfamiliar += tiers[word] not in FAMILIAR_TIERS
+        cost[word] = (unfamiliar, rarity + (obscurity[word] ** 2 if obscurity else 0))
     way = [start]
     while way[-1] != end:
         way.append(onward[way[-1]])

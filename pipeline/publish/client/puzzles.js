@@ -66,18 +66,30 @@ function patternsOf(word) {
   });
 }
 
-const indexes = new WeakMap(); // For each lexicon, the words that fit each pattern such as c_t.
+const graphs = new WeakMap(); // For each lexicon, the words that fit each pattern such as c_t.
+
+function graphOf(lexicon) {
+  if (!graphs.has(lexicon)) {
+    const fitting = new Map();
+    for (const word of lexicon.accepted) {
+      for (const pattern of patternsOf(word))
+        (fitting.get(pattern) ?? fitting.set(pattern, []).get(pattern)).push(word);
+    }
+    graphs.set(lexicon, { fitting, near: new Map() });
+  }
+  return graphs.get(lexicon);
+}
 
 function neighbours(lexicon, word) {
-  if (!indexes.has(lexicon)) {
-    const index = new Map();
-    for (const each of lexicon.accepted) {
-      for (const pattern of patternsOf(each)) index.set(pattern, [...(index.get(pattern) ?? []), each]);
-    }
-    indexes.set(lexicon, index);
+  const { fitting, near } = graphOf(lexicon);
+  if (!near.has(word)) {
+    const alike = patternsOf(word).flatMap((pattern) => fitting.get(pattern) ?? []);
+    near.set(
+      word,
+      alike.filter((other) => other !== word),
+    );
   }
-  const alike = patternsOf(word).flatMap((pattern) => indexes.get(lexicon).get(pattern) ?? []);
-  return alike.filter((other) => other !== word);
+  return near.get(word);
 }
 
 export function ladderHint(lexicon, current, end, { anyWord = false } = {}) {

@@ -1,0 +1,32 @@
+"""Commands in processes of their own, forked from one that has loaded all that a run needs."""
+
+import io
+import multiprocessing
+import os
+import sys
+
+from pipeline.ui.cli import main
+
+PRELOADED = "stages.tables", "stages.scheduling", "kinds.grids.maker", "kinds.ladders.maker"
+
+
+def _command(arguments, prepare, environment, errors):
+    sys.stdout, sys.stderr = io.StringIO(), os.fdopen(errors.fileno(), "w", buffering=1)
+    os.environ.update(environment)
+    sys.argv = ["puzzles", *arguments]
+    prepare()
+    main()
+
+
+def fork(desk, *arguments, prepare=tuple):
+    """Returns the process, and its standard error as a file."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(
+        ["pipeline.ui.cli", "pipeline.ui.workspace", *(f"pipeline.{name}" for name in PRELOADED)]
+    )
+    reader, writer = context.Pipe(duplex=False)
+    arguments = list(map(str, ["-C", desk.root, *arguments]))
+    process = context.Process(target=_command, args=(arguments, prepare, dict(os.environ), writer))
+    with reader, writer:
+        process.start()
+        return process, os.fdopen(os.dup(reader.fileno()), encoding="utf-8")
