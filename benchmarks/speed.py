@@ -8,10 +8,12 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from datetime import date
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 from string import ascii_lowercase
 from time import perf_counter
 from typing import NamedTuple
@@ -27,6 +29,15 @@ from pipeline.kinds.ladders import search as ladder_search
 from pipeline.kinds.ladders.graph import WordGraph
 from pipeline.ui.desk.app import desk_app
 
+ROUNDS = 3  # A shared machine's speed drifts, so the peer and the commands take turns.
+TARGETS = {
+    "first run, cold compile cache": 1.2,
+    "a year": 0.5,
+    "verify": 0.4,
+    "rerun, nothing changed": 0.07,
+    "rerun after a veto": 0.1,
+    "rerun after a mark": 0.2,
+}
 PEER = """
 import time, reasoning_gym
 started = time.perf_counter()
@@ -130,35 +141,49 @@ def tenfold_english(root: Path) -> Path:
     return root
 
 
-def measure(peer_python: str, scratch: Path) -> None:
-    os.environ |= {"NUMBA_CACHE_DIR": str(scratch / "compiled"), "PUZZLES_TODAY": "2027-01-01"}
-    peer = float(subprocess.check_output([peer_python, "-c", PEER]))
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-
-    def beside_peer(name: str, cost: Cost, high: float = 1e9) -> None:
-        show(name, f"{cost.seconds:.2f} s, peer {peer:.1f} s", cost.seconds / peer, high=high)
-
-    beside_peer("first run, cold compile cache", puzzles(fresh(scratch / "cold"), "run"), 1.2)
+def commands(scratch: Path) -> Iterator[tuple[str, Cost]]:
+    """Each whole command once, from a cold compile cache on."""
+    os.environ["NUMBA_CACHE_DIR"] = str(scratch / "compiled")
+    yield "first run, cold compile cache", puzzles(fresh(scratch / "cold"), "run")
     root = fresh(scratch / "year")
-    beside_peer("a year", year := puzzles(root, "run"), 0.5)
-    beside_peer("verify", puzzles(root, "verify"), 0.4)
-    beside_peer("rerun, nothing changed", puzzles(root, "run"), 0.07)
+    yield "a year", puzzles(root, "run")
+    yield "verify", puzzles(root, "verify")
+    yield "rerun, nothing changed", puzzles(root, "run")
     english = Workspace(root).edition("en")
     ladder, *_, grid = english.day(date(2027, 6, 1)).puzzles
     english.veto(grid.id)
-    beside_peer("rerun after a veto", puzzles(root, "run"), 0.1)
-    english.mark(ladder.solution[1], "accepted")
-    beside_peer("rerun after a mark", puzzles(root, "run"), 0.2)
+    yield "rerun after a veto", puzzles(root, "run")
     place = "--date", "2027-06-02", "--slot", "ladder-3"
-    beside_peer("find", puzzles(root, "find", "--lang", "en", *place))
-    beside_peer("a veto at the desk", desk_veto(root))
+    yield "find", puzzles(root, "find", "--lang", "en", *place)
+    yield "a veto at the desk", desk_veto(root)
+    english.mark(ladder.solution[1], "accepted")
+    yield "rerun after a mark", puzzles(root, "run")
     for command in ("--help", "ladder cold warm", "hint cold warm", "grid plxq/zaxq/znxq/ztxq"):
         language = [] if command == "--help" else ["--lang", "en"]
-        beside_peer(command.split()[0], puzzles(root, *command.split(), *language))
+        yield command.split()[0], puzzles(root, *command.split(), *language)
 
+
+def beside_peer(peer_python: str, scratch: Path) -> float:
+    """Show each command's median time against the peer's. Returns that of a year."""
+    seconds = defaultdict(list)
+    for turn in range(ROUNDS):
+        seconds["peer"].append(float(subprocess.check_output([peer_python, "-c", PEER])))
+        for name, cost in commands(scratch / str(turn)):
+            seconds[name].append(cost.seconds)
+    peer = median(seconds["peer"])
+    for name, times in seconds.items():
+        figures = f"{median(times):.2f} s ({min(times):.1f} to {max(times):.1f})"
+        show(name, figures, median(times) / peer, high=TARGETS.get(name, 1e9))
+    return median(seconds["a year"])
+
+
+def measure(peer_python: str, scratch: Path) -> None:
+    os.environ["PUZZLES_TODAY"] = "2027-01-01"
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    year = beside_peer(peer_python, scratch)
     decade = puzzles(fresh(scratch / "decade"), "run", "--days", "3653")
-    figures = f"{decade.seconds:.1f} s, a year {year.seconds:.1f} s"
-    show("ten years", figures, decade.seconds / year.seconds, high=10)
+    figures = f"{decade.seconds:.1f} s, a year {year:.1f} s"
+    show("ten years", figures, decade.seconds / year, high=10)
     show("ten years, peak memory", "GB", decade.gigabytes, high=1.0)
     usual = puzzles(fresh(scratch / "usual"), "run", "--lang", "en")
     tenfold = puzzles(tenfold_english(scratch / "tenfold"), "run", "--lang", "en")
@@ -167,7 +192,7 @@ def measure(peer_python: str, scratch: Path) -> None:
 
     ours, theirs = ladder_rates(scratch / "decade")  # Only so long a run solves every pair.
     show("ladder pairs a second", f"{ours:,.0f}, networkx {theirs:,.0f}", ours / theirs, low=1000)
-    ours, theirs = grid_rates(root)
+    ours, theirs = grid_rates(scratch / "0/cold")
     show("grids a second", f"{ours:,.0f}, plain twin {theirs:,.0f}", ours / theirs, low=20)
 
 

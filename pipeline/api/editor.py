@@ -15,6 +15,7 @@ from pipeline.kinds import slot_named
 from pipeline.stages.work import Work
 from pipeline.words.tiers import Tier, as_tier
 
+SHOWN_LETTERS = 40  # Of a line that is no word.
 WordList = Sequence[str] | str | PathLike[str]  # The words, or the path of a file with them.
 
 
@@ -30,13 +31,12 @@ class Editor:
             yield call.work(self.code)
 
     def _listed(self, words: WordList) -> list[str]:
-        from pipeline.words.lists import UNUSABLE, read_list
+        from pipeline.words.lists import read_list
 
         if not isinstance(words, str | PathLike):
             return list(words)
         listed = read_list(Path(words), self._alphabet)
-        lost = (row[2] for row in listed.skipped.rows() if row[0] in UNUSABLE)
-        return [*listed.words["word"], *(entry for some in lost for entry in some.split(", "))]
+        return [*listed.words["word"], *listed.unusable.str.slice(0, SHOWN_LETTERS)]
 
     def mark(
         self,

@@ -62,8 +62,10 @@ def conclude(
 ) -> dict[str, Any]:
     """Save the draft, unless this is a dry run. Returns the fields that every result has."""
     work = forecast.work
-    facts = {"edition": work.edition.code, "action": action, "subject": subject}
-    facts_too = {
+    facts = {
+        "edition": work.edition.code,
+        "action": action,
+        "subject": subject,
         "displaces": forecast.displaces,
         "obstacles": tuple(forecast.obstacles),
         "warnings": (*warnings, *decision_notices(work)),
@@ -72,7 +74,7 @@ def conclude(
     if work.store.is_kept and work.edition.draft.edited:
         record_event(work.edition, Event(work.clock, action, subject, " ".join(reason.split())))
         work.edition.draft.save()
-    return facts | facts_too
+    return facts
 
 
 def _remark(work: Work, word: Word, cells: Mapping[str, str] | None, reason: str) -> Marked:

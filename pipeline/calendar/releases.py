@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline.config.edition import EditionConfig
-from pipeline.io.files import write_whole
-from pipeline.io.journal import journal_text, read_journal
+from pipeline.io.journal import read_journal, save_journal
 
 
 class Release(NamedTuple):
@@ -34,9 +33,6 @@ def read_releases(edition: EditionConfig) -> set[Release]:
 
 
 def save_releases(edition: EditionConfig, releases: Iterable[Release]) -> None:
-    text = journal_text(release._asdict() for release in sorted(releases))
+    records = [release._asdict() for release in sorted(releases)]
     for path in release_files(edition):
-        if text:
-            write_whole(path, text)
-        else:
-            path.unlink(missing_ok=True)
+        save_journal(path, records)

@@ -84,9 +84,8 @@ def rejections(rules_by_slot: Sequence[Sequence[Rule]], candidates: pl.DataFrame
     """Why no slot takes each candidate: what stopped it in the slot where it got furthest."""
     names = [rule.name for rule in rules_by_slot[0]] if rules_by_slot else []
     # A lazy query works out the rules that the slots share only once.
-    furthest = candidates.lazy().with_columns(
-        depth=pl.max_horizontal(0, *map(_depth, rules_by_slot))
-    )
+    depth = pl.max_horizontal(pl.repeat(0, pl.len()), *map(_depth, rules_by_slot))
+    furthest = candidates.lazy().select(depth=depth)
     return pl.Series("rejection", [*names, None], pl.String)[furthest.collect()["depth"]]
 
 

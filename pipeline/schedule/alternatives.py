@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 import polars as pl
@@ -12,7 +12,6 @@ from pipeline.calendar.days import Place
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Puzzle, Slot, Subject, Use
 from pipeline.kinds.rules import On, Rule, passes, rules_of
-from pipeline.schedule.rests import Ledger
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.supply import Table, fitting, luck_of
 from pipeline.words.tiers import Word
@@ -120,20 +119,16 @@ class Room:
         self, place: Place, puzzle: Puzzle, waived: Collection[str] = ()
     ) -> tuple[Place, ...] | None:
         """The other puzzles that would give way; None where a released or pinned one would not."""
-        seating, ledger, movable = self.seating, Ledger(), []
+        seating, near = self.seating, sorted(self._near(place, puzzle))
+        ledger = seating.fixed_uses(near)
         for use in puzzle.uses():
             for day in self.past.get(use, ()):
                 ledger.book_uses(day, [use])
-        for other in sorted(self._near(place, puzzle)):
-            if (entry := seating.seated[other]).pinned or other[0] in seating.frozen:
-                ledger.book(other[0], entry.puzzle, entry.waived)
-            else:
-                movable.append(other)
         if any(c.rule not in waived for c in ledger.clashes(place[0], puzzle, seating.rests)):
             return None
         ledger.book(place[0], puzzle)
         going = []
-        for other in movable:
+        for other in filterfalse(seating.is_fixed, near):
             if any(ledger.clashes(other[0], seating.seated[other].puzzle, seating.rests)):
                 going.append(other)
             else:
@@ -156,12 +151,13 @@ class Room:
 
 def best(options: Iterable[Option], limit: int, each_subject: int = 1) -> list[Option]:
     """The first that displace nothing, and after those the ones that displace least."""
-    found: list[Option] = []
+    found: dict[Puzzle, Option] = {}
     harmless: Counter[Subject] = Counter()
     for option in options:
-        if harmless[option.puzzle.subject] < each_subject:
-            found.append(option)
-            harmless[option.puzzle.subject] += not option.displaces
+        puzzle = option.puzzle  # It may fit several slots, and is listed once.
+        if harmless[puzzle.subject] < each_subject and puzzle not in found:
+            found[puzzle] = option
+            harmless[puzzle.subject] += not option.displaces
         if harmless.total() == limit:
             break
-    return sorted(found, key=lambda option: len(option.displaces))[:limit]
+    return sorted(found.values(), key=lambda option: len(option.displaces))[:limit]

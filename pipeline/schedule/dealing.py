@@ -10,9 +10,16 @@ from pipeline.schedule.links import Links
 from pipeline.schedule.rests import Clash
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.standing import REDEALT
-from pipeline.schedule.supply import VETOED, Obstacle, RanDry, Supply, Table, flavour_of, on_offer
-
-ELSEWHERE = "elsewhere"  # Not here, but on any other day.
+from pipeline.schedule.supply import (
+    ELSEWHERE,
+    VETOED,
+    Obstacle,
+    RanDry,
+    Supply,
+    Table,
+    flavour_of,
+    on_offer,
+)
 
 
 class EmptySlot(RanDry):
@@ -63,8 +70,8 @@ def _deal_links(
     seating: Seating, days: Sequence[date], table: Table, kin: Sequence[Calendar]
 ) -> None:
     days = [day for day in days if not seating.linked_slots(day)]
-    links = Links(seating.edition, _wanted(seating, days), table)
-    for day in days if links.queue else ():
+    links = Links(seating, _wanted(seating, days), table)
+    for day in days if links.offers else ():
         if taken := links.take(
             day, empty_slots(seating, day), partial(_obstacle, seating, kin, day)
         ):

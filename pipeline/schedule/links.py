@@ -2,43 +2,38 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from operator import itemgetter
 
-import polars as pl
-
-from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import seed_of
-from pipeline.kinds import KINDS
 from pipeline.kinds.base import Puzzle, Slot
-from pipeline.schedule.supply import FOR_GOOD, Obstacle, Table, fitting
+from pipeline.schedule.rests import Clash
+from pipeline.schedule.seating import Seating
+from pipeline.schedule.supply import ELSEWHERE, Obstacle, Queue, Table, fitting
 
 SHUFFLE = 150  # The strongest links go first, give or take this many places.
-NEVER = date.max.toordinal()
 
 
 class Links:
-    def __init__(self, edition: EditionConfig, slots: Iterable[Slot], table: Table) -> None:
-        ranked = []
+    def __init__(self, seating: Seating, slots: Iterable[Slot], table: Table) -> None:
+        edition, ranked = seating.edition, []
         for slot in slots:
             if (linked := table(slot.kind).filter("linked")).height:
-                numbered = linked.with_columns(order=pl.int_range(pl.len()))
-                for row in fitting(edition, slot, numbered).rows(named=True):
+                for row in fitting(edition, slot, linked.with_row_index("order")).rows(named=True):
                     luck = seed_of(edition.rules.seed, edition.code, row["id"]) % SHUFFLE
-                    puzzle = KINDS[slot.kind].puzzle.from_record(edition.code, row)
-                    ranked.append(
-                        ((row["link_rank"] + luck, row["order"], slot.name), slot, puzzle)
-                    )
-        self.queue = [(slot, puzzle) for _, slot, puzzle in sorted(ranked, key=lambda r: r[0])]
-        self.resting: dict[tuple[str, ...], int] = {}  # Until when, by headwords.
+                    rank = row["link_rank"] + luck, row["order"], slot.name
+                    ranked.append((rank, slot, seating.puzzle(slot, row)))
+        self.offers = [(slot, puzzle) for _, slot, puzzle in sorted(ranked, key=itemgetter(0))]
+        self.queue = Queue(list(range(len(self.offers))))
 
     def take(
         self, day: date, empty: Sequence[Slot], obstacle_in: Callable[[Slot], Obstacle]
     ) -> tuple[Slot, Puzzle] | None:
         """The first link that one of the empty slots can take. Days must come in order."""
         obstacles = {slot: obstacle_in(slot) for slot in empty}
-        for slot, puzzle in self.queue:
-            if self.resting.get(puzzle.headwords, 0) <= day.toordinal() and slot in obstacles:
-                if not (clash := obstacles[slot](puzzle)):
-                    self.queue = [each for each in self.queue if each[1].id != puzzle.id]
-                    return slot, puzzle
-                self.resting[puzzle.headwords] = NEVER if clash.rule in FOR_GOOD else clash.until
-        return None
+
+        def obstacle(turn: int) -> Clash | None:
+            slot, puzzle = self.offers[turn]
+            return obstacles[slot](puzzle) if slot in obstacles else Clash(ELSEWHERE)
+
+        turn = self.queue.take(day, obstacle) if empty else None
+        return None if turn is None else self.offers[turn]

@@ -1,6 +1,6 @@
 """The puzzles that have a place so far, and what keeps another from taking one."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import date
 from functools import cache
 
@@ -65,6 +65,17 @@ class Seating:
         self.seated[place] = entry
         self.all_uses.book(place[0], entry.puzzle)
         self._unbooked.append((place[0], entry))
+
+    def is_fixed(self, place: Place) -> bool:
+        """Whether the puzzle there is released or pinned, and so gives way to no pin."""
+        return self.seated[place].pinned or place[0] in self.frozen
+
+    def fixed_uses(self, places: Iterable[Place]) -> Ledger:
+        """The ledger of those of the places that are fixed."""
+        ledger = Ledger()
+        for place in filter(self.is_fixed, places):
+            ledger.book(place[0], self.seated[place].puzzle, self.seated[place].waived)
+        return ledger
 
     def linked_slots(self, day: date) -> list[str]:
         entries = {name: self.seated.get((day, name)) for name in self.slots_on(day)}

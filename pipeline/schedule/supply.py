@@ -17,6 +17,7 @@ from pipeline.kinds.rules import On, passes, rejections, rules_of
 from pipeline.schedule.rests import FRESHNESS_SETTINGS, REPEAT, RESERVED, REST_SETTINGS, Clash
 
 VETOED = "veto"
+ELSEWHERE = "elsewhere"  # Not here, but on any other day.
 FOR_GOOD = (REPEAT, RESERVED, VETOED)  # Whatever else stops a candidate passes in time.
 Table = Callable[[str], pl.DataFrame]  # Reads a stage's table by its name.
 Obstacle = Callable[[Puzzle], Clash | None]  # Tells what, if anything, stops a puzzle.

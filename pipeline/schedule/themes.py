@@ -76,10 +76,8 @@ class Theme:
 
     def _fill(self, kind: str, earlier: Chosen, doubles: int) -> Chosen | date:
         """With at most so many puzzles that take two theme words; or else the day that failed."""
-        chosen, ledger, seating = dict(earlier), Ledger(), self.seating
-        for (day, _), entry in seating.seated.items():
-            if (entry.pinned or day in seating.frozen) and abs(day - self.days[0]) < NEARBY:
-                ledger.book(day, entry.puzzle, entry.waived)
+        nearby = (place for place in self.seating.seated if abs(place[0] - self.days[0]) < NEARBY)
+        chosen, ledger = dict(earlier), self.seating.fixed_uses(nearby)
         for day in self._needs(kind):
             if not (option := self._pick(day, kind, chosen, ledger, 2 if doubles else 1)):
                 return day

@@ -1,8 +1,8 @@
 """Running the stages that are out of date, one thread an edition."""
 
-from collections.abc import Callable, Sequence
-from pkgutil import resolve_name
-from threading import Thread
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from threading import Lock
 
 from pipeline.io.errors import PuzzleError
 from pipeline.io.threads import side_by_side
@@ -11,6 +11,7 @@ from pipeline.stages.stage import Stage
 from pipeline.stages.work import Work
 
 Progress = Callable[[str, str], None]  # Told the edition and the stage, as each stage starts.
+Turns = Mapping[str, Lock]
 Ran = dict[str, dict[str, int]]  # For each stage that ran, the rows of each table that it made.
 
 
@@ -24,16 +25,35 @@ def _refuse_unready(work: Work, alone: Stage[Work]) -> None:
             )
 
 
-def _compute(work: Work, alone: Stage[Work] | None, progress: Progress) -> Ran:
+def _compute(work: Work, alone: Stage[Work] | None, progress: Progress, turns: Turns) -> Ran:
     ran: Ran = {}
     for stage in [alone] if alone else work.stages:
         if alone or not work.is_fresh(stage.name):
             progress(work.edition.code, stage.name)
-            tables = work.run(stage)
+            with turns[stage.name]:
+                tables = work.run(stage)
             work.store.write(work.edition.code, tables)
             work.release_before(stage)
             ran[stage.name] = {name: table.height for name, table in tables.items()}
     return ran
+
+
+def _compute_all(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) -> list[Ran]:
+    # Editions take turns at a stage, so that its peak of memory is not met twice over.
+    turns = {stage.name: Lock() for stage in works[0].stages}
+    done: dict[str, Ran] = {}
+    # An edition's puzzles must differ from those of the one it extends, so that one goes first.
+    for depth in sorted({len(work.edition.lineage) for work in works}):
+        wave = {work.edition.code: work for work in works if len(work.edition.lineage) == depth}
+        made = side_by_side(lambda work: _compute(work, alone, progress, turns), wave.values())
+        done |= dict(zip(wave, made, strict=True))
+    return [done[work.edition.code] for work in works]
+
+
+def _load_compiler() -> None:
+    from pipeline.kinds.compiled import load_compiler
+
+    load_compiler()
 
 
 def _write(work: Work, ran: Ran) -> None:
@@ -66,16 +86,10 @@ def build(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) 
         refuse_lost_calendar(work.books)
         if alone:
             _refuse_unready(work, alone)
-    if not alone and not all(work.is_fresh("filter") for work in works):
-        # Reading words leaves the interpreter idle for long enough.
-        Thread(target=lambda: resolve_name("pipeline.kinds.compiled:load_compiler")()).start()
-    done: dict[str, Ran] = {}
-    # An edition's puzzles must differ from those of the one it extends, so that one goes first.
-    for depth in sorted({len(work.edition.lineage) for work in works}):
-        wave = {work.edition.code: work for work in works if len(work.edition.lineage) == depth}
-        made = side_by_side(lambda work: _compute(work, alone, progress), wave.values())
-        done |= dict(zip(wave, made, strict=True))
-    results = [done[work.edition.code] for work in works]
+    with ThreadPoolExecutor(1) as background:
+        if not alone and not all(work.is_fresh("filter") for work in works):
+            background.submit(_load_compiler)  # Reading words leaves the interpreter idle.
+        results = _compute_all(works, alone, progress)
     if store.is_kept:
         store.flush()
         for finish in (_write, _stamp):

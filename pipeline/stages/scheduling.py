@@ -30,6 +30,10 @@ from pipeline.stages.span import Span, more_batches, span_of, start_of
 from pipeline.stages.work import Work
 
 Drawn = TypeVar("Drawn")
+CALENDAR_COLUMNS = (
+    *("date", "slot", "kind", "id", "puzzle", "solution", "par", "difficulty", "obscurity"),
+    *("theme", "link", "title"),
+)
 
 
 def _proof(work: Work) -> str:
@@ -60,14 +64,12 @@ def new_seating(work: Work, reissued: Collection[date] = ()) -> Seating:
 def _calendar_table(calendar: Calendar) -> pl.DataFrame:
     """The calendar as a table, for reviewers' queries."""
     rows = [
-        {"date": when, "slot": slot, "kind": puzzle.kind, "id": puzzle.id, "puzzle": str(puzzle)}
-        | {"solution": " ".join(puzzle.printed), "par": puzzle.par}
-        | {"difficulty": puzzle.difficulty, "obscurity": puzzle.obscurity, "theme": entry.theme}
-        | {"link": puzzle.link, "title": calendar.days[when].title}
+        (when, slot, p.kind, p.id, str(p), " ".join(p.printed), p.par, p.difficulty, p.obscurity)
+        + (entry.theme, p.link, calendar.days[when].title)
         for when, slot, entry in calendar.entries()
-        for puzzle in [entry.puzzle]
+        for p in [entry.puzzle]
     ]
-    return pl.DataFrame(rows)
+    return pl.DataFrame(rows, CALENDAR_COLUMNS, orient="row")
 
 
 def _kin_calendars(work: Work) -> Iterator[Calendar]:

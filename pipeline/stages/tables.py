@@ -24,11 +24,8 @@ def ingest(work: Work) -> Tables:
 
 
 def words(work: Work) -> Tables:
-    language, marks, entries = (
-        work.edition.language,
-        read_marks(work.edition),
-        work.table("entries"),
-    )
+    language, entries = work.edition.language, work.table("entries")
+    marks = read_marks(work.edition)
     notes = word_notes(language, marks, entries, work.table("sources"), work.table("skipped_lines"))
     tables = word_table(entries, work.table("unlisted"), language, marks)
     if language.only_words:

@@ -1,5 +1,7 @@
 """How often each word is written, on the Zipf scale: log10 of its uses in a billion words."""
 
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,16 @@ from pipeline.words.lists import WordList, read_list
 SORTED_BY_CHANCE = 20  # A longer list in alphabetical order is a dictionary, not a ranking.
 
 
+@lru_cache(2)
+def _wordfreq_table(file: str) -> pl.DataFrame:
+    """Editions share these. wordfreq's own cache would keep them at many times the size."""
+    from wordfreq import read_cBpack
+
+    bands = read_cBpack(file)  # Band i holds the words at -i centibels.
+    zipfs = [(900 - band) / 100 for band, words in enumerate(bands) for _ in words]
+    return pl.DataFrame({"word": list(chain.from_iterable(bands)), "zipf": zipfs})
+
+
 def from_wordfreq(code: str, setting: str) -> pl.DataFrame:
     """The table of word and zipf for exactly this language."""
     import wordfreq
@@ -23,11 +35,7 @@ def from_wordfreq(code: str, setting: str) -> pl.DataFrame:
             f'{setting}: wordfreq has no "{code}". Set frequencies.file to a list with counts or '
             f"in rank order. wordfreq has: {' '.join(sorted(known))}."
         )
-    # Band i holds the words at -i centibels. `get_frequency_list` would keep them all for good.
-    bands = wordfreq.read_cBpack(known[code])
-    zipfs = [(900 - band) / 100 for band in range(len(bands))]
-    table = pl.DataFrame({"word": [pl.Series(b, dtype=pl.String) for b in bands], "zipf": zipfs})
-    return table.filter(pl.col("word").list.len() > 0).explode("word")
+    return _wordfreq_table(known[code])
 
 
 def from_counts(listed: WordList) -> pl.DataFrame:

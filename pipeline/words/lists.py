@@ -30,6 +30,7 @@ ARRAY = re.compile(
 class WordList:
     words: pl.DataFrame  # word, count, size, lemma, also_name; in the file's order
     skipped: pl.DataFrame  # reason, lines, examples
+    unusable: pl.Series  # The skipped entries that may have been meant as words.
     lines: int  # The entries that were meant as words, usable or not.
     flagged: int  # Those that had Hunspell's affix flags, which are not expanded.
 
@@ -95,6 +96,8 @@ def _entries(path: Path) -> pl.DataFrame:
 
 def _counts(path: Path, entries: pl.DataFrame) -> pl.Series:
     """The counts as numbers. "1.234" is a thousand and more, unless the column has decimals."""
+    if not entries["count"].count():
+        return entries["count"].cast(pl.Float64)
     text = entries["count"].str.replace_all(r"[\s'’_]", "").replace("", None)
     for mark in ".,":
         pattern = re.escape(mark)
@@ -184,4 +187,5 @@ def read_list(path: Path, alphabet: str = "", *, capitals_are_names: bool = Fals
             pl.col("count", "also_name").max(), pl.col("size").min(), lemmas
         )
     rejected = pl.concat([skipped.select(word="typed", reason="reason"), repeats])
-    return WordList(kept.select(FIELDS), tally(rejected), lines, flagged)
+    unusable = rejected.filter(pl.col("reason").is_in(UNUSABLE))["word"]
+    return WordList(kept.select(FIELDS), tally(rejected), unusable, lines, flagged)

@@ -35,6 +35,13 @@ def test_what_find_says_is_displaced_is_what_a_pin_displaces(desk):
         assert edit.puzzles[0].words == each.words
 
 
+def test_a_ladder_that_fits_two_slots_is_found_once(desk):
+    desk.edit("configs/day.yaml", "[3, 3]", "[3, 6]")
+    word = desk.edition.day(jan(14)).puzzles[1].words[0]
+    found = [each.words for each in desk.edition.find(jan(9), word=word, limit=200)]
+    assert len(set(found)) == len(found) > 20
+
+
 def test_find_by_words_makes_grids_that_an_id_brings_back(desk):
     word = desk.edition.day(jan(20)).puzzles[2].words[0]
     listed = desk.write("theme.txt", f"{word.upper()}\nzzz\n")
@@ -94,10 +101,11 @@ def theme_words(desk, short=9):
 
 
 def test_a_theme_serves_each_day_and_is_taken_back(desk):
-    words = theme_words(desk)
-    listed = desk.write("theme.txt", "\n".join([*words, "ooo", "two words"]))
+    words, odd = theme_words(desk), [f"r{n}d{n}" for n in range(7)]
+    listed = desk.write("theme.txt", "\n".join([*words, "ooo", "two words", *odd]))
     said = desk.on("theme", "2027-01-11", "2027-01-17", "--words", listed, "--title", "17. mai").out
     assert "Not used: ooo is no word" in said
+    assert all(f"{line} is not spelt" in said for line in odd)
     desk.run()
     themed = [
         [len(set(words) & set(p.words)) for p in d.puzzles]
@@ -148,11 +156,8 @@ def test_a_refusal_has_every_reason_with_its_flag(english):
 def test_bars_and_inside_words_reach_the_pack_and_are_proved(chosen):
     day = chosen.day("2027-01-20")
     ladder, grid = day["ladders"][2], day["grids"][1]
-    assert (ladder["par"], "heil" in ladder["barred"], len(ladder["barred"]) <= 2) == (
-        5,
-        True,
-        True,
-    )
+    assert ladder["par"] == 5
+    assert "heil" in ladder["barred"] and len(ladder["barred"]) <= 2
     lexicon = (chosen.packs / ladder["lexicon"]).read_text("utf-8")
     assert not any(f'"{word}"' in lexicon for word in ladder["barred"])
     assert ("passion" in grid["words"], "ass" in grid["words"]) == (True, False)

@@ -1,5 +1,6 @@
 """A finished grid."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -78,7 +79,7 @@ class Grid(Puzzle):
             tuple(record["rows"].split("/")),
             record["word"],
             cells_of(record["path"]),
-            tuple(record["words"].split()),
+            tuple(map(sys.intern, record["words"].split())),  # Grids have most words in common.
             record["difficulty"],
             record["obscurity"],
         )

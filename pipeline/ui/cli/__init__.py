@@ -22,7 +22,7 @@ def main() -> None:
     atexit.register(gc.freeze)  # Or the exit would search them all for cycles.
     # Polars' allocator would keep freed memory for a while, and its address space, which
     # `ulimit -v` counts, for good.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,muzzy_decay_ms:0")
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,dirty_decay_ms:50,muzzy_decay_ms:0")
     try:
         app(prog_name="puzzles")
     except PuzzleError as error:
