@@ -100,7 +100,7 @@ def grid_rates(root: Path) -> tuple[float, float]:
     """5x5 grids a second, each searched up to its par: compiled, then the plain twin."""
     words, grids = table(root, "FROM en.words"), table(root, "FROM en.grids WHERE size = '5x5'")
     speller = Speller(words, ascii_lowercase)
-    accepted = words.filter(words["tier"] != "blocked")["word"].to_list()
+    accepted = plain.Beginning(words.filter(words["tier"] != "blocked")["word"].to_list())
     letters, limits = speller.grids(grids["rows"]), np.array(grids["par"], np.int64)
     unplanted = np.full((grids.height, 1), -1, np.int64)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import date
-from functools import cache
 
 from pipeline.calendar.books import Books
 from pipeline.calendar.days import Entry, Place, Rests
@@ -27,7 +26,6 @@ class Seating:
         self.edition, self.stored = books.edition, books.calendar
         self.rests = rests_of(self.edition.rules.rests)
         self.frozen = {day for day in self.stored.days if books.is_released(day)} - set(reissued)
-        self.slots_on = cache(self._slots_on)
         self.seated: dict[Place, Entry] = {}
         self.reasons: dict[Place, str] = {}  # Why the stored puzzle lost its place.
         # A waiver excuses a pin from other pins, whichever came first, but not others from it.
@@ -53,7 +51,7 @@ class Seating:
             if not KINDS[past.kind].wish.may_return:
                 yield past.subject, f"was published on {past.day}, and no puzzle comes twice"
 
-    def _slots_on(self, day: date) -> dict[str, Slot]:
+    def slots_on(self, day: date) -> dict[str, Slot]:
         if self.books.is_released(day):
             return slots_as_filled(self.edition, day, self.stored.days[day])
         return self._week[day.weekday()]

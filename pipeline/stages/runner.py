@@ -1,17 +1,17 @@
 """Running the stages that are out of date, one thread an edition."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from threading import Lock
+from functools import partial
 
 from pipeline.io.errors import PuzzleError
 from pipeline.io.threads import side_by_side
+from pipeline.kinds.base import PARTS
 from pipeline.publish.guard import refuse_lost_calendar
 from pipeline.stages.stage import Stage
 from pipeline.stages.work import Work
 
 Progress = Callable[[str, str], None]  # Told the edition and the stage, as each stage starts.
-Turns = Mapping[str, Lock]
 Ran = dict[str, dict[str, int]]  # For each stage that ran, the rows of each table that it made.
 
 
@@ -25,13 +25,12 @@ def _refuse_unready(work: Work, alone: Stage[Work]) -> None:
             )
 
 
-def _compute(work: Work, alone: Stage[Work] | None, progress: Progress, turns: Turns) -> Ran:
+def _compute(work: Work, alone: Stage[Work] | None, progress: Progress) -> Ran:
     ran: Ran = {}
     for stage in [alone] if alone else work.stages:
         if alone or not work.is_fresh(stage.name):
             progress(work.edition.code, stage.name)
-            with turns[stage.name]:
-                tables = work.run(stage)
+            tables = work.run(stage)
             work.store.write(work.edition.code, tables)
             work.release_before(stage)
             ran[stage.name] = {name: table.height for name, table in tables.items()}
@@ -39,13 +38,14 @@ def _compute(work: Work, alone: Stage[Work] | None, progress: Progress, turns: T
 
 
 def _compute_all(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) -> list[Ran]:
-    # Editions take turns at a stage, so that its peak of memory is not met twice over.
-    turns = {stage.name: Lock() for stage in works[0].stages}
+    # Whole pools take most of a gigabyte an edition, and keep the cores busy on their own.
+    is_large = any(len(work.pool_batches) >= PARTS for work in works)
+    compute = partial(_compute, alone=alone, progress=progress)
     done: dict[str, Ran] = {}
     # An edition's puzzles must differ from those of the one it extends, so that one goes first.
     for depth in sorted({len(work.edition.lineage) for work in works}):
         wave = {work.edition.code: work for work in works if len(work.edition.lineage) == depth}
-        made = side_by_side(lambda work: _compute(work, alone, progress, turns), wave.values())
+        made = (map if is_large else side_by_side)(compute, wave.values())
         done |= dict(zip(wave, made, strict=True))
     return [done[work.edition.code] for work in works]
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 FORMAT = 3
-MEMORY = "80MB"  # DuckDB would otherwise keep every table that passes through it.
+MEMORY = "64MB"  # DuckDB would otherwise keep every table that passes through it.
 
 
 def _stamp(database: Path) -> list[int]:

@@ -72,19 +72,20 @@ def goal(rows: Rows, start: Cell) -> frozenset[Cell]:
 class Beginning:
     """Some letters, and the sorted words that begin with them. It branches when first asked."""
 
-    def __init__(self, words: Sequence[Word], letters: str = "") -> None:
-        self.words, self.letters = words, letters
-        self.is_word = len(letters) >= SHORTEST_WORD and words[0] == letters
+    def __init__(self, words: Sequence[Word], letters: str = "", span: range | None = None) -> None:
+        """`span` has the places of those among the words."""
+        self.words, self.letters, self.span = words, letters, span or range(len(words))
+        self.is_word = len(letters) >= SHORTEST_WORD and words[self.span.start] == letters
 
     @cached_property
     def onward(self) -> dict[str, "Beginning"]:
         """The beginnings that are one letter longer, by that letter."""
-        words, letters, found = self.words, self.letters, {}
-        low = bisect_right(words, letters)
-        while low < len(words):
+        words, letters, stop, found = self.words, self.letters, self.span.stop, {}
+        low = bisect_right(words, letters, self.span.start, stop)
+        while low < stop:
             letter = words[low][len(letters)]
-            high = bisect_left(words, letters + chr(ord(letter) + 1), low)
-            found[letter], low = Beginning(words[low:high], letters + letter), high
+            high = bisect_left(words, letters + chr(ord(letter) + 1), low, stop)
+            found[letter], low = Beginning(words, letters + letter, range(low, high)), high
         return found
 
 
