@@ -79,6 +79,14 @@ def file_stamp(path: Path) -> str:
         return "unreadable"
 
 
+def touch_stamp(path: Path) -> list[int]:
+    """Its size and time: for what only this program writes, and would take long to hash."""
+    try:
+        return [(status := path.stat()).st_size, status.st_mtime_ns]
+    except OSError:
+        return []
+
+
 def write_whole(path: Path, data: bytes, *, scratch: Path | None = None) -> bool:
     """Put the bytes at the path in one step. Returns whether the file changed.
 

@@ -1,13 +1,18 @@
 """Passing tables between polars and DuckDB."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import duckdb
 import polars as pl
 
-_ENGINE = duckdb.connect(config={"threads": 1})  # Starting one takes longer than most scripts.
+
+@cache
+def _engine() -> duckdb.DuckDBPyConnection:
+    """Shared, since starting one takes longer than most scripts."""
+    return duckdb.connect(config={"threads": 1})
 
 
 class Stream:
@@ -24,9 +29,25 @@ def fetch(connection: duckdb.DuckDBPyConnection, query: str, values: Any = None)
     return pl.DataFrame(Stream(connection.sql(query, params=values)))
 
 
+def put(
+    connection: duckdb.DuckDBPyConnection,
+    name: str,
+    table: pl.DataFrame,
+    uncompressed: Collection[str] = (),
+) -> None:
+    """Store the table under the name, over any other."""
+    rows = connection.from_arrow(Stream(table))
+    columns = (
+        f'"{column}" {kind}' + " USING COMPRESSION uncompressed" * (column in uncompressed)
+        for column, kind in zip(rows.columns, rows.types, strict=True)
+    )
+    connection.execute(f"CREATE OR REPLACE TABLE {name} ({', '.join(columns)})")
+    rows.insert_into(name)
+
+
 def rows_of(table: pl.DataFrame, query: str, values: Sequence[object]) -> list[tuple[Any, ...]]:
     """The rows of a query on the table, which it calls {}."""
-    with _ENGINE.cursor() as connection:
+    with _engine().cursor() as connection:
         connection.register("stream", Stream(table))
         connection.execute("CREATE TEMP TABLE given AS FROM stream")
         return connection.execute(query.format("given"), values).fetchall()
@@ -35,7 +56,7 @@ def rows_of(table: pl.DataFrame, query: str, values: Sequence[object]) -> list[t
 def scored(script: Path, features: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
     """The features with the columns that the script computes from them."""
     numbers = features.select(pl.selectors.numeric()).with_row_index("position")
-    with _ENGINE.cursor() as connection:
+    with _engine().cursor() as connection:
         connection.register("stream", Stream(numbers))
         connection.execute("CREATE TEMP TABLE features AS FROM stream")
         scores = fetch(connection, script.read_text("utf-8"), dict(weights))

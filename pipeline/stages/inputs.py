@@ -4,6 +4,7 @@ from pipeline.calendar.decisions import decision_files
 from pipeline.calendar.file import calendar_files
 from pipeline.calendar.practice import practice_path
 from pipeline.calendar.releases import release_files
+from pipeline.io.files import touch_stamp
 from pipeline.kinds import KINDS
 from pipeline.stages.work import Work
 from pipeline.words.marks import mark_files
@@ -51,9 +52,10 @@ def packs(work: Work) -> object:
     edition, language = work.edition, work.edition.language
     credited = (*language.sources, language.frequencies)
     files = [edition.raw(each.licence_file) for each in credited if each.licence_file]
-    files += [*edition.packs.rglob("*.json"), *edition.folders.packs.glob("*.*")]
-    files += edition.folders.packs.glob("client/*")
-    return language, work.cut_off, edition.draft.stamps(files)
+    written = [*edition.packs.rglob("*.json"), *edition.folders.packs.glob("*.*")]
+    written += edition.folders.packs.glob("client/*")
+    untouched = sorted((path.name, touch_stamp(path)) for path in written)
+    return language, work.cut_off, edition.draft.stamps(files), untouched
 
 
 def graph_tables() -> list[str]:

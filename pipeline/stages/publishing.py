@@ -28,7 +28,7 @@ def _refuse_waiting_edits(work: Work) -> None:
 
     stored, seating = work.books.calendar, new_seating(work)
     seat_standing(seating, stored.first, is_proved(work))
-    plan = plan_of(seating, list(stored.days), work.table("words"))
+    plan = plan_of(seating, list(stored.days), work.tiers())
     is_sound = sound_practice(seating, is_proved(work)) == work.books.practice
     if plan.changes or plan.reworded or not is_sound:
         first = next((f", such as {c.slot} of {c.date}: {c.why}" for c in plan.changes), "")
@@ -40,7 +40,7 @@ def _refuse_waiting_edits(work: Work) -> None:
 
 def files_through(work: Work, last: date | None) -> dict[str, bytes]:
     exercises = work.books.practice if work.practice is None else work.practice
-    practice = practice_files(work.edition, exercises, work.table("words")) if exercises else {}
+    practice = practice_files(work.edition, exercises, work.tiers()) if exercises else {}
     return pack_files(work.edition, work.calendar, last, practice)
 
 

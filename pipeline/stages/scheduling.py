@@ -127,7 +127,7 @@ def plan(work: Work) -> Tables:
         raise PuzzleError(f"{dry}{fewer}") from None
     kept = sound_practice(seating, is_proved(work))
     work.practice = _drawn(work, span, partial(stocked, seating, kept, work.practice_count))
-    planned = plan_of(seating, span.days, work.table("words"))
+    planned = plan_of(seating, span.days, work.tiers())
     calendar = revised(books, planned.calendar, request.reissue, met)
     refuse_departures(books, calendar, met)
     work.plan = replace(planned, calendar=calendar)

@@ -6,25 +6,20 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from pipeline.config.folders import Folders
 from pipeline.io.database import reading
-from pipeline.io.files import write_whole
+from pipeline.io.files import touch_stamp, write_whole
 
 if TYPE_CHECKING:
     import polars as pl
     from duckdb import DuckDBPyConnection
 
 FORMAT = 3
+UNCOMPRESSED = ("word", "lemma")  # Compressing them would be half the work of storing the words.
 MEMORY = "64MB"  # DuckDB would otherwise keep every table that passes through it.
-
-
-def _stamp(database: Path) -> list[int]:
-    """Its size and time, since hashing it would take a good part of a short run."""
-    return [(status := database.stat()).st_size, status.st_mtime_ns] if database.exists() else []
 
 
 class Store:
@@ -38,7 +33,7 @@ class Store:
         self.folders, self.is_kept = folders, is_kept
         self.state_path = folders.output / "stamps.json"
         self.copy = folders.output / "building" / folders.database.name
-        self.database_stamp = _stamp(folders.database)
+        self.database_stamp = touch_stamp(folders.database)
         self.state: dict[str, dict[str, Any]] = defaultdict(dict, self._trusted_state())
         # `export` alone records a state without having looked at the database.
         self.trusted = any("ingest" in stamps for stamps in self.state.values())
@@ -92,24 +87,23 @@ class Store:
         assert self.reader, "Ask is_open first."
         return self.reader.cursor().execute("USE puzzles")
 
-    def read(self, language: str, name: str) -> "pl.DataFrame":
+    def read(self, language: str, name: str, columns: Sequence[str] = "*") -> "pl.DataFrame":
         from pipeline.io.sql import fetch
 
         with self._reading() as cursor:
-            return fetch(cursor, f'FROM "{language}".{name}')
+            return fetch(cursor, f'SELECT {", ".join(columns)} FROM "{language}".{name}')
 
     def rows(self, query: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
         with self._reading() as cursor:
             return cursor.execute(query, values).fetchall()
 
     def _write(self, language: str, tables: dict[str, "pl.DataFrame"]) -> None:
-        from pipeline.io.sql import Stream
+        from pipeline.io.sql import put
 
         with self._cursor() as cursor:
             cursor.execute(f'CREATE SCHEMA IF NOT EXISTS "{language}"')
             for name, table in tables.items():
-                cursor.register("stream", Stream(table))
-                cursor.execute(f'CREATE OR REPLACE TABLE "{language}".{name} AS FROM stream')
+                put(cursor, f'"{language}".{name}', table, UNCOMPRESSED)
 
     def write(self, language: str, tables: dict[str, "pl.DataFrame"]) -> None:
         """Store the tables in the background, while the next stage works on them."""
@@ -142,7 +136,7 @@ class Store:
             # A log that a notebook's connection left behind belongs to the file being replaced.
             database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
             self.copy.replace(database)
-            self.database_stamp = _stamp(database)
+            self.database_stamp = touch_stamp(database)
         self.close()
         state = {"format": FORMAT, "database": self.database_stamp, "languages": self.state}
         content = json.dumps(state, indent=1, sort_keys=True).encode()

@@ -161,6 +161,13 @@ class Work:
         stage = self._maker_of(name)
         return (self.made.get(self.stamp(stage.name)) or self.run(stage))[name]
 
+    def tiers(self) -> "pl.DataFrame":
+        """The words with only what a lexicon needs, which is much quicker to read."""
+        columns = ["word", "length", "tier"]
+        if "words" not in self._read and self._is_stored("words"):
+            return self.store.read(self.edition.code, "words", columns)
+        return self.table("words")[columns]
+
     def select(self, name: str, query: str, *values: object) -> list[tuple[Any, ...]]:
         """The rows of a query on the table, which it calls {}. A stored one needs no polars."""
         if self._is_stored(name):

@@ -96,6 +96,7 @@ def traces(rows: Rows, words: Sequence[Word] | Beginning) -> list[Trace]:
     budget, sides = Budget(), _sides(len(rows), len(rows[0]))
     tiles = {cell: (cell, rows[cell[0]][cell[1]]) for cell in sides}
     around = {cell: [tiles[other] for other in others] for cell, others in sides.items()}
+    letters_around = {cell: [letter for _, letter in its] for cell, its in around.items()}
 
     def extend(onward: dict[str, Beginning], choices: Iterable[tuple[Cell, str]]) -> None:
         budget.spend()
@@ -105,7 +106,8 @@ def traces(rows: Rows, words: Sequence[Word] | Beginning) -> list[Trace]:
                 path.append(cell)
                 if longer.is_word:
                     found.append(Trace(longer.letters, tuple(path)))
-                extend(longer.onward, around[cell])
+                if not longer.onward.keys().isdisjoint(letters_around[cell]):
+                    extend(longer.onward, around[cell])
                 path.pop()
 
     extend((words if isinstance(words, Beginning) else Beginning(words)).onward, tiles.values())
@@ -128,10 +130,10 @@ class Chains:
             self.starting[trace.cells[0]].append(trace)
         self.after = {
             cell: [trace for near in beside(rows, cell) for trace in self.starting[near]]
-            for cell in all_cells(rows)
+            for cell in {trace.cells[-1] for trace in found}
         }
         self.goals = {cell: cells for cell in all_cells(rows) if (cells := goal(rows, cell))}
-        self.floors = cache(self._floors)
+        self.floors: dict[frozenset[Cell], dict[Trace, int]] = {}
 
     def _floors(self, far: frozenset[Cell]) -> dict[Trace, int]:
         """The fewest letters of a win from each trace, if cells could be used again.
@@ -158,7 +160,9 @@ class Chains:
         self, chain: Chain, used: set[Cell], options: list[Trace], far: frozenset[Cell], left: int
     ) -> Iterator[Chain]:
         # The floors cost more than a small search does, so they wait until it proves large.
-        floors = self.floors(far) if self.budget.spent > SMALL_SEARCH else None
+        if self.budget.spent > SMALL_SEARCH and far not in self.floors:
+            self.floors[far] = self._floors(far)
+        floors = self.floors.get(far)
         for trace in options:
             self.budget.spend()
             fewest = len(trace.word) if floors is None else floors.get(trace, left + 1)
@@ -177,7 +181,7 @@ class Chains:
 
     def best(self, cost: Callable[[Chain], tuple[int, ...]] = lambda _: ()) -> Chain | None:
         """A win with the fewest letters, and among those the least cost and the fewest words."""
-        for letters in range(SHORTEST_WORD, len(self.after) + 1):
+        for letters in range(SHORTEST_WORD, len(all_cells(self.rows)) + 1):
             if wins := list(self.within(letters)):
                 return min(wins, key=lambda chain: (cost(chain), len(chain), chain))
         return None
