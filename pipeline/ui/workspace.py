@@ -55,6 +55,6 @@ class Workspace(api.Workspace):
     def desk(self, port: int = 8766) -> "BaseWSGIServer":
         """A server for the editor's desk, on this computer only. Call its `serve_forever`."""
         from pipeline.ui.desk.app import desk_app
-        from pipeline.ui.player.server import local_server
+        from pipeline.ui.local import local_server
 
         return local_server(desk_app(self), port)

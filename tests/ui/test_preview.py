@@ -11,7 +11,8 @@ from playing import DESKTOP, LADDER, arrive, made_up_workspace  # noqa: F401
 from playwright.sync_api import expect
 
 from pipeline import Workspace
-from pipeline.ui.player.server import local_app, local_server, preview_blueprint, read_exported
+from pipeline.ui.local import local_app, local_server
+from pipeline.ui.player.server import preview_blueprint, read_exported
 
 
 def served(desk):

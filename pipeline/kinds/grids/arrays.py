@@ -1,4 +1,4 @@
-"""Words, grids and paths as the arrays that the compiled searches take."""
+"""Words, grids and paths as arrays, and the compiled searches as calls that take those."""
 
 from functools import cache
 

@@ -12,7 +12,7 @@ from pipeline.ui.desk.guard import guard
 from pipeline.ui.desk.playing import playing
 from pipeline.ui.desk.reading import reading
 from pipeline.ui.desk.serving import HOME, TO, Desk, recalled, render
-from pipeline.ui.player.server import TYPES, local_app
+from pipeline.ui.local import TYPES, local_app
 from pipeline.ui.report.templating import assets, environment
 
 
