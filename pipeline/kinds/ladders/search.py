@@ -9,16 +9,17 @@ Ints = NDArray[np.int32]
 Links = tuple[NDArray[np.uint32], NDArray[np.uint32]]  # Unsigned, so indexing needs no sign test.
 Bits = NDArray[np.int64]
 Counts = NDArray[np.float32]  # Exact to 16 million, and twice as many fit in a vector.
+# For each word the ends that have reached it, and those that just did; a list of nearer words;
+# and for each word and end the ways between them, and those being added up.
+Room = tuple[Bits, Bits, Bits, Counts, Counts]
 
 LANES = 64
 
 
 @inner
-def _widen(
-    links: Links, live: int, reached: Bits, gained: Bits, ways: Counts, counted: Counts
-) -> int:
+def _widen(links: Links, live: int, room: Room) -> int:
     """Take one step from all the live ends at once. Returns those that reached a new word."""
-    offsets, others = links
+    (offsets, others), (reached, gained, nearer, ways, counted) = links, room
     grew, counting = 0, ways.shape[1] > 0
     for word in range(len(reached)):
         new, wanted = 0, live & ~reached[word]
@@ -28,13 +29,16 @@ def _widen(
         new &= wanted
         gained[word] = new
         if new and counting:
+            near = 0
+            for link in range(offsets[word], offsets[word + 1]):
+                nearer[near] = others[link]
+                near += reached[others[link]] & new != 0
             for lane in range(LANES):
                 counted[word, lane] = 0
-            for link in range(offsets[word], offsets[word + 1]):
-                other = others[link]
-                if reached[other] & new:
-                    for lane in range(LANES):
-                        counted[word, lane] += ways[other, lane]
+            for index in range(near):
+                other = np.uint32(nearer[index])
+                for lane in range(LANES):
+                    counted[word, lane] += ways[other, lane]
     for word in range(len(reached)):
         if gained[word]:
             grew |= gained[word]
@@ -50,12 +54,12 @@ def _answer(
     links: Links,
     pairs: tuple[Ints, Ints, Bits],
     waiting: Bits,
-    room: tuple[Bits, Bits, Counts, Counts],
+    room: Room,
     steps: Ints,
     counts: Counts,
 ) -> None:
     """Spread from the waiting pairs' ends, and fill in each one's figures at its start."""
-    (starts, ends, lanes), (reached, gained, ways, counted) = pairs, room
+    (starts, ends, lanes), (reached, _, _, ways, _) = pairs, room
     distance, live, left, counting = 0, -1, len(waiting), ways.shape[1] > 0
     for pair in waiting:
         reached[ends[pair]] |= 1 << lanes[pair]
@@ -72,7 +76,7 @@ def _answer(
             else:
                 waiting[unanswered], unanswered, needed = pair, unanswered + 1, needed | bit
         left, distance = unanswered, distance + 1
-        live = _widen(links, live & needed, reached, gained, ways, counted)
+        live = _widen(links, live & needed, room)
 
 
 def shortest(links: Links, starts: Ints, ends: Ints, counting: bool) -> tuple[Ints, Counts]:
@@ -85,9 +89,9 @@ def shortest(links: Links, starts: Ints, ends: Ints, counting: bool) -> tuple[In
     known = np.flatnonzero((starts >= 0) & (ends >= 0)).astype(np.int64)
     cuts = np.searchsorted(turns[known], np.arange(LANES, turns.max(initial=0) + 1, LANES))
     pairs, size = (starts, ends, turns % LANES), len(links[0]) - 1
-    reached, gained = np.empty((2, size), np.int64)
+    reached, gained, nearer = np.empty((3, size), np.int64)
     ways, counted = np.empty((2, size, LANES if counting else 0), np.float32)
     for block in np.split(known, cuts):
         reached[:], ways[:] = 0, 0
-        _answer(links, pairs, block, (reached, gained, ways, counted), steps, counts)
+        _answer(links, pairs, block, (reached, gained, nearer, ways, counted), steps, counts)
     return steps, counts
