@@ -137,8 +137,7 @@ class Edition(Editor, Words):
         """Re-prove the exported packs, against the workspace's words and calendar too."""
         from pipeline.api.verifying import verify
 
-        with self._home.call() as call:
-            return verify(call, self._home.folders.packs / self.code)[0]
+        return verify(self._home, self._home.folders.packs / self.code)[0]
 
     # Looking
 

@@ -1,8 +1,10 @@
 """`verify`: each folder of packs, and in a workspace its calendar too."""
 
+from concurrent.futures import Executor
+from dataclasses import replace
 from pathlib import Path
 
-from pipeline.api.call import Call
+from pipeline.api.call import Call, Home
 from pipeline.api.results import Verification
 from pipeline.io.errors import InputError
 from pipeline.io.files import shown
@@ -17,9 +19,9 @@ def _is_own(call: Call, folder: Path) -> bool:
     return is_inside and folder.name in folders.codes()
 
 
-def _verified(call: Call, folder: Path, faults: list[str]) -> Verification:
+def _verified(call: Call, folder: Path) -> Verification:
     audit, is_own = Audit(folder), _is_own(call, folder)
-    faults = faults + audit.faults
+    faults = audit.faults
     if is_own:
         work = call.work(folder.name)
         try:
@@ -38,11 +40,21 @@ def _verified(call: Call, folder: Path, faults: list[str]) -> Verification:
     )
 
 
-def verify(call: Call, packs: Path, progress: Progress | None = None) -> list[Verification]:
-    folders, results = language_folders(packs), []
-    shared = [] if folders == [packs] else listing_faults(packs, folders)
+def _verified_in(home: Home, folder: Path) -> Verification:
+    with home.call() as call:
+        return _verified(call, folder)
+
+
+def verify(
+    home: Home, packs: Path, progress: Progress | None = None, executor: Executor | None = None
+) -> list[Verification]:
+    """An executor proves the other folders while the first is proved here."""
+    folders, home = language_folders(packs), replace(home, today=home.clock()[0])
+    apart = {f: executor.submit(_verified_in, home, f) for f in folders[1:]} if executor else {}
+    results = []
     for folder in folders:
         if progress:
             progress(folder.name, "verify")
-        results.append(_verified(call, folder, shared if folder == folders[0] else []))
-    return results
+        results.append(apart[folder].result() if folder in apart else _verified_in(home, folder))
+    shared = [] if folders == [packs] else listing_faults(packs, folders)
+    return [replace(results[0], faults=(*shared, *results[0].faults)), *results[1:]]

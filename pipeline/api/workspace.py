@@ -1,6 +1,7 @@
 """A workspace: the commands that span its editions."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
 from datetime import date
 from os import PathLike
 from pathlib import Path
@@ -107,13 +108,19 @@ class Workspace:
             return running.run(call, self._codes(lang), request, progress, name)
 
     def verify(
-        self, packs: str | PathLike[str] | None = None, *, progress: Progress | None = None
+        self,
+        packs: str | PathLike[str] | None = None,
+        *,
+        progress: Progress | None = None,
+        executor: Executor | None = None,
     ) -> list[Verification]:
-        """Re-prove a folder of packs: this workspace's own, or any other."""
+        """Re-prove a folder of packs: this workspace's own, or any other.
+
+        Given a `ProcessPoolExecutor`, it proves the editions side by side.
+        """
         from pipeline.api.verifying import verify
 
-        with self._home.call() as call:
-            return verify(call, Path(packs or self.packs), progress)
+        return verify(self._home, Path(packs or self.packs), progress, executor)
 
     def _write_site(self, folder: Path, page: Mapping[str, bytes]) -> Site:
         with self._home.call(writes=True):  # So that no run changes the packs meanwhile.

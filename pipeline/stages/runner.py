@@ -6,7 +6,6 @@ from functools import partial
 
 from pipeline.io.errors import PuzzleError
 from pipeline.io.threads import side_by_side
-from pipeline.kinds.base import PARTS
 from pipeline.publish.guard import refuse_lost_calendar
 from pipeline.stages.stage import Stage
 from pipeline.stages.work import Work
@@ -33,19 +32,20 @@ def _compute(work: Work, alone: Stage[Work] | None, progress: Progress) -> Ran:
             tables = work.run(stage)
             work.store.write(work.edition.code, tables)
             work.release_before(stage)
+            if work.is_large:  # Storing takes room too, so the next stage waits for it.
+                work.store.flush()
             ran[stage.name] = {name: table.height for name, table in tables.items()}
     return ran
 
 
 def _compute_all(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) -> list[Ran]:
-    # Whole pools take most of a gigabyte an edition, and keep the cores busy on their own.
-    is_large = any(len(work.pool_batches) >= PARTS for work in works)
+    each = map if any(work.is_large for work in works) else side_by_side
     compute = partial(_compute, alone=alone, progress=progress)
     done: dict[str, Ran] = {}
     # An edition's puzzles must differ from those of the one it extends, so that one goes first.
     for depth in sorted({len(work.edition.lineage) for work in works}):
         wave = {work.edition.code: work for work in works if len(work.edition.lineage) == depth}
-        made = (map if is_large else side_by_side)(compute, wave.values())
+        made = each(compute, wave.values())
         done |= dict(zip(wave, made, strict=True))
     return [done[work.edition.code] for work in works]
 

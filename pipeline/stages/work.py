@@ -15,7 +15,7 @@ from pipeline.calendar.practice import Exercise
 from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import digest
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Slot
+from pipeline.kinds.base import PARTS, Slot
 from pipeline.publish.published import exported_days
 from pipeline.schedule.slots import slots_as_filled, weeks_slots
 from pipeline.stages.span import Request, Span, practice_count, span_of
@@ -69,6 +69,11 @@ class Work:
         wanted = self.span.batches if self.span else stored
         is_current = self.state.get("sampled_words") == self.stamp("filter")
         return stored if is_current and set(wanted) <= set(stored) else wanted
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it samples whole pools, which take most of a gigabyte."""
+        return len(self.pool_batches) >= PARTS
 
     @cached_property
     def cut_off(self) -> date | None:

@@ -19,6 +19,7 @@ from pipeline.ui.cli.app import (
     warn,
     workspace_of,
 )
+from pipeline.ui.cli.processes import workers
 from pipeline.ui.cli.progress import progress, progress_line
 from pipeline.ui.wording import change_line, counted, news
 
@@ -156,7 +157,8 @@ def verify(
     packs: Annotated[Path | None, typer.Argument(help="A folder of packs [output/packs].")] = None,
 ) -> None:
     """Re-prove exported packs. In a workspace, against its words and calendar too."""
-    results = workspace_of(context).verify(packs, progress=progress_line)
+    with workers() as executor:
+        results = workspace_of(context).verify(packs, progress=progress_line, executor=executor)
     for result in results:
         if not result.faults:
             own = result.in_workspace

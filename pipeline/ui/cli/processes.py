@@ -1,0 +1,32 @@
+"""How the command's processes are set up."""
+
+import atexit
+import gc
+import os
+import signal
+import sys
+from concurrent.futures import Executor
+
+
+def tune() -> None:
+    # A run makes millions of small objects that all stay alive, and its threads often trade the
+    # interpreter lock for a moment. The defaults for both cost seconds.
+    gc.set_threshold(200_000)
+    sys.setswitchinterval(0.0005)
+    atexit.register(gc.freeze)  # Or the exit would search them all for cycles.
+    # Polars' allocator would keep freed memory for a while, and its address space, which
+    # `ulimit -v` counts, for good.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,dirty_decay_ms:50,muzzy_decay_ms:0")
+
+
+def _start_worker() -> None:
+    tune()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.
+
+
+def workers() -> Executor:
+    """Processes for work in plain Python. None starts until it is needed."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    return ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_start_worker)
