@@ -91,9 +91,9 @@ def build(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) 
             background.submit(_load_compiler)  # Reading words leaves the interpreter idle.
         results = _compute_all(works, alone, progress)
     if store.is_kept:
-        store.flush()
-        for finish in (_write, _stamp):
+        store.finish()
+        for step in (_write, _stamp):
             for work, ran in zip(works, results, strict=True):
-                finish(work, ran)
+                step(work, ran)
         store.commit()
     return results

@@ -125,13 +125,22 @@ class Store:
             union = " UNION ALL BY NAME ".join(selects[name])
             connection.execute(f"CREATE OR REPLACE VIEW {name} AS {union}")
 
+    def _finish(self) -> None:
+        with self._cursor() as cursor:
+            self._join_languages(cursor)
+            cursor.execute("CHECKPOINT")
+
+    def finish(self) -> None:
+        """Wait for the tables to be stored. The copy is then completed in the background."""
+        self.flush()
+        if self.written:
+            self.writes.append(self.writer.submit(self._finish))
+
     def commit(self) -> None:
+        """Swap the finished copy in, and record what it was built from."""
         database = self.folders.database
         self.flush()
-        if self.connection is not None and self.writes:
-            with self._cursor() as cursor:
-                self._join_languages(cursor)
-                cursor.execute("CHECKPOINT")
+        if self.written:
             self._disconnect()
             # A log that a notebook's connection left behind belongs to the file being replaced.
             database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
