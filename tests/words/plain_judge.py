@@ -7,6 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from pipeline.config.language import Language, TierRules
+from pipeline.words.judge import Verdict, _by_mark
 from pipeline.words.marks import Mark
 from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, Word
 
@@ -77,18 +78,6 @@ class Entry(NamedTuple):
     zipf: float
     size: int | None
     borrowed: bool  # Also a name, or as frequent in another language.
-
-
-class Verdict(NamedTuple):
-    tier: Tier
-    rule: str
-    offensive: bool = False
-
-
-def _by_mark(mark: Mark, word: Word) -> Verdict:
-    subject = "mark" if word == mark.word else f'form of "{mark.word}", mark'
-    reason = f": {mark.reason}" if mark.reason else ""
-    return Verdict(mark.tier, f"{subject} at {mark.place}{reason}", mark.offensive)
 
 
 class Judge:
