@@ -24,7 +24,8 @@ class Maker(ABC):
     def known(self, words: Iterable[Word]) -> pl.DataFrame:
         """The rows of those that are words. The table is sorted, so this need not read it all."""
         wanted, listed = pl.Series(values=words, dtype=pl.String).unique(), self.words["word"]
-        near = self.words[listed.search_sorted(wanted).clip(0, len(listed) - 1).unique().sort()]
+        rows = listed.search_sorted(wanted).unique().sort()
+        near = self.words[rows.filter(rows < len(listed))]
         return near.filter(near["word"].is_in(wanted.implode()))
 
     def graph(self) -> Tables:

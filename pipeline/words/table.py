@@ -72,7 +72,7 @@ def _judged(entries: pl.DataFrame, language: Language, marks: Mapping[Word, Mark
 def _hide_compounds(words: pl.DataFrame, patterns: list[str], marked: list[Word]) -> pl.DataFrame:
     if not patterns:
         return words
-    matches = words["word"].str.contains("|".join(f"(?:{pattern})" for pattern in patterns))
+    matches = words.select(pl.any_horizontal(map(WORD.str.contains, patterns))).to_series()
     unjudged = ~among(WORD, marked) & ~pl.col("offensive") & (pl.col("tier") != Tier.BLOCKED)
     rows = words.with_row_index().filter(matches).filter(unjudged)["index"]
     return words.with_columns(

@@ -145,3 +145,13 @@ def test_a_list_in_rank_order_gives_frequencies(toy):
     assert toy.on("explain", words[9], "--json").json()["rank"] == 10
     (toy.root / "raw_wordlists/toy.txt").write_text("\n".join(sorted(words)), "utf-8")
     assert "alphabetical order" in toy.on("words", code=2).err
+
+
+def test_each_hidden_pattern_stands_alone(toy):
+    toy.edit("configs/no.yaml", "endings:", 'hidden_patterns: ["^(?P<a>b)", "^(?P<a>d)"]\nendings:')
+    assert {word[0] for word, tier in tiers_of(toy).items() if tier == "hidden"} == {"b", "d"}
+
+
+def test_a_language_with_no_words_names_the_empty_slot(desk):
+    desk.edit("configs/no.yaml", "endings:", "min_length: 12\nendings:")
+    assert "Cannot fill" in desk.run(code=1).err
