@@ -107,3 +107,15 @@ def test_a_search_that_gives_up_says_so(word_file, monkeypatch):
 @pytest.mark.parametrize("rows", ["ab/cd", "abc/de/fgh", "a1c/def/ghi", ""])
 def test_a_malformed_grid(word_file, rows):
     assert "grid" in puzzles("grid", rows, "--words", word_file("cat"), code=2).err
+
+
+@pytest.mark.parametrize("word", ["a" * 8, "a" * 14 + "b"], ids=["words", "beginnings"])
+def test_a_grid_with_too_much_to_trace_is_crowded_and_spoils_no_other(word):
+    table = pl.DataFrame({"word": [word, "bbb"], "tier": "familiar", "offensive": False})
+    speller = Speller(table.with_columns(length=pl.col("word").str.len_chars()), "abc")
+    rows = pl.Series(["/".join(["a" * 8] * 8), "/".join(["bbbccccc"] + ["c" * 8] * 7)])
+    facts, tags = speller.solve(
+        board_of(8, 8), speller.grids(rows), np.full((2, 1), -1), np.full(2, 8)
+    )
+    assert facts[:, 1].tolist() == [-1, 2]
+    assert table["word"][tags >> search.FLAG_BITS].to_list() == ["bbb", "bbb"]

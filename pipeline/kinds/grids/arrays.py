@@ -110,5 +110,5 @@ class Speller:
         while True:
             tags = np.empty(needed, np.int64)
             search.solve(self.trie, board, search.new_room(), grids, paths, limits, facts, tags)
-            if (needed := facts[:, 1].sum()) <= len(tags):
+            if (needed := facts[:, 1].clip(0).sum()) <= len(tags):
                 return facts, tags[:needed]

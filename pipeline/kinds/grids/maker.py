@@ -137,7 +137,7 @@ class GridMaker(Maker):
         grids = speller.grids(designs["rows"]) if designs.height else np.empty((0, 0), np.int64)
         facts, tags = speller.solve(board_of(height, width), grids, paths, lengths)
         rival, traces, decoys, false_starts = facts.T
-        listed = _listed(speller.words, np.repeat(np.arange(designs.height), traces), tags)
+        listed = _listed(speller.words, np.repeat(np.arange(designs.height), traces.clip(0)), tags)
         return (
             designs.with_columns(
                 *self._word_facts(designs["word"]),
@@ -145,7 +145,7 @@ class GridMaker(Maker):
                 length=lengths,
                 par=np.where(rival > 0, rival, lengths),
                 rivalled=rival > 0,
-                crowded=traces == search.MAX_TRACES,
+                crowded=traces < 0,
                 turns=_turns(paths),
                 decoys=decoys,
                 false_starts=false_starts,

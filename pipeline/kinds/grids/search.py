@@ -20,10 +20,13 @@ ACCEPTED, FAMILIAR, OFFENSIVE, INSIDE, FLAG_BITS = 1, 2, 4, 8, 4
 LETTERS, CHILD, TAG = 0, 1, 2
 # The board has a row for each cell: its four neighbours, or itself for none, and then these sets.
 GOAL, ROW, COLUMN = 4, 5, 6
-# The fields of a trace. ALONG is where it starts on the planted path, if it follows that path.
-# Its tag has INSIDE if it follows that path in either direction.
-TRACED, FIRST, LAST, CELLS, LENGTH, ALONG, FIELDS = 0, 1, 2, 3, 4, 5, 6
-MAX_CELLS, MAX_TRACES = 64, 1 << 14
+# A prefix is a path that begins some word. Its WAYS are those in which it has followed the planted
+# path: 1 for forward, 2 for backward.
+FIRST, LAST, CELLS, LENGTH, NODE, WAYS = 0, 1, 2, 3, 4, 5
+# A trace is a whole word. It has a prefix's first four fields; its tag, with INSIDE if it follows
+# the planted path; where it starts on that path, if it goes forward; and its cell's next trace.
+TRACED, ALONG, NEXT = 4, 5, 6
+MAX_CELLS, MAX_TRACES, MAX_PREFIXES = 64, 1 << 14, 1 << 17
 SHORTEST_WORD = 3
 PLANTINGS, REPAIRS = 20, 150
 BLANK = 62  # A letter of no alphabet.
@@ -34,14 +37,24 @@ class Room(NamedTuple):
     """What the searches work in. Each thread needs its own."""
 
     order: Ints  # Each cell's place on the planted path, or -1.
-    found: Ints  # The grid's traces, by first cell.
-    begins: Ints  # Where each cell's traces begin among those.
+    prefixes: Ints  # The first is the empty one.
+    queue: Ints  # For each prefix, the number of the one before it and then its last cell.
+    words: Ints  # The numbers of the prefixes that are words.
+    found: Ints  # The traces.
+    begins: Ints  # Each cell's first trace, or -1.
     stack: Ints
 
 
 def new_room() -> Room:
-    shapes = MAX_CELLS, (MAX_TRACES, FIELDS), MAX_CELLS + 1, (4 * MAX_CELLS, 5)
-    return Room(*(np.zeros(shape, np.int64) for shape in shapes))
+    return Room(
+        order=np.zeros(MAX_CELLS, np.int64),
+        prefixes=np.zeros((MAX_PREFIXES, WAYS + 1), np.int64),
+        queue=np.zeros(MAX_PREFIXES, np.int64),
+        words=np.zeros(MAX_TRACES, np.int64),
+        found=np.zeros((MAX_TRACES, NEXT + 1), np.int64),
+        begins=np.zeros(MAX_CELLS, np.int64),
+        stack=np.zeros((4 * MAX_CELLS, 4), np.int64),
+    )
 
 
 @inner
@@ -90,73 +103,92 @@ def _follow(path: Ints, order: Ints) -> int:
 
 
 @inner
-def _trace(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
-    """Find each way to spell a word. Returns how many, which is MAX_TRACES if not all fitted."""
-    order, found, begins, stack = room
-    count = 0
-    for first in range(len(grid)):
-        # A frame holds a cell, the node before it, the cells used, how many those are, and the
-        # ways in which they have followed the planted path: 1 for forward, 2 for backward.
-        stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3], stack[0, 4] = first, 0, 0, 0, 3
-        top = trie[0, LETTERS] >> grid[first] & 1
-        while top and count < MAX_TRACES:
-            top -= 1
-            cell, parent, used = stack[top, 0], stack[top, 1], stack[top, 2]
-            length, ways = stack[top, 3], stack[top, 4]
-            node = trie[parent, CHILD] + _bits(trie[parent, LETTERS] & ((1 << grid[cell]) - 1))
-            letters, tag, gone = trie[node, LETTERS], trie[node, TAG], order[cell] - order[first]
-            ways &= ((gone == length) + 2 * (gone == -length)) * (order[cell] >= 0)
-            used |= 1 << cell
-            length += 1
-            if (tag >= 0) & (length >= SHORTEST_WORD):
-                found[count, TRACED], found[count, FIRST] = tag | INSIDE * (ways > 0), first
-                found[count, LAST], found[count, CELLS], found[count, LENGTH] = cell, used, length
-                found[count, ALONG] = order[first] if ways & 1 else -1
-                count += 1
-            for side in range(4):
-                # Every side is written and only some are kept, since a branch is a poor guess here.
-                near = board[cell, side]
-                stack[top, 0], stack[top, 1], stack[top, 2] = near, node, used
-                stack[top, 3], stack[top, 4] = length, ways
-                top += letters >> grid[near] & ~used >> near & 1
-        begins[first + 1] = count
+def _spell(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
+    """Find the prefixes. Returns how many are words, or -1 if there is no room for them all.
+
+    Breadth first, no prefix waits for the one before it, so the processor works on several at once.
+    """
+    order, prefixes, queue = room.order, room.prefixes, room.queue
+    prefixes[0, WAYS], head, tail, count = 3, 1, 1, 0
+    for cell in range(len(grid)):
+        queue[tail] = cell
+        tail += trie[0, LETTERS] >> grid[cell] & 1
+    while head < tail:
+        if count == MAX_TRACES or tail + 4 > MAX_PREFIXES:
+            return -1
+        before, cell = queue[head] // MAX_CELLS, queue[head] % MAX_CELLS
+        parent, length = prefixes[before, NODE], prefixes[before, LENGTH]
+        first = prefixes[before, FIRST] if before else cell
+        used = prefixes[before, CELLS] | 1 << cell
+        node = trie[parent, CHILD] + _bits(trie[parent, LETTERS] & ((1 << grid[cell]) - 1))
+        letters, gone = trie[node, LETTERS], order[cell] - order[first]
+        ways = ((gone == length) + 2 * (gone == -length)) * (order[cell] >= 0)
+        prefixes[head, FIRST], prefixes[head, LAST], prefixes[head, CELLS] = first, cell, used
+        prefixes[head, LENGTH], prefixes[head, NODE] = length + 1, node
+        prefixes[head, WAYS] = prefixes[before, WAYS] & ways
+        # Each is written and only some are kept, since a branch is a poor guess here.
+        room.words[count] = head
+        count += (trie[node, TAG] >= 0) & (length + 1 >= SHORTEST_WORD)
+        for side in range(4):
+            near = board[cell, side]
+            queue[tail] = head * MAX_CELLS + near
+            tail += letters >> grid[near] & ~used >> near & 1
+        head += 1
     return count
 
 
 @inner
-def _shortest_rival(board: Ints, room: Room, limit: int) -> tuple[int, int]:
-    """The letters and cells of the shortest win within the limit, or (0, 0).
+def _trace(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
+    """Find each way to spell a word. Returns how many, or -1 if the grid is too crowded."""
+    prefixes, found, begins = room.prefixes, room.found, room.begins
+    count = _spell(trie, board, grid, room)
+    for cell in range(len(grid)):
+        begins[cell] = -1
+    for index in range(count):
+        prefix = room.words[index]
+        first, ways = prefixes[prefix, FIRST], prefixes[prefix, WAYS]
+        for field in range(NODE):
+            found[index, field] = prefixes[prefix, field]
+        found[index, TRACED] = trie[prefixes[prefix, NODE], TAG] | INSIDE * (ways > 0)
+        found[index, ALONG] = room.order[first] if ways & 1 else -1
+        found[index, NEXT], begins[first] = begins[first], index
+    return count
+
+
+@inner
+def _rival(board: Ints, room: Room, limit: int, shortest: bool) -> tuple[int, int]:
+    """The letters and cells of a win within the limit, the shortest if asked; or (0, 0).
 
     The planted path itself is no rival when it is `limit` letters long, even as a chain of words.
     """
-    _, found, begins, stack = room
+    found, begins, stack = room.found, room.begins, room.stack
     planted, best, best_cells = limit, 0, 0
     for start in range(len(board)):
-        # A frame holds the next trace to try, the last one, the cells so far, how many those are,
-        # and whether they have kept to the planted path.
-        stack[0, 0], stack[0, 1] = begins[start], begins[start + 1]
-        stack[0, 2], stack[0, 3], stack[0, 4] = 0, 0, 1
-        top = 1 if board[start, GOAL] else 0
+        # A frame holds the next trace to try, the cells so far, how many those are, and whether
+        # they have kept to the planted path.
+        stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = begins[start], 0, 0, 1
+        top = int((board[start, GOAL] != 0) & (begins[start] >= 0))
         while top:
-            index, used, before = stack[top - 1, 0], stack[top - 1, 2], stack[top - 1, 3]
-            if index == stack[top - 1, 1]:
-                top -= 1
-                continue
-            stack[top - 1, 0] += 1
+            top -= 1
+            index, used, before, own = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
+            stack[top, 0] = found[index, NEXT]
+            top += found[index, NEXT] >= 0
             if used & found[index, CELLS] or not found[index, TRACED] & ACCEPTED:
                 continue
             letters = before + found[index, LENGTH]
-            own = stack[top - 1, 4] & (found[index, ALONG] == before)
+            own &= found[index, ALONG] == before
             used |= found[index, CELLS]
             if used & board[start, GOAL]:
                 if letters <= limit and not (own and letters == planted):
                     best, best_cells, limit = letters, used, letters - 1
+                    if not shortest:
+                        return best, best_cells
             elif letters + SHORTEST_WORD <= limit:
                 for side in range(4):
                     near = board[found[index, LAST], side]
-                    stack[top, 0], stack[top, 1] = begins[near], begins[near + 1]
-                    stack[top, 2], stack[top, 3], stack[top, 4] = used, letters, own
-                    top += ~used >> near & (begins[near] < begins[near + 1])
+                    stack[top, 0], stack[top, 1] = begins[near], used
+                    stack[top, 2], stack[top, 3] = letters, own
+                    top += ~used >> near & (begins[near] >= 0)
     return best, best_cells
 
 
@@ -174,13 +206,13 @@ def _lures(board: Ints, found: Ints, count: int) -> tuple[int, int]:
 @inner
 def _fault(board: Ints, room: Room, count: int, length: int) -> int:
     """The cells of an offensive word or of a rival among the traces; 0 for a fair grid."""
-    if count == MAX_TRACES:
+    if count < 0:
         return -1
     for index in range(count):
         # No repair can remove what lies inside the planted word. A rule of its own judges that.
         if room.found[index, TRACED] & (OFFENSIVE | INSIDE) == OFFENSIVE:
             return room.found[index, CELLS]  # type: ignore[no-any-return]
-    return _shortest_rival(board, room, length)[1]
+    return _rival(board, room, length, False)[1]
 
 
 @compiled
@@ -196,17 +228,17 @@ def solve(
 ) -> None:
     """Fill in each grid's shortest rival, traces, decoys and false starts, and the traces' tags.
 
-    Where the tags do not fit, the traces are still counted.
+    Where the tags do not fit, the traces are still counted. A crowded grid has -1 of them.
     """
     listed = 0
     for index in range(len(grids)):
         _follow(paths[index], room.order)
         count = facts[index, 1] = _trace(trie, board, grids[index], room)
-        facts[index, 0] = _shortest_rival(board, room, limits[index])[0]
+        facts[index, 0] = _rival(board, room, limits[index], True)[0]
         facts[index, 2], facts[index, 3] = _lures(board, room.found, count)
         for row in range(count if listed + count <= len(tags) else 0):
             tags[listed + row] = room.found[row, TRACED]
-        listed += count
+        listed += count if count > 0 else 0
 
 
 @inner
