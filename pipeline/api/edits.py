@@ -22,7 +22,7 @@ from pipeline.schedule.seating import Seating
 from pipeline.schedule.standing import keep_sound, keep_valid, open_pins
 from pipeline.stages.scheduling import is_proved, new_seating
 from pipeline.stages.work import Work
-from pipeline.words.families import Endings
+from pipeline.words.families import WORD, Endings, among
 from pipeline.words.marks import markable, own_marks, read_marks, spelt
 from pipeline.words.tiers import UNSHOWN_TIERS, Tier, Word
 
@@ -94,7 +94,7 @@ def _remark(work: Work, word: Word, cells: Mapping[str, str] | None, reason: str
     after = forecast.work.table("words")
     changed = dict(after.join(before, ["word", "tier", "offensive"], "anti")["word", "tier"].rows())
     tier = next(map(Tier, after.filter(word=word)["tier"]), None)
-    alike = after["word"].is_in(Endings(edition.language).forms([word])["word"].implode())
+    alike = among(WORD, Endings(edition.language).forms([word])["word"])
     spared = after.filter(alike, ~after["tier"].is_in(UNSHOWN_TIERS))["word"]
     exposed = exposure_notices(forecast.work, after.filter(after["word"].is_in([word, *changed])))
     action, subject = ("mark", f"{word} {cells['tier']}") if cells else ("unmark", word)

@@ -23,7 +23,7 @@ Subject = tuple[str, ...]  # A kind and its headwords in either order: a pair, o
 Record = dict[str, Any]
 ANY_SCORE = (0, 100)
 BATCH_DAYS = 32  # Candidates that are made on demand come in one batch for each span this long.
-PARTS = 64  # A large pool is cut into this many, and a batch is one of them, in turn.
+PARTS = 96  # A large pool is cut into this many, and a batch is one of them, in turn.
 
 
 @dataclass(frozen=True)

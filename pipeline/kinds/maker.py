@@ -7,6 +7,7 @@ import polars as pl
 
 from pipeline.config.edition import EditionConfig
 from pipeline.kinds.base import Pin, Puzzle, Slot
+from pipeline.words.families import WORD, among
 from pipeline.words.tiers import Word
 
 Tables = dict[str, pl.DataFrame]
@@ -26,7 +27,7 @@ class Maker(ABC):
         wanted, listed = pl.Series(values=words, dtype=pl.String).unique(), self.words["word"]
         rows = listed.search_sorted(wanted).unique().sort()
         near = self.words[rows.filter(rows < len(listed))]
-        return near.filter(near["word"].is_in(wanted.implode()))
+        return near.filter(among(WORD, wanted))
 
     def graph(self) -> Tables:
         """The structure that the searches run on, and its statistics."""

@@ -1,7 +1,6 @@
 """Running the stages that are out of date, one thread an edition."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from pipeline.io.errors import PuzzleError
@@ -50,12 +49,6 @@ def _compute_all(works: Sequence[Work], alone: Stage[Work] | None, progress: Pro
     return [done[work.edition.code] for work in works]
 
 
-def _load_compiler() -> None:
-    from pipeline.kinds.compiled import load_compiler
-
-    load_compiler()
-
-
 def _write(work: Work, ran: Ran) -> None:
     for stage in work.stages:
         if stage.write and stage.name in ran:
@@ -86,10 +79,7 @@ def build(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) 
         refuse_lost_calendar(work.books)
         if alone:
             _refuse_unready(work, alone)
-    with ThreadPoolExecutor(1) as background:
-        if not alone and not all(work.is_fresh("filter") for work in works):
-            background.submit(_load_compiler)  # Reading words leaves the interpreter idle.
-        results = _compute_all(works, alone, progress)
+    results = _compute_all(works, alone, progress)
     if store.is_kept:
         store.finish()
         for step in (_write, _stamp):

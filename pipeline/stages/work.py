@@ -72,8 +72,8 @@ class Work:
 
     @property
     def is_large(self) -> bool:
-        """Whether it samples whole pools, which take most of a gigabyte."""
-        return len(self.pool_batches) >= PARTS
+        """Whether it samples most of each pool, which takes most of a gigabyte."""
+        return 2 * len(self.pool_batches) > PARTS
 
     @cached_property
     def cut_off(self) -> date | None:

@@ -1,5 +1,6 @@
 """The filter stage: the words that fit the language, each with a tier and an obscurity."""
 
+import re
 from collections.abc import Mapping
 
 import polars as pl
@@ -15,6 +16,7 @@ EVERYDAY_ZIPF = 5.0  # Obscurity 0: everybody knows a word this frequent.
 POINTS_PER_ZIPF = 14
 SMALLEST_SIZE = 10
 OUTSIDE = "outside the alphabet"
+PLAIN_PATTERN = re.compile(r"[\w^$|()\[\]]+")
 
 
 def obscurity(commonness: pl.Expr) -> pl.Expr:
@@ -69,10 +71,18 @@ def _judged(entries: pl.DataFrame, language: Language, marks: Mapping[Word, Mark
     return verdicts.join(playing["word", "row"], "word").drop("word")
 
 
+def _matches_any(patterns: list[str]) -> pl.Expr:
+    """The plain ones are joined, to search once. Others may clash or be too large together."""
+    plain = [pattern for pattern in patterns if PLAIN_PATTERN.fullmatch(pattern)]
+    joined = ["|".join(plain)] if plain else []
+    others = [pattern for pattern in patterns if pattern not in plain]
+    return pl.any_horizontal(map(WORD.str.contains, joined + others))
+
+
 def _hide_compounds(words: pl.DataFrame, patterns: list[str], marked: list[Word]) -> pl.DataFrame:
     if not patterns:
         return words
-    matches = words.select(pl.any_horizontal(map(WORD.str.contains, patterns))).to_series()
+    matches = words.select(_matches_any(patterns)).to_series()
     unjudged = ~among(WORD, marked) & ~pl.col("offensive") & (pl.col("tier") != Tier.BLOCKED)
     rows = words.with_row_index().filter(matches).filter(unjudged)["index"]
     return words.with_columns(

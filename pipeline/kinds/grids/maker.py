@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -118,7 +119,7 @@ class GridMaker(Maker):
         demand, plans = self.settings.designs_per_day * BATCH_DAYS, []
         for shelf in shelves:
             shelf.sort(key=lambda word: seed_of(*name, word))
-            share = -(-demand * len(shelf) // featured.height)
+            share = ceil(demand * len(shelf) / featured.height)
             for turn in range(batches.start * share, batches.stop * share):
                 word = shelf[turn % len(shelf)]
                 plans.append((word, turn // share, seed_of(*name, word, turn)))

@@ -60,7 +60,7 @@ class GridWeights(Settings):
 class GridRules(KindSettings):
     key: ClassVar[str] = "grids"
 
-    designs_per_day: int = Field(2, ge=1, le=50)
+    designs_per_day: float = Field(2, ge=1, le=50)
     slots: list[GridSlot] = Field([], max_length=20)
     weights: GridWeights = GridWeights()
 

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from pipeline.kinds.compiled import compiled, inner
 from pipeline.kinds.ladders.graph import WordGraph
-from pipeline.kinds.ladders.search import Ints, Links
+from pipeline.kinds.ladders.search import Bits, Ints, Links
 
-Letters = NDArray[np.uint32]
 Floats = NDArray[np.float64]
+FAR = 1 << 20  # The steps of a word that lies further from the end than the search has gone.
 
 # The simulated player. It knows a word less often the more obscure the word is.
 PLAYS = 8
@@ -32,35 +32,33 @@ class Features(NamedTuple):
 
 
 @inner
-def _spread(links: Links, end: int, away: Ints, queue: Ints) -> int:
-    """Fill in each word's steps to the end, and list those in reach. Returns how many they are."""
+def _spread(
+    links: Links, start: int, away: Ints, queue: Ints, head: int, tail: int
+) -> tuple[int, int]:
+    """Go on filling in steps to the end until the start has them. Returns the queue's bounds."""
     offsets, others = links
-    for word in range(len(away)):
-        away[word] = -1
-    away[end], queue[0], head, tail = 0, end, 0, 1
-    while head < tail:
+    while away[start] == FAR and head < tail:
         word = queue[head]
         head += 1
         for link in range(offsets[word], offsets[word + 1]):
-            if away[others[link]] < 0:
+            if away[others[link]] == FAR:
                 away[others[link]], queue[tail] = away[word] + 1, others[link]
                 tail += 1
-    return tail
+    return head, tail
 
 
 @inner
-def _survey(links: Links, letters: Letters, reach: Ints, wrong: Ints, looks: Floats) -> None:
+def _survey(letters: Bits, changes: Bits, end: int, wrong: Ints, looks: Floats) -> None:
     """Fill in each word's wrong letters, and how near it looks with one more step in sight."""
-    offsets, others = links
-    for word in reach:
-        wrong[word] = 0
-        for place in range(letters.shape[1]):
-            wrong[word] += letters[word, place] != letters[reach[0], place]
-    for word in reach:
-        leads_nearer = False
-        for link in range(offsets[word], offsets[word + 1]):
-            leads_nearer |= wrong[others[link]] < wrong[word]
-        looks[word] = wrong[word] - leads_nearer / 2
+    for word in range(len(wrong)):
+        wrong[word], looks[word] = 0, 0
+    for place in range(len(letters)):
+        right = letters[place, end]
+        for word in range(len(wrong)):
+            wrong[word] += letters[place, word] != right
+            looks[word] = -0.5 if changes[place, word] & right else looks[word]
+    for word in range(len(wrong)):
+        looks[word] += wrong[word]
 
 
 @inner
@@ -168,20 +166,25 @@ def _pitfalls(links: Links, words: Ints, away: Ints, wrong: Ints) -> tuple[float
 @compiled
 def _measure(
     links: Links,
-    words: tuple[Letters, Ints, Floats],
+    words: tuple[Bits, Bits, Ints, Floats],
     pairs: tuple[Ints, Ints, NDArray[np.int64]],
     room: Ints,
     looks: Floats,
     found: Features,
 ) -> None:
-    (letters, obscurity, recall), (starts, ends, seeds) = words, pairs
-    away, queue, wrong, seen = room[0], room[1], room[2], room[3]
-    cost, onward, tried, trail = room[4], room[5], room[6], room[7]
+    (letters, changes, obscurity, recall), (starts, ends, seeds) = words, pairs
+    away, queue, wrong, seen, ways = room[0], room[1], room[2], room[3], room[4]
+    cost, onward, tried, trail = room[5], room[6], room[7], room[8]
+    head = tail = 0
     for pair in range(len(starts)):
         if pair == 0 or ends[pair] != ends[pair - 1]:
-            _survey(links, letters, queue[: _spread(links, ends[pair], away, queue)], wrong, looks)
+            _survey(letters, changes, ends[pair], wrong, looks)
+            for word in range(len(away)):
+                away[word] = FAR
+            away[ends[pair]], queue[0], head, tail = 0, ends[pair], 0, 1
         start = word = starts[pair]
-        on_ways = queue[: _on_shortest_ways(links, start, away, seen, queue)]
+        head, tail = _spread(links, start, away, queue, head, tail)
+        on_ways = ways[: _on_shortest_ways(links, start, away, seen, ways)]
         found.traps[pair], found.bottlenecks[pair] = _pitfalls(links, on_ways, away, wrong)
         found.rarest[pair] = _friendliest(links, on_ways, away, obscurity, cost, onward)
         for step in range(away[start] + 1):
@@ -192,6 +195,15 @@ def _measure(
             found.effort[pair] += (
                 _play(links, start, looks, recall, tried, trail, play, dice) / PLAYS
             )
+
+
+def _as_bits(graph: WordGraph) -> tuple[Bits, Bits]:
+    """For each place and word, its letter as a bit, and those that a familiar step puts there."""
+    numbers = np.unique(graph.letters, return_inverse=True)[1].reshape(graph.letters.shape)
+    letters, (offsets, others) = np.int64(1) << numbers, graph.familiar_links
+    nodes, changes = np.repeat(np.arange(len(letters)), np.diff(offsets)), np.zeros_like(letters)
+    np.bitwise_or.at(changes, nodes, letters[others] & ~letters[nodes])
+    return letters.T.copy(), changes.T.copy()
 
 
 def features(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Features:
@@ -206,9 +218,9 @@ def features(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Featur
     )
     recall = RECALL_OF_EVERYDAY_WORD - RECALL_LOST_PER_OBSCURITY * graph.obscurity
     seeds = (graph.checksums[starts] * 31 + graph.checksums[ends]) % 2**32
-    words, pairs = (graph.letters, graph.obscurity, recall), (starts, ends, seeds)
+    words, pairs = (*_as_bits(graph), graph.obscurity, recall), (starts, ends, seeds)
     # No word is twice on a trail, so that too fits in a row.
     _measure(
-        graph.familiar_links, words, pairs, np.zeros((8, size), np.int32), np.empty(size), found
+        graph.familiar_links, words, pairs, np.zeros((9, size), np.int32), np.empty(size), found
     )
     return found

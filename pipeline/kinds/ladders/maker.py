@@ -73,7 +73,7 @@ class LadderMaker(Maker):
         pairs = pairs.with_row_index("position")
         lengths = sorted(pairs["length"].unique()) or self.lengths[:1]
         done = side_by_side(
-            lambda graph: work(graph, pairs.filter(length=graph.length).sort("end")),
+            lambda graph: work(graph, pairs.filter(length=graph.length).sort(pl.col("end").hash())),
             map(self.graph_of, lengths),
         )
         return pl.concat(done).sort("position").drop("position")

@@ -17,6 +17,8 @@ def tune() -> None:
     # Polars' allocator would keep freed memory for a while, and its address space, which
     # `ulimit -v` counts, for good.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,dirty_decay_ms:50,muzzy_decay_ms:0")
+    # Nothing here multiplies matrices, and numpy's threads for that would spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _start_worker() -> None:
