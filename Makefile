@@ -3,6 +3,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
+# Without stored bytecode, every command and test would compile the package anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: puzzles desk report preview notebooks test soak lint bench quality wordlists pins clean
 
 puzzles: .venv/.installed
