@@ -166,6 +166,10 @@ def moved(before, after):
     return {place for place in before if before[place] != after.get(place)}
 
 
+def tiers_of(desk):
+    return {row["word"]: row["tier"] for row in desk.on("words", "--json").json()}
+
+
 def config(desk):
     return config_of(Folders(desk.root), desk.lang)
 
@@ -190,6 +194,11 @@ def make_toy(root):
 def fixed_today():
     with patch.dict(os.environ, PUZZLES_TODAY=TODAY):
         yield
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    return lambda day: monkeypatch.setenv("PUZZLES_TODAY", day)
 
 
 @pytest.fixture

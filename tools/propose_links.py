@@ -3,7 +3,8 @@
 A proposal is no link until it has been read: compounds include accidents (sad, den), and
 vectors also rank look-alikes highly. Those that hold go in curated/LANG/links.csv.
 
-Run the workspace with a very high `kept_per_par` first, so that no fair pair is left as surplus.
+First run a new workspace for ten years, with a very high `kept_per_par`, so that every pair is
+sampled and no fair one is left as surplus.
 The vectors come from conda-forge's spacy-model-en_core_web_lg and spacy-model-nb_core_news_md,
 and the English antonyms from Debian's wordnet-base. spaCy itself is not needed.
 """

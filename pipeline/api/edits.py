@@ -112,7 +112,8 @@ def mark(work: Work, typed: str, tier: Tier, reason: str, only: bool, non_word: 
     if non_word and tier != Tier.BLOCKED:
         raise InputError("--non-word goes with the tier blocked.")
     cells = {"word": word, "tier": tier.value, "reason": reason}
-    return _remark(work, word, cells | {"forms": "no" * only, "slur": "no" * non_word}, reason)
+    cells |= {"forms": "no" if only else "", "slur": "no" if non_word else ""}
+    return _remark(work, word, cells, reason)
 
 
 def unmark(work: Work, typed: str, reason: str) -> Marked:

@@ -106,7 +106,7 @@ class WordFile(Words):
         )
 
     def _spelt(self, typed: str) -> str:
-        return as_word(typed, "ı" * self._list.words["word"].str.contains("ı").any())
+        return as_word(typed, "ı" if self._list.words["word"].str.contains("ı").any() else "")
 
     def words(self, pattern: str = "") -> list[Word]:
         import polars as pl

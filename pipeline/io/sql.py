@@ -1,6 +1,7 @@
 """Passing tables between polars and DuckDB."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -38,26 +39,30 @@ def put(
     """Store the table under the name, over any other."""
     rows = connection.from_arrow(Stream(table))
     columns = (
-        f'"{column}" {kind}' + " USING COMPRESSION uncompressed" * (column in uncompressed)
+        f'"{column}" {kind}' + (" USING COMPRESSION uncompressed" if column in uncompressed else "")
         for column, kind in zip(rows.columns, rows.types, strict=True)
     )
     connection.execute(f"CREATE OR REPLACE TABLE {name} ({', '.join(columns)})")
     rows.insert_into(name)
 
 
-def rows_of(table: pl.DataFrame, query: str, values: Sequence[object]) -> list[tuple[Any, ...]]:
-    """The rows of a query on the table, which it calls {}."""
+@contextmanager
+def _holding(name: str, table: pl.DataFrame) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A connection that has the table to itself. A stream could be read only once."""
     with _engine().cursor() as connection:
         connection.register("stream", Stream(table))
-        connection.execute("CREATE TEMP TABLE given AS FROM stream")
+        yield connection.execute(f"CREATE TEMP TABLE {name} AS FROM stream")
+
+
+def rows_of(table: pl.DataFrame, query: str, values: Sequence[object]) -> list[tuple[Any, ...]]:
+    """The rows of a query on the table, which it calls {}."""
+    with _holding("given", table) as connection:
         return connection.execute(query.format("given"), values).fetchall()
 
 
 def scored(script: Path, features: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
     """The features with the columns that the script computes from them."""
     numbers = features.select(pl.selectors.numeric()).with_row_index("position")
-    with _engine().cursor() as connection:
-        connection.register("stream", Stream(numbers))
-        connection.execute("CREATE TEMP TABLE features AS FROM stream")
+    with _holding("features", numbers) as connection:
         scores = fetch(connection, script.read_text("utf-8"), dict(weights))
     return features.with_columns(scores)

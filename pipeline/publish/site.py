@@ -91,7 +91,7 @@ def _refuse_foreign_files(folder: Path, ours: Written) -> None:
         and not (path.is_file() and _stamp(path.read_bytes()) in stamps)
     ]
     if foreign:
-        more = f", and {len(foreign) - 3} more" * (len(foreign) > 3)
+        more = f", and {len(foreign) - 3} more" if len(foreign) > 3 else ""
         raise InputError(
             f"The site would replace or remove files that are not as it wrote them: "
             f"{', '.join(foreign[:3])}{more}. Move them away, or name another folder."

@@ -99,11 +99,8 @@ def news(added: int, replaced: int, reworded: int) -> str:
 def event_line(event: "Event") -> str:
     what = f"{event.action} {event.subject}".strip()
     effects = news(event.added, len(event.changes), event.reworded)
-    return (
-        f"{event.on}: {what}"
-        + f" ({event.reason})" * bool(event.reason)
-        + f": {effects}" * bool(effects)
-    )
+    reason = f" ({event.reason})" if event.reason else ""
+    return ": ".join(filter(None, [str(event.on), what + reason, effects]))
 
 
 def skipped_line(skipped: "Skipped") -> str:
@@ -120,8 +117,8 @@ def puzzle_line(puzzle: "Puzzle") -> str:
         "/".join(puzzle.details.get("rows", ())),
         f"par {puzzle.par}, difficulty {puzzle.difficulty}",
         puzzle.link,
-        f"barring {' '.join(barred)}" * bool(barred),
-        f"waiving {' '.join(puzzle.waived)}" * bool(puzzle.waived),
+        f"barring {' '.join(barred)}" if barred else "",
+        f"waiving {' '.join(puzzle.waived)}" if puzzle.waived else "",
     ]
     return ", ".join(filter(None, facts))
 

@@ -127,8 +127,10 @@ class WorkspaceAudit:
         dated = {entry.puzzle.subject for _, _, entry in books.calendar.entries()} | self.published
         for kind, puzzle in audit.practice:
             faults = list(audit.proofs[kind.name].word_faults(puzzle, self.words, ["featured"]))
-            faults += ["it is vetoed"] * (puzzle.id in books.vetoes)
-            faults += ["a day has its words"] * (audit.subject(kind, puzzle) in dated)
+            if puzzle.id in books.vetoes:
+                faults.append("it is vetoed")
+            if audit.subject(kind, puzzle) in dated:
+                faults.append("a day has its words")
             yield from (f"{audit.name(kind, puzzle)}: {fault}" for fault in faults)
 
     def faults(self) -> Iterator[str]:

@@ -149,7 +149,8 @@ def read_list(path: Path, alphabet: str = "", *, capitals_are_names: bool = Fals
     )
     lines, flagged = entries["reason"].null_count(), entries["flags"].count()
     # Without an alphabet, only the list's own dotted İ or dotless ı shows that it is Turkish.
-    alphabet = alphabet or "ı" * entries["typed"].str.contains("[İı]").any()
+    if not alphabet and entries["typed"].str.contains("[İı]").any():
+        alphabet = "ı"
     entries = entries.with_columns(word=_lowered(entries["typed"], alphabet))
     is_name = (pl.col("typed") != pl.col("word")) & capitals_are_names
     entries = entries.with_columns(

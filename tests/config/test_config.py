@@ -1,5 +1,8 @@
+import re
+
 import pytest
 from conftest import config
+from slips import DAY
 
 
 @pytest.mark.parametrize(
@@ -59,3 +62,31 @@ def test_a_day_of_grids_alone(toy):
     toy.run(days=2)
     toy("verify")
     assert [(day["ladders"], len(day["grids"])) for day in toy.days()] == [([], 1)] * 2
+
+
+@pytest.mark.parametrize("pattern", ["b(?=a)", "(?<!b)a", r"(b)a\1", r"ab\Z"])
+def test_a_pattern_that_only_python_could_run_is_refused_with_its_line(toy, pattern):
+    re.compile(pattern)
+    toy.edit("configs/no.yaml", "endings", f"hidden_patterns: ['{pattern}']\nendings")
+    assert "no.yaml, line 5: hidden_patterns[0]" in toy.run(code=2).err
+
+
+def test_a_pattern_that_only_polars_can_run_is_taken(desk):
+    word = desk.day("2027-01-10")["ladders"][0]["start"]
+    desk.edit(
+        "configs/no.yaml", "endings", rf"hidden_patterns: ['^{word[:2]}\p{{L}}$']" "\nendings"
+    )
+    assert desk.on("explain", word, "--json").json()["tier"] == "hidden"
+
+
+@pytest.mark.parametrize(
+    ("form", "message"),
+    [("? {}\n: 1", "a key must be a plain name"), ("seed: {}", "over the limit")],
+)
+def test_nested_yaml_aliases_are_refused(toy, form, message):
+    nests = [f"&a{n + 1} [{', '.join([f'*a{n}'] * 9)}]" for n in range(9)]
+    nested = f"[&a0 [x], {', '.join(nests)}]"
+    (toy.root / DAY).write_text(form.format(nested))
+    said = toy.run(code=2).err
+    assert "day.yaml" in said
+    assert message in said

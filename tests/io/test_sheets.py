@@ -24,11 +24,6 @@ LOCALE_SETTING = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <prop oor:name="ooSetupSystemLocale"><value>{}</value></prop></item></oor:items>"""
 
 
-def write(desk, name, content):
-    desk.curated.mkdir(parents=True, exist_ok=True)
-    (desk.curated / name).write_text(content, "utf-8")
-
-
 def dates_of(word_file, *typed):
     path = word_file("\n".join(["date", *typed]), "pins.csv")
     sheet = Sheet(path, ("date",), 1, Draft())
@@ -36,7 +31,7 @@ def dates_of(word_file, *typed):
 
 
 def test_comma_rows_that_were_saved_as_one_cell_each(toy):
-    write(toy, "words.csv", '"word,tier,reason";;\n"slask,accepted,rare";;\n')
+    toy.write("curated/no/words.csv", '"word,tier,reason";;\n"slask,accepted,rare";;\n')
     toy.on("mark", "maske", "hidden", "--reason", "one, two; three")
     marks = {word: (mark.tier, mark.reason) for word, mark in read_marks(config(toy)).items()}
     assert marks == {"slask": ("accepted", "rare"), "maske": ("hidden", "one, two; three")}
@@ -69,7 +64,7 @@ def test_an_ambiguous_date_is_refused_unless_its_column_shows_the_order(word_fil
     ],
 )  # fmt: skip
 def test_all_of_a_files_errors_come_at_once(toy, name, header, good, bad):
-    write(toy, name, "\n".join([header, bad[0], good, *bad[1:]]))
+    toy.write(f"curated/no/{name}", "\n".join([header, bad[0], good, *bad[1:]]))
     said = toy.run(code=2).err
     assert [line for line in range(1, 6) if f"{name}, line {line}:" in said] == [2, 4, 5]
 
@@ -106,7 +101,7 @@ def test_sheets_survive_libreoffice(toy, tmp_path, locale):
         mark = {"word": "bå" + "l" * number, "tier": "hidden", "reason": text, "forms": "no"}
         own_marks(edition).put(mark, lambda row: False)
     edition.draft.save()
-    write(toy, "unguarded.csv", "17. mai,May 17,007\n")
+    toy.write("curated/no/unguarded.csv", "17. mai,May 17,007\n")
 
     def decisions():
         edition = config(toy)

@@ -9,6 +9,7 @@ from functools import partial
 
 import pytest
 from forked import fork
+from slips import runs_and_is_proved
 
 from pipeline.api.call import locked
 from pipeline.config.folders import Folders
@@ -120,3 +121,29 @@ def test_a_second_run_is_told_so(desk):
         process = desk.spawn("run")
         assert "Another run" in process.communicate()[1]
     assert process.returncode == 1
+
+
+ENDLESS_SEARCH = """
+import os, threading
+import pipeline.stages.tables as tables
+def endless(work):
+    os.write(2, b"searching\\n")
+    threading.Event().wait()
+tables.ingest = endless
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_ctrl_c_does_not_wait_for_the_stage_to_end(desk):
+    before = desk.files()
+    (desk.root / "output/stamps.json").unlink()
+    with desk.spawn("run", prelude=ENDLESS_SEARCH) as process:
+        try:
+            assert "searching\n" in process.stderr
+            process.send_signal(signal.SIGINT)
+            said = process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+    assert (process.returncode, said.strip()) == (130, "Stopped. Run it again before you publish.")
+    assert desk.files() == before
+    runs_and_is_proved(desk)

@@ -52,7 +52,8 @@ class Ends(Wish):
         return end_uses(headwords)
 
     def cells(self) -> dict[str, str]:
-        return {"start": self.start, "end": self.end, "bar_shortcuts": "yes" * self.bars_shortcuts}
+        bars = "yes" if self.bars_shortcuts else ""
+        return {"start": self.start, "end": self.end, "bar_shortcuts": bars}
 
     def is_met_by(self, puzzle: Puzzle) -> bool:
         has_bars = isinstance(puzzle, Ladder) and bool(puzzle.barred)

@@ -5,7 +5,7 @@ import os
 import sys
 
 from pipeline.api import PuzzleError
-from pipeline.ui.cli import building, choosing, editing, redoing, reviewing, solving  # noqa: F401
+from pipeline.ui.cli import building, choosing, editing, pages, redoing, reviewing, solving  # noqa: F401
 from pipeline.ui.cli.app import app, note
 from pipeline.ui.cli.processes import tune
 

@@ -108,7 +108,7 @@ def run(
         for each in runs:
             print_run(each)
         cut_offs = " or ".join(sorted({str(each.through) for each in runs if each.through}))
-        where = api.shown(workspace.packs) + f", through {cut_offs}" * bool(cut_offs)
+        where = api.shown(workspace.packs) + (f", through {cut_offs}" if cut_offs else "")
         print(NOTHING_WRITTEN if dry_run else f"The packs are in {where}.\n{NEXT}")
     warn(notice for each in runs for notice in each.warnings)
 
@@ -164,7 +164,7 @@ def verify(
             own = result.in_workspace
             basis = "the workspace's words and calendar" if own else "the words that they carry"
             proved = f"{counted(result.puzzles, 'puzzle')} on {counted(result.days, 'day')}"
-            undated = f", and {result.practice:,} for practice" * bool(result.practice)
+            undated = f", and {result.practice:,} for practice" if result.practice else ""
             print(f"{result.edition}: {proved} proved{undated}, against {basis}.")
     if faults := [fault for result in results for fault in result.faults]:
         print("\n".join(faults[:SHOWN_FAULTS]))

@@ -94,9 +94,11 @@ def theme(
         *days, words=words, title=title, waive=waive or (), reason=reason, dry_run=dry_run
     )
     lines = [*pinned_lines(edit), *(f"Not used: {w} {why}." for w, why in edit.unused.items())]
-    lines += ["`--waive RULE` sets a rule of taste aside."] * bool(edit.unused)
-    lines += [f"Not needed: {', '.join(edit.spare)}."] * bool(edit.spare)
-    lines += [f"`puzzles untheme {days[0]} {days[1]} --lang {lang}` takes it back."]
+    if edit.unused:
+        lines.append("`--waive RULE` sets a rule of taste aside.")
+    if edit.spare:
+        lines.append(f"Not needed: {', '.join(edit.spare)}.")
+    lines.append(f"`puzzles untheme {days[0]} {days[1]} --lang {lang}` takes it back.")
     show(edit, lines, as_json)
 
 

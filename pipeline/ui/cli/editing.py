@@ -194,7 +194,7 @@ def import_past(
 ) -> None:
     """Record puzzles published before: columns date, start and end, or date and word."""
     edit = edition_of(context, lang).import_(file, reason=reason, dry_run=dry_run)
-    known = f" {edit.known:,} were on record already." * bool(edit.known)
+    known = f" {edit.known:,} were on record already." if edit.known else ""
     show(edit, [f"Imported {counted(edit.added, 'puzzle')}.{known}"], as_json)
 
 
@@ -203,7 +203,9 @@ def _show_signed(signed: "api.Signed", as_json: bool) -> None:
         print_json(plain(signed))
         return
     days = f"{counted(len(signed.days), 'day')}, {signed.days[0]} to {signed.days[-1]}"
-    print(f"{signed.action.capitalize()}d {days}.", *[NOTHING_WRITTEN] * signed.dry_run, sep="\n")
+    print(f"{signed.action.capitalize()}d {days}.")
+    if signed.dry_run:
+        print(NOTHING_WRITTEN)
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """The commands that change the calendar at once, rather than on the next run."""
 
+from datetime import date
 from typing import Annotated
 
 import typer
@@ -26,6 +27,22 @@ from pipeline.ui.cli.progress import progress
 from pipeline.ui.wording import counted
 
 
+def _show_run(result: "api.Run", lines: list[str], as_json: bool) -> None:
+    if as_json:
+        print_json(plain(result))
+    else:
+        print_run(result)
+        for line in [*lines, NOTHING_WRITTEN] if result.dry_run else lines:
+            print(line)
+    warn(result.warnings)
+
+
+def _revision_line(result: "api.Run", day: date) -> str:
+    if revision := result.revisions.get(day):
+        return f"{day} {'would be' if result.dry_run else 'is now'} revision {revision}."
+    return f"{day} agrees with today's marks, vetoes and pins, so it stays as it is."
+
+
 @app.command()
 def reissue(
     context: typer.Context,
@@ -41,25 +58,8 @@ def reissue(
         result = edition_of(context, lang).reissue(
             *days, reason=reason, dry_run=dry_run, progress=told
         )
-    if as_json:
-        print_json(plain(result))
-    else:
-        print_run(result)
-        for when in days:
-            if revision := result.revisions.get(when):
-                print(f"{when} {'would be' if dry_run else 'is now'} revision {revision}.")
-            else:
-                print(f"{when} agrees with today's marks, vetoes and pins, so it stays as it is.")
-    warn(result.warnings)
-
-
-def _show_run(result: "api.Run", line: str, as_json: bool) -> None:
-    if as_json:
-        print_json(plain(result))
-    else:
-        print_run(result)
-        print(NOTHING_WRITTEN if result.dry_run else line)
-    warn(result.warnings)
+    lines = [_revision_line(result, when) for when in days]
+    _show_run(result, lines, as_json)
 
 
 @app.command()
@@ -77,7 +77,7 @@ def redeal(
         result = edition_of(context, lang).redeal(
             api.parse_date(first), date_if(last), reason=reason, dry_run=dry_run, progress=told
         )
-    _show_run(result, NEXT, as_json)
+    _show_run(result, [] if dry_run else [NEXT], as_json)
 
 
 @app.command()
@@ -94,7 +94,8 @@ def practice(
         result = edition_of(context, lang).practice(
             count, reason=reason, dry_run=dry_run, progress=told
         )
-    _show_run(result, f"The practice set has {counted(result.practice, 'puzzle')}.", as_json)
+    size = counted(result.practice, "puzzle")
+    _show_run(result, [f"The practice set {'would have' if dry_run else 'has'} {size}."], as_json)
 
 
 def _going(result: "api.Restart") -> str:

@@ -30,7 +30,7 @@ class Addresses:
         return self.page(code, f"{day:%Y-%m}")
 
     def day(self, code: str, day: date, slot: str = "") -> str:
-        return f"{self.week(code, day)}#{day}" + f"-{slot}" * bool(slot)
+        return f"{self.week(code, day)}#{day}" + (f"-{slot}" if slot else "")
 
     def search(self, code: str) -> str:
         return self.page(code, "words")
