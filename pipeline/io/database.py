@@ -1,4 +1,4 @@
-"""Opening the tables for reading."""
+"""Opening the tables."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,24 +12,26 @@ if TYPE_CHECKING:
 _IDLE: "SimpleQueue[DuckDBPyConnection]" = SimpleQueue()
 
 
-def _attach(engine: "DuckDBPyConnection", database: Path) -> "DuckDBPyConnection":
+def attach(
+    engine: "DuckDBPyConnection", database: Path, option: str = "READ_ONLY"
+) -> "DuckDBPyConnection":
     # Connecting by path would share any older connection's view of a file that was swapped out.
     quoted = str(database).replace("'", "''")
-    return engine.execute(f"ATTACH '{quoted}' AS puzzles (READ_ONLY); USE puzzles")
+    return engine.execute(f"ATTACH '{quoted}' AS puzzles ({option}); USE puzzles")
 
 
 def open_read_only(database: Path) -> "DuckDBPyConnection":
     """A connection to the file as it is now."""
     import duckdb
 
-    return _attach(duckdb.connect(), database)
+    return attach(duckdb.connect(), database)
 
 
 @contextmanager
 def reading(database: Path) -> Iterator["DuckDBPyConnection"]:
     """The same, for a while. The engine is kept, as starting one takes longer than a query."""
     try:
-        engine = _attach(_IDLE.get_nowait(), database)
+        engine = attach(_IDLE.get_nowait(), database)
     except Empty:
         engine = open_read_only(database)
     yield engine

@@ -10,7 +10,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from pipeline.config.folders import Folders
-from pipeline.io.database import reading
+from pipeline.io.database import attach, reading
 from pipeline.io.files import touch_stamp, write_whole
 
 if TYPE_CHECKING:
@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 
 FORMAT = 3
 UNCOMPRESSED = ("word", "lemma")  # Compressing them would be half the work of storing the words.
-MEMORY = "64MB"  # DuckDB would otherwise keep every table that passes through it.
+WRITER = {
+    "threads": "1",
+    "memory_limit": "64MB",  # DuckDB would otherwise keep every table that passes through it.
+    "disabled_compression_methods": "bitpacking,alp,alprd",  # They take long and save little.
+}
 
 
 class Store:
@@ -54,6 +58,20 @@ class Store:
         except (OSError, ValueError, LookupError, TypeError):
             return {}
 
+    def _open_copy(self) -> "DuckDBPyConnection":
+        import duckdb
+
+        shutil.rmtree(self.copy.parent, ignore_errors=True)
+        self.copy.parent.mkdir(parents=True)
+        if self.trusted and self.folders.database.exists():
+            shutil.copyfile(self.folders.database, self.copy)
+        spill = str(self.copy.with_suffix(".spill"))
+        engine = self.opened.enter_context(
+            duckdb.connect(config={**WRITER, "temp_directory": spill})
+        )
+        # A copy that is left unfinished is thrown away, so it needs no log to recover from.
+        return attach(engine, self.copy, "RECOVERY_MODE no_wal_writes")
+
     @contextmanager
     def _cursor(self) -> "Iterator[DuckDBPyConnection]":
         import duckdb
@@ -61,14 +79,8 @@ class Store:
         try:
             with self.lock:
                 if self.connection is None:
-                    shutil.rmtree(self.copy.parent, ignore_errors=True)
-                    self.copy.parent.mkdir(parents=True)
-                    if self.trusted and self.folders.database.exists():
-                        shutil.copyfile(self.folders.database, self.copy)
-                    self.connection = self.opened.enter_context(
-                        duckdb.connect(self.copy, config={"memory_limit": MEMORY, "threads": 1})
-                    )
-                cursor = self.connection.cursor()
+                    self.connection = self._open_copy()
+                cursor = self.connection.cursor().execute("USE puzzles")
             with cursor:
                 yield cursor
         except (duckdb.OperationalError, duckdb.FatalException) as error:  # Such as a full disk.

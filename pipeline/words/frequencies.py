@@ -5,6 +5,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
@@ -21,7 +22,7 @@ def _wordfreq_table(file: str) -> pl.DataFrame:
     from wordfreq import read_cBpack
 
     bands = read_cBpack(file)  # Band i holds the words at -i centibels.
-    zipfs = [(900 - band) / 100 for band, words in enumerate(bands) for _ in words]
+    zipfs = np.repeat((900 - np.arange(len(bands))) / 100, list(map(len, bands)))
     return pl.DataFrame({"word": list(chain.from_iterable(bands)), "zipf": zipfs})
 
 
