@@ -58,6 +58,12 @@ def new_room() -> Room:
 
 
 @inner
+def _index(number: int) -> int:
+    """The number, now known not to be negative, so that indexing with it needs no test for that."""
+    return number & 0xFFFFFFFF
+
+
+@inner
 def _bits(mask: int) -> int:
     mask -= (mask >> 1) & 0x5555555555555555
     mask = (mask & 0x3333333333333333) + ((mask >> 2) & 0x3333333333333333)
@@ -116,22 +122,22 @@ def _spell(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
     while head < tail:
         if count == MAX_TRACES or tail + 4 > MAX_PREFIXES:
             return -1
-        before, cell = queue[head] // MAX_CELLS, queue[head] % MAX_CELLS
-        parent, length = prefixes[before, NODE], prefixes[before, LENGTH]
-        first = prefixes[before, FIRST] if before else cell
+        before, cell = _index(queue[head]) // MAX_CELLS, queue[head] % MAX_CELLS
+        parent, length = _index(prefixes[before, NODE]), prefixes[before, LENGTH]
+        first = _index(prefixes[before, FIRST]) if before else cell
         used = prefixes[before, CELLS] | 1 << cell
-        node = trie[parent, CHILD] + _bits(trie[parent, LETTERS] & ((1 << grid[cell]) - 1))
+        node = _index(trie[parent, CHILD]) + _bits(trie[parent, LETTERS] & ((1 << grid[cell]) - 1))
         letters, gone = trie[node, LETTERS], order[cell] - order[first]
         ways = ((gone == length) + 2 * (gone == -length)) * (order[cell] >= 0)
         prefixes[head, FIRST], prefixes[head, LAST], prefixes[head, CELLS] = first, cell, used
         prefixes[head, LENGTH], prefixes[head, NODE] = length + 1, node
         prefixes[head, WAYS] = prefixes[before, WAYS] & ways
         # Each is written and only some are kept, since a branch is a poor guess here.
-        room.words[count] = head
+        room.words[_index(count)] = head
         count += (trie[node, TAG] >= 0) & (length + 1 >= SHORTEST_WORD)
         for side in range(4):
-            near = board[cell, side]
-            queue[tail] = head * MAX_CELLS + near
+            near = _index(board[cell, side])
+            queue[_index(tail)] = head * MAX_CELLS + near
             tail += letters >> grid[near] & ~used >> near & 1
         head += 1
     return count
@@ -169,8 +175,13 @@ def _rival(board: Ints, room: Room, limit: int, shortest: bool) -> tuple[int, in
         stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = begins[start], 0, 0, 1
         top = int((board[start, GOAL] != 0) & (begins[start] >= 0))
         while top:
-            top -= 1
-            index, used, before, own = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
+            top = _index(top - 1)
+            index, used, before, own = (
+                _index(stack[top, 0]),
+                stack[top, 1],
+                stack[top, 2],
+                stack[top, 3],
+            )
             stack[top, 0] = found[index, NEXT]
             top += found[index, NEXT] >= 0
             if used & found[index, CELLS] or not found[index, TRACED] & ACCEPTED:
@@ -185,7 +196,7 @@ def _rival(board: Ints, room: Room, limit: int, shortest: bool) -> tuple[int, in
                         return best, best_cells
             elif letters + SHORTEST_WORD <= limit:
                 for side in range(4):
-                    near = board[found[index, LAST], side]
+                    near = _index(board[_index(found[index, LAST]), side])
                     stack[top, 0], stack[top, 1] = begins[near], used
                     stack[top, 2], stack[top, 3] = letters, own
                     top += ~used >> near & (begins[near] >= 0)

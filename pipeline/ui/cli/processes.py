@@ -11,7 +11,7 @@ from concurrent.futures import Executor
 def tune() -> None:
     # A run makes millions of small objects that all stay alive, and its threads often trade the
     # interpreter lock for a moment. The defaults for both cost seconds.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     sys.setswitchinterval(0.0005)
     atexit.register(gc.freeze)  # Or the exit would search them all for cycles.
     # Polars' allocator would keep freed memory for a while, and its address space, which
