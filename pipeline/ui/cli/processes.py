@@ -1,11 +1,14 @@
 """How the command's processes are set up."""
 
 import atexit
+import ctypes
 import gc
 import os
 import signal
 import sys
 from concurrent.futures import Executor
+
+M_ARENA_MAX = -8
 
 
 def tune() -> None:
@@ -14,9 +17,11 @@ def tune() -> None:
     gc.set_threshold(1_000_000)
     sys.setswitchinterval(0.0005)
     atexit.register(gc.freeze)  # Or the exit would search them all for cycles.
-    # Polars' allocator would keep freed memory for a while, and its address space, which
-    # `ulimit -v` counts, for good.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,dirty_decay_ms:50,muzzy_decay_ms:0")
+    # Polars' allocator would keep freed memory for long, and its address space, which `ulimit -v`
+    # counts, for good. The C library's would keep a heap for each thread.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,dirty_decay_ms:1000,muzzy_decay_ms:0")
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_ARENA_MAX, 1)
     # Nothing here multiplies matrices, and numpy's threads for that would spin while they wait.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
