@@ -8,7 +8,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterable
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import IO, cast
 from uuid import uuid4
@@ -17,7 +17,6 @@ from pipeline.io.errors import InputError
 
 MIB = 2**20
 MAX_BYTES = 64 * MIB
-CHUNK = 2**16
 PARTIAL = ".*.partial"
 
 
@@ -69,12 +68,8 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
 def file_stamp(path: Path) -> str:
     """A hash that differs whenever the file does."""
     try:
-        with path.open("rb", buffering=0) as file:
-            # Not `file_digest`, whose buffer takes longer to make than a pack takes to hash.
-            stamp = sha256()
-            while chunk := file.read(CHUNK):
-                stamp.update(chunk)
-            return stamp.hexdigest()
+        with path.open("rb") as file:
+            return file_digest(file, sha256).hexdigest()
     except OSError:
         return "unreadable"
 

@@ -60,6 +60,8 @@ def test_hiding_a_word_changes_only_the_puzzles_that_show_it(desk):
     assert f"Released 2027-01-02 ladder-2 shows {word}" in desk("status").out
     desk("verify")
 
+    said = desk.on("reissue", "2027-01-02", "--dry-run").out
+    assert "would be revision 2.\nThis was a dry run" in said
     desk.on("reissue", "2027-01-02", "--reason", "a complaint")
     assert desk.day("2027-01-02")["revision"] == 2
     assert word not in json.dumps(desk.day("2027-01-02")["ladders"], ensure_ascii=False).split('"')

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from conftest import config, outside, puzzles
 
-from pipeline.kinds.ladders import plain, search
+from pipeline.kinds.ladders import features, plain, search
 from pipeline.kinds.ladders.graph import WordGraph
 from pipeline.kinds.ladders.maker import LadderMaker
 from pipeline.words.tiers import Tier
@@ -74,6 +74,21 @@ def test_the_compiled_search_agrees_with_networkx(toy, seed):
     # A score must not depend on what else was sampled.
     scores = ["start", "end", "difficulty", "obscurity"]
     assert set(maker.score(solved[::7])[scores].rows()) < set(scored[scores].rows())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_word_looks_half_a_letter_nearer_if_a_familiar_step_puts_one_right(seed):
+    luck = random.Random(seed)
+    graph = WordGraph.of(word_table(random_tiers(luck)), 4)
+    words, familiar = graph.words["word"].to_list(), reference(graph.familiar_words)
+    found, looks = np.empty(len(words), np.int32), np.empty(len(words))
+    for end in luck.sample(sorted(familiar), 5):
+        features._survey(*features._as_bits(graph), words.index(end), found, looks)
+        wrong = {word: plain.differing_letters(word, end) for word in words}
+        assert found.tolist() == list(wrong.values())
+        for word in familiar:
+            leads_nearer = any(wrong[other] < wrong[word] for other in familiar[word])
+            assert looks[words.index(word)] == wrong[word] - leads_nearer / 2
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -126,6 +126,14 @@ def test_help_loads_no_heavy_library(toy):
     assert toy.spawn("--help", prelude=check).communicate()[0].endswith("[]\n")
 
 
+def test_cached_searches_load_without_the_compiler(toy, built_toy):
+    check = (
+        "import atexit, sys; atexit.register(lambda: print('numba.cpython.heapq' in sys.modules))"
+    )
+    said = toy.spawn("run", "--days", 20, prelude=check).communicate()[0]
+    assert (said.splitlines()[-1], toy.files()) == ("False", built_toy.files())
+
+
 def test_searches_compile_where_no_cache_can_be_written(toy):
     no_folder = "from numba.core import caching; caching.CacheImpl._locator_classes.clear()"
     use = "from pipeline.kinds.compiled import compiled; print(compiled(lambda: 3)())"

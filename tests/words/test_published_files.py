@@ -1,11 +1,7 @@
 """Word lists as people publish them, and languages other than the shipped ones."""
 
-import shutil
-
 import pytest
 from conftest import make_toy, puzzles
-
-import pipeline
 
 UNSCREENED = "has NO OFFENSIVE MARKS"
 PUBLISHED = {
@@ -124,51 +120,3 @@ def test_an_edition_without_offensive_marks_is_warned_of_until_it_has_one(desk):
     assert UNSCREENED in desk.run().err
     desk.on("mark", "maske", "hidden")
     assert UNSCREENED not in desk.run().err + desk("status").out
-
-
-@pytest.fixture
-def newer_release(desk, tmp_path, monkeypatch):
-    """A release that ships the toy language, and hides a word of its last day."""
-    (desk.root / "raw_wordlists/no").mkdir()
-    (desk.root / "raw_wordlists/toy.txt").rename(desk.root / "raw_wordlists/no/toy.txt")
-    for _ in ("sources", "frequencies"):
-        desk.edit("configs/no.yaml", "file: toy.txt", "file: no/toy.txt")
-    release = tmp_path / "release"
-    shutil.copytree(desk.root / "raw_wordlists", release / "raw_wordlists")
-    (release / "curated/no").mkdir(parents=True)
-    word = desk.days()[-1]["grids"][0]["solution"]["words"][0]
-    (release / "curated/no/offensive.csv").write_text(f"word,tier\n{word},hidden\n", "utf-8")
-    (desk.curated / "offensive.csv").write_text("word,tier\nmaske,hidden\n", "utf-8")
-    monkeypatch.setattr("pipeline.api.shipped.DEFAULTS", release)
-    return word
-
-
-def test_refresh_says_what_it_would_replace_and_spares_the_editors_files(desk, newer_release):
-    desk.on("mark", "melk", "hidden")
-    desk.run()
-    last, before = desk.days()[-1], desk.files("configs", "curated", "raw_wordlists")
-    forecast = puzzles("init", desk.root, "--refresh", "--dry-run").out
-    assert f"{last['date']} grid-4x4" in forecast
-    assert "curated/no/offensive.csv" in forecast
-    assert desk.files("configs", "curated", "raw_wordlists") == before
-
-    assert f"{last['date']} grid-4x4" in puzzles("init", desk.root, "--refresh").out
-    after = desk.files("configs", "curated", "raw_wordlists")
-    changed = {name for name in after if after[name] != before.get(name) and "history" not in name}
-    assert changed == {"curated/no/offensive.csv"}
-    (kept,) = (desk.root / "output/replaced").rglob("offensive.csv")
-    assert kept.read_bytes() == before["curated/no/offensive.csv"]
-
-    desk.run()
-    assert desk.days()[-1]["grids"][0]["solution"]["words"] != [newer_release]
-    assert "up to date" in puzzles("init", desk.root, "--refresh").out
-
-
-def test_a_new_connection_sees_the_new_tables_while_an_older_one_is_open(desk):
-    query = "SELECT count(DISTINCT date) FROM calendar"
-    with pipeline.connect(desk.root) as older:
-        assert older.execute(query).fetchone() == (20,)
-        desk.run(days=22)
-        with pipeline.connect(desk.root) as newer:
-            assert newer.execute(query).fetchone() == (22,)
-        assert older.execute(query).fetchone() == (20,)

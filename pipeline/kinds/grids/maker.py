@@ -141,7 +141,6 @@ class GridMaker(Maker):
         listed = _listed(speller.words, np.repeat(np.arange(designs.height), traces.clip(0)), tags)
         return (
             designs.with_columns(
-                *self._word_facts(designs["word"]),
                 grid=np.arange(designs.height),
                 length=lengths,
                 par=np.where(rival > 0, rival, lengths),
@@ -157,7 +156,8 @@ class GridMaker(Maker):
         )
 
     def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
-        return _by_size(candidates, self._solve_size)
+        facts = self._word_facts(candidates["word"])
+        return _by_size(candidates.with_columns(facts), self._solve_size)
 
     def _steer(self, size: str, designs: pl.DataFrame) -> pl.DataFrame:
         speller, (height, width) = self.speller, parse_size(size)
