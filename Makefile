@@ -18,8 +18,9 @@ desk report preview: .venv/.installed
 notebooks: .venv/.notebooks
 	$(BIN)/jupyter lab notebooks $(ARGS)
 
+# Three workers keep two cores busy, since the browser tests mostly wait.
 test: .venv/.dev node_modules/.installed
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 soak: .venv/.dev
 	PUZZLES_SEQUENCES=$${PUZZLES_SEQUENCES:-1000} $(BIN)/pytest tests/test_state_machine.py \
