@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from datetime import date
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -56,6 +57,7 @@ def practice_files(
     return files | {PRACTICE: compact_json(packed)}
 
 
+@cache
 def schema_files() -> dict[str, bytes]:
     return {
         f"schema/{name}.schema.json": compact_json({"$schema": JSON_SCHEMA} | m.model_json_schema())

@@ -69,13 +69,13 @@ def changes_of(seating: Seating) -> Iterator[Change]:
 
 
 def _words_differ(old: Day, new: Day) -> bool:
-    was = {entry.puzzle.id: entry.puzzle.traceable for entry in old.entries.values()}
-    now = (entry.puzzle for entry in new.entries.values())
+    was = {entry.puzzle.id: entry.puzzle for entry in old.entries.values()}
+    pairs = ((was.get(e.puzzle.id, e.puzzle), e.puzzle) for e in new.entries.values())
     lexicons = old.terms.lexicons.items()
     return (
         old.title != new.title
         or any(new.terms.lexicons.get(n, name) != name for n, name in lexicons)
-        or any(was.get(puzzle.id, puzzle.traceable) != puzzle.traceable for puzzle in now)
+        or any(before != now and before.traceable != now.traceable for before, now in pairs)
     )
 
 

@@ -38,7 +38,8 @@ def _verdict(seating: Seating, stored: Stored, candidate: Record, broken: list[R
     binding = (rule for rule in broken if not (rule.is_taste and stored.is_met))
     if rule := next((rule for rule in binding if rule.name not in stored.entry.waived), None):
         return f"{rule.complaint.format_map(candidate)} (rule {rule.name})"
-    return seating.puzzle(stored.slot, candidate)
+    puzzle, old = seating.puzzle(stored.slot, candidate), stored.entry.puzzle
+    return old if puzzle == old else puzzle  # The old one has worked out its id already.
 
 
 def rechecked(seating: Seating, stored: Mapping[Key, Stored]) -> Iterator[tuple[Key, Verdict]]:

@@ -1,7 +1,9 @@
 """Running the stages that are out of date, one thread an edition."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import partial
+from threading import Lock
 
 from pipeline.io.errors import PuzzleError
 from pipeline.io.threads import side_by_side
@@ -11,6 +13,9 @@ from pipeline.stages.work import Work
 
 Progress = Callable[[str, str], None]  # Told the edition and the stage, as each stage starts.
 Ran = dict[str, dict[str, int]]  # For each stage that ran, the rows of each table that it made.
+
+# The stages that write are plain Python. Two at once would only fight over the interpreter.
+_PLAIN_PYTHON = Lock()
 
 
 def _refuse_unready(work: Work, alone: Stage[Work]) -> None:
@@ -28,7 +33,8 @@ def _compute(work: Work, alone: Stage[Work] | None, progress: Progress) -> Ran:
     for stage in [alone] if alone else work.stages:
         if alone or not work.is_fresh(stage.name):
             progress(work.edition.code, stage.name)
-            tables = work.run(stage)
+            with _PLAIN_PYTHON if stage.write else nullcontext():
+                tables = work.run(stage)
             work.store.write(work.edition.code, tables)
             work.release_before(stage)
             if work.is_large:  # Storing takes room too, so the next stage waits for it.

@@ -27,6 +27,7 @@ from pipeline.schedule.standing import seat_standing
 from pipeline.schedule.supply import RanDry, Table
 from pipeline.stages.inputs import kinds
 from pipeline.stages.span import Span, more_batches, span_of, start_of
+from pipeline.stages.stamps import code_stamp
 from pipeline.stages.work import Work
 
 Drawn = TypeVar("Drawn")
@@ -36,28 +37,40 @@ CALENDAR_COLUMNS = (
 )
 
 
+def _dealt(work: Work) -> str:
+    """The stored puzzles, and the settings that they answer to."""
+    files = calendar_path(work.edition), practice_path(work.edition)
+    return digest(work.edition.rules, kinds("sample", work), *map(file_stamp, files))
+
+
 def _proof(work: Work) -> str:
     """What it takes for the last run's proof of the open days to hold still."""
-    files = calendar_path(work.edition), practice_path(work.edition)
-    return digest(
-        work.stamp("filter"), work.edition.rules, kinds("sample", work), *map(file_stamp, files)
-    )
+    return digest(work.stamp("filter"), _dealt(work))
+
+
+def _settlement(work: Work) -> str:
+    """What it takes for the last run's puzzles to have no clash still.
+
+    A veto makes none. Nor do new words, except that they can give a pin another solution.
+    """
+    pins, imported = (work.edition.curated / name for name in (PINS, IMPORTED))
+    words = work.stamp("filter") if work.books.pins else code_stamp()
+    return digest(words, _dealt(work), work.edition.draft.stamps([pins, imported]))
+
+
+def _holds(work: Work, name: str, stamp: str) -> bool:
+    """Whether what the last run found of its open days is still true, and of all those now open."""
+    found, after = work.state.get(name, ("", ""))
+    return bool(found == stamp and after <= str(work.books.released))
 
 
 def is_proved(work: Work) -> bool:
     """Whether the unreleased days are known to be valid under today's words and settings."""
-    proof, proved_after = work.state.get("proved", ("", ""))
-    return bool(proof == _proof(work) and proved_after <= str(work.books.released))
-
-
-def _settlement(work: Work) -> str:
-    """What it takes for the last run's puzzles to have no clash still. A veto makes none."""
-    files = (work.edition.curated / name for name in (PINS, IMPORTED))
-    return digest(_proof(work), work.edition.draft.stamps(files))
+    return _holds(work, "proved", _proof(work))
 
 
 def new_seating(work: Work, reissued: Collection[date] = ()) -> Seating:
-    is_settled = not reissued and is_proved(work) and work.state.get("settled") == _settlement(work)
+    is_settled = not reissued and _holds(work, "settled", _settlement(work))
     return Seating(work.books, work.maker, reissued, is_settled)
 
 
@@ -169,6 +182,6 @@ def save(work: Work) -> None:
     remove_leftovers(edition, calendar)
     record_releases(work.books, calendar)
     work.state["proved"] = _proof(work), str(work.books.released)
-    work.state["settled"] = _settlement(work)
+    work.state["settled"] = _settlement(work), str(work.books.released)
     work.state["calendar"] = file_stamp(calendar_path(edition))
     work.state["decisions"] = work.decisions_stamp()

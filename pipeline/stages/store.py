@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import polars as pl
     from duckdb import DuckDBPyConnection
 
-FORMAT = 3
+FORMAT = 4
 UNCOMPRESSED = ("word", "lemma")  # Compressing them would be half the work of storing the words.
 WRITER = {
     "threads": "1",

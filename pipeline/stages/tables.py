@@ -11,7 +11,7 @@ from pipeline.kinds.rules import On, passes, rejections, rules_of
 from pipeline.schedule.supply import is_linked, on_offer
 from pipeline.stages.work import Work
 from pipeline.words.ingest import read_sources
-from pipeline.words.lists import read_list
+from pipeline.words.lists import read_list, tally
 from pipeline.words.marks import read_marks
 from pipeline.words.notes import word_notes
 from pipeline.words.table import only_showing, word_table
@@ -24,14 +24,13 @@ def ingest(work: Work) -> Tables:
 
 
 def words(work: Work) -> Tables:
-    language, entries = work.edition.language, work.table("entries")
-    marks = read_marks(work.edition)
-    notes = word_notes(language, marks, entries, work.table("sources"), work.table("skipped_lines"))
-    tables = word_table(entries, work.table("unlisted"), language, marks)
+    language, marks = work.edition.language, read_marks(work.edition)
+    table, misfits = word_table(work.table("entries"), work.table("unlisted"), language, marks)
     if language.only_words:
         listed = read_list(work.edition.raw(language.only_words), language.alphabet)
-        tables["words"] = only_showing(tables["words"], listed.words["word"])
-    return tables | {"word_notes": notes}
+        table = only_showing(table, listed.words["word"])
+    notes = word_notes(language, marks, misfits, work.table("sources"), work.table("skipped_lines"))
+    return {"words": table, "skipped_words": tally(misfits), "word_notes": notes}
 
 
 def _each_kind(work: Work, make: Callable[[str, Maker], Tables]) -> Tables:

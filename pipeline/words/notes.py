@@ -7,7 +7,7 @@ import polars as pl
 from pipeline.config.language import Language
 from pipeline.words.lists import UNUSABLE, tally
 from pipeline.words.marks import Mark
-from pipeline.words.table import OUTSIDE, is_foreign
+from pipeline.words.table import OUTSIDE
 from pipeline.words.tiers import Word
 
 LARGE_PERCENT = 20
@@ -30,11 +30,11 @@ def _source_notes(
 def word_notes(
     language: Language,
     marks: Mapping[Word, Mark],
-    entries: pl.DataFrame,
+    misfits: pl.DataFrame,
     sources: pl.DataFrame,
     skipped: pl.DataFrame,
 ) -> pl.DataFrame:
-    foreign = entries.filter(is_foreign(language)).with_columns(reason=pl.lit(OUTSIDE))
+    foreign = misfits.filter(reason=OUTSIDE)
     notes = [
         note
         for source, lines, flagged in sources.rows()

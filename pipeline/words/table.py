@@ -8,7 +8,6 @@ import polars as pl
 from pipeline.config.language import Language
 from pipeline.words.families import LEMMA, WORD, Endings, Families, among
 from pipeline.words.judge import TOO_RARE, Judge
-from pipeline.words.lists import tally
 from pipeline.words.marks import Mark
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
@@ -24,14 +23,10 @@ def obscurity(commonness: pl.Expr) -> pl.Expr:
     return ((EVERYDAY_ZIPF - commonness) * POINTS_PER_ZIPF).round().clip(0, 100).cast(pl.Int16)
 
 
-def is_foreign(language: Language) -> pl.Expr:
-    return WORD.str.contains(f"[^{language.alphabet}]")
-
-
 def _misfit(language: Language) -> pl.Expr:
     length = WORD.str.len_chars()
     return pl.coalesce(
-        pl.when(is_foreign(language)).then(pl.lit(OUTSIDE)),
+        pl.when(WORD.str.contains(f"[^{language.alphabet}]")).then(pl.lit(OUTSIDE)),
         pl.when(length < language.min_length).then(pl.lit("too short")),
         pl.when(length > language.max_length).then(pl.lit("too long")),
     )
@@ -103,8 +98,8 @@ def only_showing(words: pl.DataFrame, listed: pl.Series) -> pl.DataFrame:
 
 def word_table(
     entries: pl.DataFrame, unlisted: pl.DataFrame, language: Language, marks: Mapping[Word, Mark]
-) -> dict[str, pl.DataFrame]:
-    """The tables `words` and `skipped_words`."""
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The table `words`, and the entries that do not fit the language, each with its `reason`."""
     entries = _with_marked(entries, unlisted, marks).with_row_index("row")
     # Words that do not fit are judged too: "er" is too short to play, but not to be a lemma's form.
     judged = _judged(entries, language, marks)
@@ -131,4 +126,4 @@ def word_table(
         )
     )
     words = _hide_compounds(words, language.hidden_patterns, list(marks))
-    return {"words": words, "skipped_words": tally(entries.drop_nulls("reason"))}
+    return words, entries.drop_nulls("reason")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import ceil
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import polars as pl
@@ -116,9 +117,10 @@ class GridMaker(Maker):
             featured.group_by("length").agg("word").sort("length")["word"].to_list()
         )
         name = self.edition.rules.seed, self.edition.code, slot.name
+        shuffle = seed_of(*name) | 1
         demand, plans = self.settings.designs_per_day * BATCH_DAYS, []
         for shelf in shelves:
-            shelf.sort(key=lambda word: seed_of(*name, word))
+            shelf.sort(key=lambda word: crc32(word.encode()) * shuffle % 2**32)
             share = ceil(demand * len(shelf) / featured.height)
             for turn in range(batches.start * share, batches.stop * share):
                 word = shelf[turn % len(shelf)]

@@ -1,6 +1,5 @@
 """A finished grid."""
 
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -68,7 +67,7 @@ class Grid(Puzzle):
     rows: tuple[str, ...]
     word: Word
     cells: tuple[Cell, ...]
-    words: tuple[Word, ...]
+    listed: str  # The words that can be traced. Most of a run needs only their text.
     difficulty: int
     obscurity: int
 
@@ -79,7 +78,7 @@ class Grid(Puzzle):
             tuple(record["rows"].split("/")),
             record["word"],
             cells_of(record["path"]),
-            tuple(map(sys.intern, record["words"].split())),  # Grids have most words in common.
+            record["words"],
             record["difficulty"],
             record["obscurity"],
         )
@@ -91,7 +90,7 @@ class Grid(Puzzle):
             "path": path_text(self.cells),
             "difficulty": self.difficulty,
             "obscurity": self.obscurity,
-            "words": " ".join(self.words),
+            "words": self.listed,
         }
 
     def packed(self, slot: str, lexicons: Mapping[int, Lexicon]) -> Record:
@@ -101,7 +100,7 @@ class Grid(Puzzle):
             "rows": list(self.rows),
             "par": self.par,
             "solution": {"words": [self.word], "cells": [list(cell) for cell in self.cells]},
-            "words": list(self.words),
+            "words": self.listed.split(),
             "difficulty": self.difficulty,
             "obscurity": self.obscurity,
         }
@@ -110,7 +109,12 @@ class Grid(Puzzle):
         return Picture(self.rows, self.cells, is_path=True)
 
     def facts(self) -> Record:
-        return {"word": self.word, "size": self.size, "rows": self.rows, "traceable": self.words}
+        return {
+            "word": self.word,
+            "size": self.size,
+            "rows": self.rows,
+            "traceable": self.traceable,
+        }
 
     def slot_like(self, name: str) -> Slot:
         return Slot(name, self.kind, size=self.size)
@@ -133,7 +137,7 @@ class Grid(Puzzle):
 
     @property
     def traceable(self) -> tuple[Word, ...]:
-        return self.words
+        return tuple(self.listed.split())
 
     def shows(self, words: Sequence[Word], waived: Sequence[str] = ()) -> set[Word]:
         path = self.cells if "inside-word" in waived else ()
