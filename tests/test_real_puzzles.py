@@ -107,8 +107,9 @@ def test_ten_years_fill_and_stay_as_hard(real_root, tmp_path, lang):
 @pytest.mark.parametrize("lang", ["en", "nb"])
 def test_other_sizes_fill_a_year(tmp_path, lang):
     puzzles("init", tmp_path)
+    # Half of all 3x3 designs are unfair, so these are too few, and the run must make more.
     (tmp_path / "configs/day.yaml").write_text(
-        "grids: {slots: [{size: 3x3}, {size: 5x6}, {size: 8x8}]}"
+        "grids: {designs_per_day: 1.2, slots: [{size: 3x3}, {size: 5x6}, {size: 8x8}]}"
     )
     desk = Desk(tmp_path, lang)
     desk.on("run")

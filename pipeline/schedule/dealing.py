@@ -23,8 +23,8 @@ from pipeline.schedule.supply import (
 
 
 class EmptySlot(RanDry):
-    def __init__(self, text: str, has_more_parts: bool, day: date) -> None:
-        super().__init__(text, has_more_parts)
+    def __init__(self, text: str, supply: Supply, day: date) -> None:
+        super().__init__(text, supply)
         self.day = day
 
 
@@ -96,7 +96,7 @@ def deal(
             if not taken:
                 where = f"{slot.name} on {day} in {seating.edition.code}"
                 text = f"Cannot fill {where}: {supply.shortage(table)}"
-                raise EmptySlot(text, supply.has_more_parts, day)
+                raise EmptySlot(text, supply, day)
             seating.seat((day, slot.name), Entry(taken))
         for slot, supply in supplies.items():
             if entry := seating.seated.get((day, slot.name)):

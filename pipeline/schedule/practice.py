@@ -83,7 +83,7 @@ def stocked(
                 f"Cannot fill {name} of the {seating.edition.code} practice set: "
                 f"{supplies[name].shortage(table)} Or ask for fewer: `puzzles practice "
                 f"--lang {seating.edition.code} --count {len(exercises)}`.",
-                supplies[name].has_more_parts,
+                supplies[name],
             )
         supplies[name].note(taken)
         exercises.append(Exercise(name, taken))

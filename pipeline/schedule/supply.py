@@ -28,9 +28,9 @@ MAX_DEBT = 2  # So that a change of settings is not followed by a long run of on
 
 
 class RanDry(PuzzleError):
-    def __init__(self, text: str, has_more_parts: bool) -> None:
+    def __init__(self, text: str, supply: "Supply") -> None:
         super().__init__(text)
-        self.has_more_parts = has_more_parts
+        self.supply = supply
 
 
 def flavour_of(puzzle: Puzzle) -> int:
@@ -101,8 +101,9 @@ class Supply:
     ) -> None:
         """It holds the plain candidates. Those whose ids are in `last` are offered last."""
         self.edition, self.slot = edition, slot
-        self.has_more_parts = (scored["weight"] > 1).any()
         fit = fitting(edition, slot, scored).filter(linked=False)
+        self.has_more_parts = (scored["weight"] > 1).any()
+        self.grows = KINDS[slot.kind].grows and not fit.is_empty()
         self.name = edition.rules.seed, edition.code, slot.name
         self.candidates = fit.sort(pl.col("id").is_in(list(last)), luck_of(*self.name), "id")
         by_flavour = self.candidates.with_row_index("turn").group_by("length")

@@ -96,7 +96,8 @@ def _drawn(work: Work, span: Span, draw: Callable[[Table, range], Drawn]) -> Dra
     try:
         return draw(work.table, span.batches)
     except RanDry as dry:
-        if not (count := more_batches(work.books, span, dry.has_more_parts)):
+        count = more_batches(work.books, span, dry.supply.has_more_parts, dry.supply.grows)
+        if not count:
             raise
     wider = replace(work, request=replace(work.request, fewest_batches=count))
     batches = range(span.batches.stop - count, span.batches.stop)

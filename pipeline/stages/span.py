@@ -77,7 +77,11 @@ def span_of(books: Books, request: Request) -> Span | None:
     return Span(first, last, range(min(low, stop - request.fewest_batches), stop))
 
 
-def more_batches(books: Books, span: Span, has_more_parts: bool) -> int | None:
-    """How many to try when a slot runs dry: one for all the coming days, then the whole pool."""
+def more_batches(books: Books, span: Span, has_more_parts: bool, grows: bool) -> int | None:
+    """How many to try when a slot runs dry: one for all the coming days, and then more.
+
+    More is the whole of a pool that comes in parts, or twice as many of a kind that grows.
+    """
     coming = span.batches.stop - _batch(max(books.today, span.first))
-    return next((n for n in (coming, PARTS * has_more_parts) if n > len(span.batches)), None)
+    more = PARTS if has_more_parts else 2 * max(coming, FEWEST_BATCHES) if grows else 0
+    return next((count for count in (coming, more) if count > len(span.batches)), None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from math import ceil
+from math import ceil, sqrt
 from pathlib import Path
 from zlib import crc32
 
@@ -119,9 +119,11 @@ class GridMaker(Maker):
         name = self.edition.rules.seed, self.edition.code, slot.name
         shuffle = seed_of(*name) | 1
         demand, plans = self.settings.designs_per_day * BATCH_DAYS, []
-        for shelf in shelves:
+        # Between equal shares, which would overwork the few longest words, and equal turns.
+        weights = [sqrt(len(shelf)) for shelf in shelves]
+        for shelf, weight in zip(shelves, weights, strict=True):
             shelf.sort(key=lambda word: crc32(word.encode()) * shuffle % 2**32)
-            share = ceil(demand * len(shelf) / featured.height)
+            share = ceil(demand * weight / sum(weights))
             for turn in range(batches.start * share, batches.stop * share):
                 word = shelf[turn % len(shelf)]
                 plans.append((word, turn // share, seed_of(*name, word, turn)))
