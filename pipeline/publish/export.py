@@ -14,7 +14,7 @@ from pipeline.config.edition import EditionConfig
 from pipeline.config.folders import CLIENT, Folders
 from pipeline.io.files import write_whole
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Record
+from pipeline.kinds.base import Part, Record
 from pipeline.publish.credits import credits_of, licence_of
 from pipeline.publish.published import exported_days, exported_lexicons, exported_practice
 from pipeline.publish.schema import FORMAT, PRACTICE, schemas
@@ -58,11 +58,12 @@ def practice_files(
 
 
 @cache
+def _schema_bytes(model: type[Part]) -> bytes:
+    return compact_json({"$schema": JSON_SCHEMA} | model.model_json_schema())
+
+
 def schema_files() -> dict[str, bytes]:
-    return {
-        f"schema/{name}.schema.json": compact_json({"$schema": JSON_SCHEMA} | m.model_json_schema())
-        for name, m in schemas().items()
-    }
+    return {f"schema/{name}.schema.json": _schema_bytes(model) for name, model in schemas().items()}
 
 
 def _index(
