@@ -18,7 +18,8 @@ MARKUP = "=<img src=x onerror=alert(1)>"
 
 @pytest.fixture(scope="module")
 def browser():
-    path = tool("chromium", "chromium-browser", "google-chrome")
+    # The shell opens a page for a third of the work, since it builds no window around it.
+    path = tool("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
