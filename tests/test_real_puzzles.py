@@ -107,11 +107,19 @@ def test_ten_years_fill_and_stay_as_hard(real_root, tmp_path, lang):
 @pytest.mark.parametrize("lang", ["en", "nb"])
 def test_other_sizes_fill_a_year(tmp_path, lang):
     puzzles("init", tmp_path)
-    # Half of all 3x3 designs are unfair, so these are too few, and the run must make more.
     (tmp_path / "configs/day.yaml").write_text(
-        "grids: {designs_per_day: 1.2, slots: [{size: 3x3}, {size: 5x6}, {size: 8x8}]}"
+        "grids: {slots: [{size: 3x3}, {size: 5x6}, {size: 8x8}]}"
     )
     desk = Desk(tmp_path, lang)
     desk.on("run")
     assert "1,095 puzzles" in desk("verify").out
     assert [grid["size"] for grid in desk.days()[-1]["grids"]] == ["3x3", "5x6", "8x8"]
+
+
+def test_a_slot_with_too_few_fair_designs_gets_more(tmp_path):
+    puzzles("init", tmp_path)
+    (tmp_path / "configs/day.yaml").write_text("grids: {designs_per_day: 1, slots: [{size: 3x3}]}")
+    desk = Desk(tmp_path, "en")
+    desk.on("run", "--days", 128)
+    ((fair,),) = desk.rows("SELECT count(*) FROM grids WHERE rejection IS NULL")
+    assert fair < len(desk.ids()) == 128

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from conftest import Desk, jan, moved
 
-from pipeline import InputError, PinRefused
+from pipeline import InputError, PinRefused, Workspace
 
 
 @pytest.mark.parametrize("slot", ["ladder-2", "grid-4x4"])
@@ -131,9 +131,10 @@ def test_a_theme_that_cannot_serve_a_day_changes_nothing(desk):
 
 
 @pytest.fixture(scope="module")
-def chosen(real_root, tmp_path_factory):
-    """A real year with a barred ladder and a grid that holds a hidden word."""
-    desk = Desk(real_root, "en").copy(tmp_path_factory.mktemp("chosen") / "desk")
+def chosen(tmp_path_factory):
+    """A real month with a barred ladder and a grid that holds a hidden word."""
+    desk = Desk(Workspace.init(tmp_path_factory.mktemp("chosen") / "desk").root, "en")
+    desk.edition.run(days=30)
     desk.edition.pin(
         jan(20), ladder=("head", "tail"), level=3, bar_shortcuts=True, waive=["difficulty"]
     )
