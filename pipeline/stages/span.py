@@ -80,8 +80,12 @@ def span_of(books: Books, request: Request) -> Span | None:
 def more_batches(books: Books, span: Span, has_more_parts: bool, grows: bool) -> int | None:
     """How many to try when a slot runs dry: one for all the coming days, and then more.
 
-    More is the whole of a pool that comes in parts, or twice as many of a kind that grows.
+    More is a quarter and then the whole of a pool that comes in parts, or twice as many of a kind
+    that grows.
     """
-    coming = span.batches.stop - _batch(max(books.today, span.first))
-    more = PARTS if has_more_parts else 2 * max(coming, FEWEST_BATCHES) if grows else 0
-    return next((count for count in (coming, more) if count > len(span.batches)), None)
+    counts = [coming := span.batches.stop - _batch(max(books.today, span.first))]
+    if has_more_parts:
+        counts += PARTS // 4, PARTS
+    elif grows:
+        counts.append(2 * max(coming, FEWEST_BATCHES))
+    return next((count for count in counts if count > len(span.batches)), None)

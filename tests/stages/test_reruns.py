@@ -1,12 +1,14 @@
 """A rerun keeps what tables it can, and samples few batches. Neither may show in what it writes."""
 
 import shutil
-from datetime import date
+from datetime import date, timedelta
+from types import SimpleNamespace
 
 import pytest
 from conftest import make_toy
 
 from pipeline.kinds.ladders import maker
+from pipeline.stages.span import Span, more_batches
 
 DAYS = 200
 DAY = "2027-03-09"
@@ -71,3 +73,16 @@ def test_a_slot_that_runs_dry_on_the_few_batches_gets_more(long_toy, tmp_path):
     desk.run(days=DAYS)
     sizes = [day["grids"][0]["size"] for day in desk.days()]
     assert sizes == ["4x4"] * 3 + ["5x5"] * (DAYS - 3)
+
+
+@pytest.mark.parametrize(
+    ("has_more_parts", "grows", "counts"),
+    [(True, False, [4, 10, 24, 96]), (False, True, [4, 10, 20]), (False, False, [4, 10])],
+)
+def test_the_batches_widen_in_steps_and_then_stop(has_more_parts, grows, counts):
+    first = date.fromordinal(32 * 23_000)
+    books, tried = SimpleNamespace(today=first), [4]
+    while tried[-1] and len(tried) < 9:
+        span = Span(first, first + timedelta(319), range(23_010 - tried[-1], 23_010))
+        tried.append(more_batches(books, span, has_more_parts, grows))
+    assert tried == [*counts, None]
