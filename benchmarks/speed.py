@@ -163,9 +163,14 @@ def commands(scratch: Path) -> Iterator[tuple[str, Cost]]:
         yield command.split()[0], puzzles(root, *command.split(), *language)
 
 
+def stolen_seconds() -> float:
+    """How long the host has kept this virtual machine's cores waiting, since it started."""
+    return int(Path("/proc/stat").read_text("ascii").split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
 def beside_peer(peer_python: str, scratch: Path) -> float:
     """Show each command's median time against the peer's. Returns that of a year."""
-    seconds = defaultdict(list)
+    seconds, started, stolen = defaultdict(list), perf_counter(), stolen_seconds()
     for turn in range(ROUNDS):
         seconds["peer"].append(float(subprocess.check_output([peer_python, "-c", PEER])))
         for name, cost in commands(scratch / str(turn)):
@@ -174,6 +179,9 @@ def beside_peer(peer_python: str, scratch: Path) -> float:
     for name, times in seconds.items():
         figures = f"{median(times):.2f} s ({min(times):.1f} to {max(times):.1f})"
         show(name, figures, median(times) / peer, high=TARGETS.get(name, 1e9))
+    # It slows our two busy cores more than the peer's one, so it skews the ratios.
+    figures = f"{stolen_seconds() - stolen:.0f} s in {perf_counter() - started:.0f} s"
+    print(f"{'stolen by the host':<30}{figures}")
     return median(seconds["a year"])
 
 
