@@ -1,0 +1,3 @@
+extends: en
+name: Weekend
+first_number: 301
