@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from pipeline.io.errors import Stale as Stale
     from pipeline.io.files import shown as shown
     from pipeline.io.files import write_whole as write_whole
+    from pipeline.io.text import printable as printable
+    from pipeline.io.text import require_utf_8 as require_utf_8
     from pipeline.kinds.base import Picture as Picture
     from pipeline.publish.site import Site as Site
     from pipeline.stages.definitions import STAGES as STAGES
@@ -41,6 +43,7 @@ _HOMES = {
     "io.dates": "parse_date",
     "io.errors": "InputError Objection PinRefused PuzzleError Stale",
     "io.files": "shown write_whole",
+    "io.text": "printable require_utf_8",
     "kinds.base": "Picture",
     "publish.site": "Site",
     "stages.definitions": "STAGES",

@@ -4,9 +4,9 @@ from datetime import date
 
 from pipeline.api.results import Signed
 from pipeline.calendar.approvals import Approval, fingerprint, read_approvals, save_approvals
-from pipeline.calendar.decisions import one_line
 from pipeline.calendar.history import Event, record_event
 from pipeline.io.errors import InputError
+from pipeline.io.text import label
 from pipeline.stages.work import Work
 
 
@@ -22,7 +22,7 @@ def _signed(work: Work, days: list[date], new: list[Approval], reason: str) -> S
 
 
 def approve(work: Work, first: date, last: date | None, by: str, reason: str) -> Signed:
-    if not (name := one_line(by, "name")):
+    if not (name := label(by, "name")):
         raise InputError("An approval needs the name of who gives it.")
     days, scheduled = work.books.stretch(first, last), work.books.calendar.days
     new = [Approval(day, name, work.clock, fingerprint(scheduled[day])) for day in days]

@@ -9,9 +9,10 @@ from pipeline.api.edits import conclude, foresee, pinned, unpin
 from pipeline.api.found import remember
 from pipeline.api.results import Edit, Found, Puzzle, Themed
 from pipeline.calendar.days import Entry, Place
-from pipeline.calendar.decisions import one_line, remove_pins
+from pipeline.calendar.decisions import remove_pins
 from pipeline.io.dates import dates
 from pipeline.io.errors import InputError, suggest
+from pipeline.io.text import label
 from pipeline.kinds import KINDS, base
 from pipeline.kinds.base import Pin, Slot
 from pipeline.kinds.rules import On, rules_of
@@ -163,7 +164,7 @@ def theme(
     reason: str,
 ) -> Themed:
     days, (words, unusable) = _stretch(*span), _usable(work, typed)
-    if not (title := one_line(title, "title")):
+    if not (title := label(title, "title")):
         raise InputError("A theme needs a title.")
     _check_waivers(work, waived)
     _refuse_released(work, days)

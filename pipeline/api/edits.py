@@ -1,5 +1,6 @@
 """An editor's decisions. Each changes a draft of the sheets, foresees the next run, and saves."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -12,7 +13,7 @@ from pipeline.api.results import Edit, Imported, Marked, Notice, Puzzle
 from pipeline.calendar.days import Entry
 from pipeline.calendar.decisions import parse_id, put_pin, remove_pins, retitle, veto_sheet
 from pipeline.calendar.history import Change, Event, record_event
-from pipeline.calendar.imported import add_past, read_past
+from pipeline.calendar.imported import add_past, read_archive
 from pipeline.io.errors import InputError, PinRefused
 from pipeline.io.files import shown
 from pipeline.kinds.base import Pin
@@ -188,11 +189,18 @@ def unpin(
 def import_past(work: Work, path: Path, reason: str) -> Imported:
     if not path.is_file():
         raise InputError(f"There is no file {shown(path)}.")
-    given, known = read_past(work.edition, path), {(p.day, p.subject) for p in work.books.imported}
+    given, unused = read_archive(work.edition, path)
+    known = {(past.day, past.subject) for past in work.books.imported}
     if not given:
         raise InputError(f"{shown(path)} has no rows below its header.")
     if new := [past for past in given if (past.day, past.subject) not in known]:
         add_past(work.edition, new)
     forecast = foresee(work)
     facts = conclude(forecast, "import", path.name, reason, import_notices(forecast.work, given))
-    return Imported(added=len(new), known=len(given) - len(new), **facts)
+    return Imported(
+        added=len(new),
+        known=len(given) - len(new),
+        kinds=Counter(past.kind for past in given),
+        unused_columns=tuple(unused),
+        **facts,
+    )

@@ -151,6 +151,8 @@ class Themed(Edit):
 class Imported(Edit):
     added: int
     known: int  # Those that were on record already.
+    kinds: Mapping[str, int]  # How many of the file's puzzles were taken as each kind.
+    unused_columns: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,12 +10,11 @@ from pipeline.config.edition import EditionConfig
 from pipeline.io.dates import parse_date
 from pipeline.io.errors import InputError, one_of
 from pipeline.io.sheets import Row, Sheet
+from pipeline.io.text import label
 from pipeline.kinds import KINDS, kind_of_slot
 from pipeline.kinds.base import Pin
 
 PINS, VETOES, IMPORTED = "pins.csv", "vetoes.csv", "imported.csv"
-MAX_THEME = 200
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def decision_files(edition: EditionConfig) -> list[Path]:
@@ -41,13 +40,6 @@ def parse_id(typed: str) -> str:
     return found
 
 
-def one_line(text: str, what: str) -> str:
-    """The text without line breaks or control characters, which a terminal would obey."""
-    if len(line := " ".join(CONTROL.sub(" ", text).split())) > MAX_THEME:
-        raise InputError(f"The {what} is over the limit of {MAX_THEME} characters.")
-    return line
-
-
 def parse_waivers(typed: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(" ".join(typed).lower().replace(",", " ").split())))
 
@@ -62,7 +54,7 @@ def parse_pin(
     if not wish or not slot:
         raise InputError(f"A pin takes {one_of(kind.wish.needs for kind in KINDS.values())}.")
     waived = parse_waivers([row["waive"]])
-    theme, title = one_line(row["theme"], "theme"), one_line(row["title"], "title")
+    theme, title = label(row["theme"], "theme"), label(row["title"], "title")
     return Pin(parse_date(row["date"]), slot, wish, theme, waived, title, place)
 
 

@@ -7,7 +7,7 @@ from pipeline.calendar.days import Calendar
 from pipeline.calendar.lines import Reader, calendar_lines
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
-from pipeline.io.files import at, read_text, remove_others, shown, write_whole
+from pipeline.io.files import at, read_own_text, remove_others, shown, write_whole
 from pipeline.io.journal import MERGE_MARKERS
 from pipeline.words.lexicon import LEXICON_FILES, Lexicon
 
@@ -56,7 +56,7 @@ def _take_from(edition: EditionConfig, commit: str, *names: str) -> str:
 
 def _load_lexicon(edition: EditionConfig, path: Path) -> Lexicon:
     try:
-        lexicon = Lexicon(**json.loads(read_text(path)))
+        lexicon = Lexicon(**json.loads(read_own_text(path)))
     except (InputError, ValueError, TypeError):
         lexicon = None
     if lexicon is None or lexicon.name != path.stem:
@@ -83,7 +83,7 @@ def load_calendar(edition: EditionConfig) -> Calendar:
     path, reader = calendar_path(edition), Reader(edition.code)
     if not path.exists():
         return reader.calendar
-    lines, number = read_text(path).removesuffix("\n").split("\n"), 0
+    lines, number = read_own_text(path).removesuffix("\n").split("\n"), 0
     _refuse_conflicts(edition, lines)
     try:
         for number, line in enumerate(lines, 1):  # noqa: B007  The error names it.

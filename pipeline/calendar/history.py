@@ -9,6 +9,7 @@ from pipeline.calendar.days import Entry
 from pipeline.config.edition import EditionConfig
 from pipeline.io.files import write_whole
 from pipeline.io.journal import journal_text, read_journal
+from pipeline.io.text import one_line
 
 CUT_OFF = "cut-off"  # The action whose subject is the last day exported, or nothing for all.
 
@@ -52,6 +53,11 @@ class Event:
     reworded: int = 0  # Days whose lexicons or grid word lists changed.
     changes: tuple[Change, ...] = ()
 
+    def __post_init__(self) -> None:
+        # Earlier releases stored reasons as they were typed, control characters and all.
+        for name in ("subject", "reason"):
+            object.__setattr__(self, name, one_line(getattr(self, name)))
+
 
 def history_path(edition: EditionConfig) -> Path:
     return edition.curated / "history.jsonl"
@@ -60,7 +66,7 @@ def history_path(edition: EditionConfig) -> Path:
 def _change(record: dict[str, Any]) -> Change:
     after = record["after"] and Mention(**record["after"])
     when, before = date.fromisoformat(record["date"]), Mention(**record["before"])
-    return Change(when, record["slot"], before, after, record["why"])
+    return Change(when, record["slot"], before, after, one_line(record["why"]))
 
 
 def _event(record: dict[str, Any]) -> Event:

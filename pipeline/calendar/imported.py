@@ -5,14 +5,17 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.calendar.decisions import IMPORTED, one_line
+from pipeline.calendar.decisions import IMPORTED
 from pipeline.config.edition import EditionConfig
 from pipeline.io.dates import parse_date
 from pipeline.io.errors import InputError, one_of
 from pipeline.io.sheets import Row, Sheet
+from pipeline.io.text import label
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Subject, Use, subject_of
 from pipeline.words.tiers import Word, as_word
+
+SYNONYMS = {"from": "start", "to": "end", "fra": "start", "til": "end"}
 
 
 class Past(NamedTuple):
@@ -30,13 +33,13 @@ class Past(NamedTuple):
 
 def _sheet(edition: EditionConfig, path: Path) -> Sheet:
     columns = (name for kind in KINDS.values() for name in kind.wish.named_by)
-    return Sheet(path, ("date", *columns), 1, edition.draft)
+    return Sheet(path, ("date", *columns), 1, edition.draft, SYNONYMS)
 
 
 def _parse(edition: EditionConfig, row: Row) -> list[Past]:
     named = {
         name: tuple(
-            as_word(one_line(row[column], "word"), edition.language.alphabet)
+            as_word(label(row[column], "word"), edition.language.alphabet)
             for column in kind.wish.named_by
         )
         for name, kind in KINDS.items()
@@ -48,10 +51,28 @@ def _parse(edition: EditionConfig, row: Row) -> list[Past]:
     return [Past(parse_date(row["date"]), kind, words) for kind, words in given.items()]
 
 
-def read_past(edition: EditionConfig, path: Path | None = None) -> list[Past]:
-    """The puzzles in the file, or else those on record, each once and in date order."""
-    rows = _sheet(edition, path or edition.curated / IMPORTED).parsed(lambda r: _parse(edition, r))
+def _once_each(rows: Iterable[list[Past]]) -> list[Past]:
     return sorted({(past.day, past.subject): past for row in rows for past in row}.values())
+
+
+def read_past(edition: EditionConfig) -> list[Past]:
+    """The imported puzzles on record, each once and in date order."""
+    sheet = _sheet(edition, edition.curated / IMPORTED)
+    return _once_each(sheet.parsed(lambda row: _parse(edition, row)))
+
+
+def read_archive(edition: EditionConfig, path: Path) -> tuple[list[Past], list[str]]:
+    """The puzzles in an older game's file, and the headings of the columns that were not used."""
+
+    def parse(row: Row) -> list[Past]:
+        puzzles = _parse(edition, row)
+        for word in (word for past in puzzles for word in past.words if not word.isalpha()):
+            raise InputError(f'"{word}" is not a word. Write only its letters.')
+        return puzzles
+
+    sheet = _sheet(edition, path)
+    unused = [name for name in sheet.header if name and name not in sheet.columns]
+    return _once_each(sheet.parsed(parse)), unused
 
 
 def add_past(edition: EditionConfig, new: Iterable[Past]) -> None:

@@ -25,7 +25,8 @@ def delimiter_of(lines: Sequence[str], choices: str) -> str | None:
 
     def leading_word(cells: list[str]) -> bool:
         texts = (text for cell in cells if (text := cell.strip(PADDING)))
-        return next((text for text in texts if not NUMBER.fullmatch(text)), "").isalpha()
+        entry = next((text for text in texts if not NUMBER.fullmatch(text)), "")
+        return entry.replace(" ", "", 1).isalpha()  # A phrase of two words counts too.
 
     merits = {}
     for delimiter in choices:

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterable
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 from uuid import uuid4
 
 from pipeline.io.errors import InputError
@@ -18,6 +18,7 @@ from pipeline.io.errors import InputError
 MIB = 2**20
 MAX_BYTES = 64 * MIB
 PARTIAL = ".*.partial"
+ENCODINGS = ("utf-8", "windows-1252", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
 
 
 def shown(path: Path) -> str:
@@ -30,7 +31,7 @@ def at(path: Path, line: int) -> str:
     return f"{shown(path)}, line {line}"
 
 
-def _unpacked(path: Path, raw: io.BufferedReader) -> IO[bytes]:
+def _unpacked(path: Path, raw: "io.BufferedReader[Any]") -> IO[bytes]:
     magic = raw.peek(6)
     if magic.startswith(b"PK\x03\x04"):
         archive = zipfile.ZipFile(raw)
@@ -48,21 +49,51 @@ def _unpacked(path: Path, raw: io.BufferedReader) -> IO[bytes]:
     return bz2.open(raw) if magic.startswith(b"BZh") else raw
 
 
-def read_text(path: Path, limit: int = MAX_BYTES) -> str:
-    """The file's text, unpacked and decoded, with every line ending as a line feed."""
-    from charset_normalizer import from_bytes
+def read_bytes(path: Path) -> bytes:
+    """The bytes of a file that this program wrote, or of one that it ships."""
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {shown(path)}: {error.strerror}.") from error
+
+
+def _with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_own_text(path: Path) -> str:
+    """The text of a file that this program wrote, which is UTF-8 whatever it looks like."""
+    data = read_bytes(path)
+    try:
+        return _with_line_feeds(data.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{at(path, line)}: this is not UTF-8. Restore it from git.") from error
+
+
+def read_text(path: Path, limit: int = MAX_BYTES, content: bytes | None = None) -> str:
+    """The text of a file that a person saved, unpacked, and with every line ending a line feed.
+
+    Given `content`, it reads that in place of what is on the disk.
+    """
+    from bs4 import UnicodeDammit
 
     try:
-        with path.open("rb") as raw:
+        with path.open("rb") if content is None else io.BufferedReader(io.BytesIO(content)) as raw:
             data = _unpacked(path, raw).read(limit + 1)
     except (OSError, EOFError, RuntimeError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as e:
         raise InputError(f"Cannot read {shown(path)}: {getattr(e, 'strerror', None) or e}.") from e
     if len(data) > limit:
         raise InputError(f"{shown(path)} is over the limit of {limit // MIB} MiB unpacked.")
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    if decoded.original_encoding not in ENCODINGS or decoded.unicode_markup is None:
         raise InputError(f"{shown(path)} is not UTF-8, UTF-16 or Latin-1 text. Save it as UTF-8.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return _with_line_feeds(decoded.unicode_markup)
+
+
+def affix_file(dictionary: Path) -> Path:
+    """The .aff file that goes with a Hunspell .dic, packed or not."""
+    return dictionary.with_name(f"{dictionary.name.rpartition('.dic')[0] or dictionary.stem}.aff")
 
 
 def file_stamp(path: Path) -> str:
@@ -117,10 +148,11 @@ class Draft:
     def __init__(self) -> None:
         self.edited: dict[Path, bytes] = {}
 
-    def read(self, path: Path, limit: int = MAX_BYTES) -> str | None:
-        if path in self.edited:
-            return self.edited[path].decode("utf-8-sig")
-        return read_text(path, limit) if path.exists() else None
+    def has(self, path: Path) -> bool:
+        return path in self.edited or path.exists()
+
+    def read(self, path: Path, limit: int = MAX_BYTES) -> str:
+        return read_text(path, limit, self.edited.get(path))
 
     def stamps(self, paths: Iterable[Path]) -> list[tuple[str, str]]:
         return [

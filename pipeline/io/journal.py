@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pipeline.io.errors import InputError
-from pipeline.io.files import at, read_text, write_whole
+from pipeline.io.files import at, read_own_text, write_whole
 
 Value = TypeVar("Value")
 FORMAT = 1
@@ -16,7 +16,7 @@ MERGE_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 def read_journal(path: Path, parse: Callable[[dict[str, Any]], Value]) -> list[Value]:
     """The lines' values. Both sides of a git conflict count, since each side happened."""
     values = []
-    for number, line in enumerate(read_text(path).split("\n") if path.exists() else (), 1):
+    for number, line in enumerate(read_own_text(path).split("\n") if path.exists() else (), 1):
         if not line.strip() or line.startswith(("#", *MERGE_MARKERS)):
             continue
         try:

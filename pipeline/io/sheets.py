@@ -12,6 +12,7 @@ from pipeline.io.cells import PADDING, cells_of, delimiter_of, line_of
 from pipeline.io.dates import MONTHS, order_shown_by, parse_date
 from pipeline.io.errors import InputError, suggest
 from pipeline.io.files import MIB, Draft, at, shown
+from pipeline.io.text import one_line
 
 Value = TypeVar("Value")
 FORMAT = 1
@@ -54,7 +55,7 @@ def _needs_guard(cell: str, is_text: bool) -> bool:
 
 def guarded(cell: str, is_text: bool = True) -> str:
     """The cell on one line, in a form that a spreadsheet leaves as it is."""
-    cell = " ".join(cell.split())
+    cell = one_line(cell)
     return f"'{cell}" if _needs_guard(cell, is_text) else cell
 
 
@@ -73,12 +74,23 @@ def _unwrapped(line: str, delimiter: str, padding: str) -> str:
 class Sheet:
     """One file, held line by line so that an edit keeps the editor's comments and order."""
 
-    def __init__(self, path: Path, columns: tuple[str, ...], required: int, draft: Draft) -> None:
-        """The first `required` columns must be in the header; a missing file reads as empty."""
+    def __init__(
+        self,
+        path: Path,
+        columns: tuple[str, ...],
+        required: int,
+        draft: Draft,
+        synonyms: Mapping[str, str] | None = None,
+    ) -> None:
+        """The first `required` columns must be in the header; a missing file reads as empty.
+
+        `synonyms` has other headings that stand for some of the columns.
+        """
         self.path, self.columns, self.draft = path, columns, draft
-        text = draft.read(path, MAX_BYTES)
+        self.synonyms = synonyms or {}
         # An empty file is refused like any without a header: a failed save must not unhide words.
-        text = f"# format {FORMAT}\n{','.join(columns)}\n" if text is None else text
+        blank = f"# format {FORMAT}\n{','.join(columns)}\n"
+        text = draft.read(path, MAX_BYTES) if draft.has(path) else blank
         if text.count("\n") > MAX_LINES:
             raise InputError(f"{shown(path)} is over the limit of {MAX_LINES:,} lines.")
         self.lines = text.removesuffix("\n").split("\n")
@@ -107,7 +119,9 @@ class Sheet:
             cells = cells_of(_unwrapped(line, delimiter, padding), delimiter)
             names = [cell.strip(PADDING).lower() for cell in cells]
             if set(required) <= set(names) and not bare.startswith("#"):
-                self.header, self.header_index, self.delimiter = names, index, delimiter
+                meant = {name: its for name, its in self.synonyms.items() if its not in names}
+                self.header = [meant.get(name, name) for name in names]
+                self.header_index, self.delimiter = index, delimiter
                 self.lines = [_unwrapped(each, delimiter, padding) for each in self.lines]
                 self._check_header()
                 return
@@ -131,8 +145,10 @@ class Sheet:
                 lines = range(start, start := self.header_index + 1 + reader.line_num)
                 if len(lines) > 1 and "".join(body[lines.start : lines.stop]).count('"') % 2:
                     raise self._error(lines.start, "a quotation mark is never closed.")
-                cells = [cell.strip() for cell in record]
-                if any(cells) and not cells[0].startswith("#"):
+                cells = [one_line(cell) for cell in record]
+                # Where git has kept both sides of a merge, the header may come again.
+                is_header = len(cells) > 1 and cells[:2] == self.header[:2]
+                if any(cells) and not cells[0].startswith("#") and not is_header:
                     yield lines, cells
         except csv.Error as error:
             raise self._error(start, f"{error}.") from error

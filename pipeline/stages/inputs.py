@@ -4,7 +4,7 @@ from pipeline.calendar.decisions import decision_files
 from pipeline.calendar.file import calendar_files
 from pipeline.calendar.practice import practice_path
 from pipeline.calendar.releases import release_files
-from pipeline.io.files import touch_stamp
+from pipeline.io.files import affix_file, touch_stamp
 from pipeline.kinds import KINDS
 from pipeline.stages.work import Work
 from pipeline.words.marks import mark_files
@@ -16,7 +16,8 @@ def lists(work: Work) -> object:
     edition, language = work.edition, work.edition.language
     sources = [(source.file, source.capitals_are_names) for source in language.sources]
     origin = language.frequencies.wordfreq, language.frequencies.file
-    files = edition.draft.stamps(edition.raw(name) for name in (*dict(sources), origin[1]) if name)
+    paths = [edition.raw(name) for name in (*dict(sources), origin[1]) if name]
+    files = edition.draft.stamps([*paths, *map(affix_file, paths)])
     settings = language.alphabet, language.lemmatizer, language.tiers.borrows_from
     return edition.locale, sources, origin, settings, files
 

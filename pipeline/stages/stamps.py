@@ -8,7 +8,7 @@ from pipeline.io.files import file_stamp
 from pipeline.io.seeds import digest
 
 LIBRARIES = (
-    *("charset-normalizer", "duckdb", "lemminflect", "numba", "numpy", "polars"),
+    *("beautifulsoup4", "duckdb", "lemminflect", "numba", "numpy", "polars"),
     *("pydantic", "simplemma", "wordfreq"),
 )
 NOT_RUN_BY_STAGES = ("ui", "defaults")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pipeline.api import Change, Event, Marked, Notice, Puzzle, Skipped
+    from pipeline.api import Change, Event, Imported, Marked, Notice, Puzzle, Skipped
 
 REISSUE = " It changes only with `puzzles reissue {date} --lang {edition}`."
 RESTART = "`puzzles restart --lang {edition}`"
@@ -131,3 +131,16 @@ def marked_lines(marked: "Marked") -> Iterator[str]:
         yield f"With it: {', '.join(f'{form} ({tier})' for form, tier in marked.forms.items())}."
     if marked.spared:
         yield f"Left alone, so mark them too if you mean them: {', '.join(marked.spared)}."
+
+
+def imported_lines(imported: "Imported") -> Iterator[str]:
+    known = f" {imported.known:,} were on record already." if imported.known else ""
+    yield f"Imported {counted(imported.added, 'puzzle')}.{known}"
+    if ladders := imported.kinds.get("ladders"):
+        yield f"Taken as ladders, from the columns start and end: {ladders:,}."
+    if grids := imported.kinds.get("grids"):
+        yield f"Taken as grid words, from the column word: {grids:,}."
+    if grids and not ladders:
+        yield "To give ladders, put their ends in two columns named start and end."
+    if imported.unused_columns:
+        yield f"Columns passed over: {', '.join(imported.unused_columns)}."

@@ -1,5 +1,6 @@
 """Which cells of a word list hold which fields."""
 
+from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
 
@@ -111,6 +112,33 @@ def _fields(header: list[str], positions: dict[str, int]) -> dict[str, pl.Expr]:
     return fields
 
 
+def _has_notes(lines: pl.Series) -> bool:
+    """Whether what follows each line's first word is a tag or a definition, and not a phrase."""
+    texts = [[cell for cell in line.split() if not NUMBER.fullmatch(cell)] for line in lines]
+    noted = [cells for cells in texts if len(cells) > 1]
+    if 10 * len(noted) < 9 * len(texts) or not noted:
+        return False
+    firsts, lasts = {cells[0] for cells in noted}, {cells[-1] for cells in noted}
+    return (
+        sum(map(len, noted)) >= 3 * len(noted)
+        or 2 * len(lasts) <= len(noted)  # Tags repeat.
+        or all(map(str.isupper, firsts)) != all(map(str.isupper, lasts))
+        or not all(map(str.isalpha, lasts))
+        or _are_forms([cells[1] for cells in noted], [cells[0] for cells in noted])
+    )
+
+
+def _phrases_joined(texts: pl.Series) -> pl.Series:
+    """The lines with hard spaces inside phrases, so that `ice cream 12` is two cells."""
+    if _has_notes(texts.tail(SAMPLE)):
+        return texts
+    is_header = texts.str.to_lowercase().str.split(" ").list.eval(
+        pl.element().is_in([*chain(*HEADINGS.values()), *RANK_HEADINGS])
+    ).list.all() & (pl.int_range(len(texts), eager=True) < TOP)
+    joined = texts.str.replace_all(r"(\p{L}) +(\p{L})", "${1}\xa0${2}")
+    return texts.zip_with(is_header, joined)
+
+
 def _table(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
     if (long := rows.filter(pl.col("text").str.len_chars() > MAX_LINE_LENGTH)).height:
         raise InputError(
@@ -118,6 +146,8 @@ def _table(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
             "Put one word on each line."
         )
     delimiter = delimiter_of(rows["text"].tail(SAMPLE).to_list(), DELIMITERS)
+    if delimiter == " ":
+        rows = rows.with_columns(_phrases_joined(rows["text"]))
     top = _sample(rows["text"].head(TOP).str.to_lowercase(), delimiter)
     index = _header(top, bool({".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes}))
     header, above = ([], 0) if index is None else (top[index], index + 1)
@@ -132,25 +162,17 @@ def _table(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([*parts, titles], how="diagonal")
 
 
-def _is_hunspell(rows: pl.DataFrame) -> bool:
-    """Whether the list starts with its length, and has words with flags such as lamp/SM."""
-    return rows["text"][0].isdecimal() and rows["text"].str.contains(r"^\p{L}+/\S").any()
-
-
-def _hunspell(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.select(
-        "line",
-        word=pl.col("text").str.extract(r"^([^/\s]*)"),
-        flags=pl.col("text").str.extract(r"^[^/\s]+/(\S+)"),
-        reason=pl.when(pl.int_range(pl.len()) == 0).then(pl.lit("title or header")),
-    )
+def _running_words(texts: pl.Series) -> pl.Expr:
+    """Each line's entries. Where commas part them, a space does not."""
+    has_commas = texts.tail(SAMPLE).str.contains("[,;]").any()
+    return pl.col("text").str.extract_all(r"[^\s,;][^,;]*" if has_commas else r"\S+")
 
 
 def _is_running_text(rows: pl.DataFrame) -> bool:
     """Whether the words follow each other along the lines, as in `lamp, rope, tent`."""
-    lines = rows["text"].tail(SAMPLE).str.slice(0, MAX_LINE_LENGTH)
-    words = lines.str.extract_all(r"[^\s,;]+").explode().str.strip_chars(PADDING)
-    if 10 * words.str.contains(r"^\p{L}+$").sum() < 9 * len(words):
+    lines = rows.tail(SAMPLE).select(pl.col("text").str.slice(0, MAX_LINE_LENGTH))
+    words = lines.select(_running_words(lines["text"]))["text"].explode().str.strip_chars(PADDING)
+    if 10 * words.str.contains(r"^\p{L}+( \p{L}+){0,2}$").sum() < 9 * len(words):
         return False
     if rows.height == 1:
         is_header = words.str.to_lowercase().is_in(list(chain(*HEADINGS.values()))).all()
@@ -160,13 +182,18 @@ def _is_running_text(rows: pl.DataFrame) -> bool:
     return len(words) >= 3 * len(lines) and is_one_case and 50 * words.n_unique() > 49 * len(words)
 
 
-def _running_text(rows: pl.DataFrame) -> pl.DataFrame:
-    words = rows.select("line", word=pl.col("text").str.extract_all(r"[^\s,;]+")).explode("word")
+def column_entries(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
+    """The entries of a table, of a plain list, or of words that run along the lines."""
+    if not _is_running_text(rows):
+        return _table(path, rows)
+    words = rows.select("line", word=_running_words(rows["text"])).explode("word")
     return words.with_columns(pl.col("word").str.strip_chars(PADDING))
 
 
-def split_columns(path: Path, content: str) -> pl.DataFrame:
-    """The entries as fields, with their `line`, and a `reason` on each line that is no entry."""
+def read_lines(
+    path: Path, content: str, reader: Callable[[Path, pl.DataFrame], pl.DataFrame]
+) -> pl.DataFrame:
+    """What the reader makes of the lines, and the blank lines and comments with that `reason`."""
     lines = pl.DataFrame({"text": pl.Series([content.removesuffix("\n")]).str.split("\n")[0]})
     text = pl.col("text").str.strip_chars(" \xa0")
     lines = lines.with_row_index("line", 1).with_columns(
@@ -179,8 +206,4 @@ def split_columns(path: Path, content: str) -> pl.DataFrame:
     others = lines.drop_nulls("reason").rename({"text": "word"})
     if (rows := lines.filter(pl.col("reason").is_null())).is_empty():
         return others
-    if _is_hunspell(rows):
-        entries = _hunspell(rows)
-    else:
-        entries = _running_text(rows) if _is_running_text(rows) else _table(path, rows)
-    return pl.concat([entries, others], how="diagonal")
+    return pl.concat([reader(path, rows), others], how="diagonal")

@@ -68,7 +68,8 @@ def _lists(edition: EditionConfig) -> list[WordList]:
     lists: list[WordList] = []
     for source in edition.language.sources:
         path, alphabet = edition.raw(source.file), edition.language.alphabet
-        lists.append(read_list(path, alphabet, capitals_are_names=source.capitals_are_names))
+        names = source.capitals_are_names
+        lists.append(read_list(path, alphabet, capitals_are_names=names, draft=edition.draft))
         words = pl.concat(listed.words["word"] for listed in lists)
         if len(words) > MAX_ENTRIES or words.str.len_bytes().sum() > MAX_WORD_BYTES:
             raise InputError(

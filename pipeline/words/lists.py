@@ -10,8 +10,9 @@ from typing import Any
 import polars as pl
 
 from pipeline.io.errors import InputError
-from pipeline.io.files import at, read_text, shown
-from pipeline.words.columns import FIELDS, split_columns
+from pipeline.io.files import Draft, at, shown
+from pipeline.words.columns import FIELDS, MAX_LINE_LENGTH, column_entries, read_lines
+from pipeline.words.hunspell import HUNSPELL_HEADER, hunspell_entries
 from pipeline.words.tiers import odd_capitals
 
 MAX_ENTRIES = 2_500_000
@@ -21,9 +22,10 @@ UNUSABLE = ("not only letters",)  # The reasons for skipping a line that may los
 STRING = re.compile(
     r"""(["'`])((?:\\.|(?!\1)[^\\\n]){0,200})\1|//[^\n]*|#[^\n]*|/\*.*?(?:\*/|$)""", re.DOTALL
 )
-ARRAY = re.compile(
-    r"""(?:=|\bdefault|\breturn)[\w <>.\[\]]{0,40}[\[({\s]*[\[({]\s*(?:(?://|#)[^\n]*\s*)*["'`]"""
-)
+COMMENTS = re.compile(r"(?:\s|#[^\n]*|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
+ASSIGNMENT = re.compile(r"(?:[\w .:<>\[\]]+=|export default\b)[^\n]*[\[({]")
+CODE_SUFFIXES = {".js", ".mjs", ".ts", ".py", ".java", ".kt", ".swift", ".cs", ".go", ".rs", ".rb"}
+ARRAY = re.compile(r"""[\[({]\s*(?:(?://|#)[^\n]*\s*)*["'`]""")
 
 
 @dataclass(frozen=True)
@@ -75,21 +77,25 @@ def _json_entries(path: Path, text: str) -> pl.DataFrame:
     return pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).with_row_index("line", 1)
 
 
-def _code_entries(path: Path, text: str, start: int) -> pl.DataFrame:
+def _code_entries(path: Path, text: str) -> pl.DataFrame:
     """The strings of an array in source code, such as `export const WORDS = ["lamp", 'rope'];`."""
     _check_count(path, text.count(","))
+    start = array.start() if (array := ARRAY.search(text)) else len(text)
     strings = [found[2] for found in STRING.finditer(text, start) if found[1]]
     return pl.DataFrame({"word": strings}, {"word": pl.String}).with_row_index("line", 1)
 
 
-def _entries(path: Path) -> pl.DataFrame:
-    text = read_text(path)
-    if text[:1000].lstrip().startswith(("[", "{")):
+def _entries(path: Path, text: str) -> pl.DataFrame:
+    """The file's entries, by the reader that its suffix or its first line calls for."""
+    suffixes = {suffix.lower() for suffix in path.suffixes}
+    body = COMMENTS.sub("", text, count=1)
+    if body.startswith(("[", "{")):
         return _json_entries(path, text)
-    if array := ARRAY.search(text[:5000]):
-        return _code_entries(path, text, array.start())
+    if suffixes & CODE_SUFFIXES or ASSIGNMENT.match(body[:MAX_LINE_LENGTH]):
+        return _code_entries(path, body)
     _check_count(path, text.count("\n"))
-    entries = split_columns(path, text)
+    is_hunspell = ".dic" in suffixes or HUNSPELL_HEADER.match(body)
+    entries = read_lines(path, text, hunspell_entries if is_hunspell else column_entries)
     _check_count(path, entries.height)
     return entries
 
@@ -116,7 +122,13 @@ def _counts(path: Path, entries: pl.DataFrame) -> pl.Series:
 
 def tally(rejected: pl.DataFrame) -> pl.DataFrame:
     """Skipped words as counts by reason, with a few examples of each."""
-    examples = pl.col("word").head(EXAMPLES).str.slice(0, 40).str.join(", ")
+    examples = (
+        pl.col("word")
+        .head(EXAMPLES)
+        .str.slice(0, 40)
+        .str.replace_all(r"[\p{Cc}\xa0]", " ")
+        .str.join(", ")
+    )
     return (
         rejected.group_by("reason")
         .agg(lines=pl.len(), examples=examples)
@@ -139,9 +151,11 @@ def _lowered(texts: pl.Series, alphabet: str) -> pl.Series:
     )
 
 
-def read_list(path: Path, alphabet: str = "", *, capitals_are_names: bool = False) -> WordList:
+def read_list(
+    path: Path, alphabet: str = "", *, capitals_are_names: bool = False, draft: Draft | None = None
+) -> WordList:
     """The file's words in lower case and NFC, each once, and what was skipped."""
-    entries = _entries(path)
+    entries = _entries(path, (draft or Draft()).read(path))
     absent = [name for name in (*FIELDS, "reason", "flags") if name not in entries.columns]
     entries = entries.with_columns(
         _respelt(entries["word"].fill_null(""), lambda odd: odd).alias("typed"),

@@ -17,3 +17,20 @@ def test_the_reason_for_taking_an_edit_back_is_kept(desk):
     assert [(event["action"], event["reason"]) for event in map(json.loads, lines[-6:])] == [
         (action, f"why {action}") for action in ("mark", "unmark", "veto", "unveto", "pin", "unpin")
     ]
+
+
+def test_an_editors_text_stays_text(desk):
+    grid = desk.day("2027-01-09")["grids"][0]
+    desk.on("pin", "2027-01-09", "--id", grid["id"], "--title", "Café week\u200b")
+    desk("veto", desk.day("2027-01-10")["grids"][0]["id"], "--reason", "Café\u200b \x1b[2J")
+    desk.write("curated/no/words.csv", "word,tier,reason\nbbb,hidden,\x1b[2J\n")
+    said = desk.run().out + desk("history").out + desk.on("explain", "bbb").out
+    said += desk.on("mark", "bbb", "\x1b[2J", code=2).err
+    assert desk.day("2027-01-09")["title"] == "Café week"
+    assert "Café [2J" in said and "\x1b" not in said
+
+
+def test_an_argument_that_is_not_utf_8_is_refused(desk):
+    before, grid = desk.files(), desk.day("2027-01-09")["grids"][0]
+    assert "not UTF-8" in desk("veto", grid["id"], "--reason", "bl\udce5", code=2).err
+    assert desk.files() == before

@@ -37,12 +37,22 @@ def test_an_import_keeps_old_pairs_out_and_rests_their_words(desk):
         ("date,start,end\n2026-01-01,cold,\n", "line 2: A row takes"),
         ("cold,warm\n", "no header"),
         ("date,word\n", "no rows"),
+        ("date,start,end\n2026-01-01,Cold.,warm\n", 'line 2: "cold." is not a word'),
     ],
 )
 def test_a_bad_import_changes_nothing(desk, text, message):
     before = desk.files()
     assert message in desk.on("import", desk.write("old.csv", text), code=2).err
     assert desk.files() == before
+
+
+def test_an_import_says_how_it_took_each_column(desk):
+    file = desk.write("old.csv", "index,date,word,par\n1,2026-01-01,cold,4\n")
+    said = desk.on("import", file).out
+    assert "Taken as grid words" in said and "columns named start and end" in said
+    assert "passed over: index, par" in said
+    file = desk.write("old.csv", "Date,From,To,Word\n2026-01-02,cold,warm,garden\n")
+    assert desk.on("import", file, "--json").json()["kinds"] == {"grids": 1, "ladders": 1}
 
 
 def test_first_number_holds_once_a_day_is_released(toy):

@@ -128,3 +128,53 @@ def test_the_size_limit_is_on_the_unpacked_bytes(word_file):
 def test_too_many_words(word_file):
     path = word_file(b"ab\n" * (lists.MAX_ENTRIES + 1))
     assert "2,500,000" in puzzles("words", "--words", path, code=2).err
+
+
+FINNISH = "JÄÄ KYLMÄ TAKKA TÄHTI PIMEÄ SÄÄ HANKI PIPO PAKKANEN REKI"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("words", [FINNISH, "HÄÄT SÄÄ JÄÄ"])
+def test_an_encoding_is_not_judged_by_how_likely_its_text_looks(word_file, words, encoding):
+    path = word_file(words.replace(" ", "\n").encode(encoding))
+    assert [row["word"] for row in listed(path)] == sorted(words.lower().split())
+
+
+def test_a_comment_does_not_make_a_list_source_code(word_file):
+    path = word_file("lamp\nrope\n# x = ['a']\ntent\n")
+    assert [row["word"] for row in listed(path)] == ["lamp", "rope", "tent"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "ice cream\nhot dog\nsnow\n",
+        "ice cream, hot dog, snow",
+        "ice cream 12\nhot dog 9\nsnow 5\n",
+        "word count\nice cream 12\nhot dog 9\nsnow 5\n",
+        "12 ice cream\n9 hot dog\n5 snow\n",
+        "ice cream;12\nhot dog;9\nsnow;5\n",
+        "3\nsnow/S\nice cream/S\nhot dog\n",
+    ],
+)
+def test_a_phrase_is_skipped_whole(word_file, content):
+    result = puzzles("words", "--words", word_file(content), "--json")
+    assert [row["word"] for row in result.json()] == ["snow"]
+    assert "2 skipped: not only letters, such as ice cream, hot dog" in result.err
+
+
+@pytest.mark.parametrize(
+    ("affixes", "flags"),
+    [
+        ("FORBIDDENWORD !\nNEEDAFFIX n\nONLYINCOMPOUND c\n", ["S", "S!", "nS", "c"]),
+        ("FLAG long\nFORBIDDENWORD Fw\nNEEDAFFIX Na\nONLYINCOMPOUND Oc\n",
+         ["xFwy", "Fw", "Na", "Oc"]),
+        ("FLAG num\nFORBIDDENWORD 1\nNEEDAFFIX 2\nONLYINCOMPOUND 3\n", ["12,31", "9,1", "2", "3"]),
+        ("FORBIDDENWORD !\nNEEDAFFIX n\nAF 3\nAF S\nAF S!\nAF n\n", ["1", "2", "3", "3"]),
+    ],
+)  # fmt: skip
+def test_hunspells_non_words_are_left_out(word_file, affixes, flags):
+    word_file(affixes, "xx.aff")
+    entries = map("/".join, zip(["lamp", "lampz", "scissor", "pseudo"], flags, strict=True))
+    path = word_file("\n".join(["6", *entries, "lampz", "tent"]), "xx.dic")
+    assert [row["word"] for row in listed(path)] == ["lamp", "tent"]

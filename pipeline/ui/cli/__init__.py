@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from pipeline.api import PuzzleError
+from pipeline.api import PuzzleError, require_utf_8
 from pipeline.ui.cli import building, choosing, editing, pages, redoing, reviewing, solving  # noqa: F401
 from pipeline.ui.cli.app import app, note
 from pipeline.ui.cli.processes import tune
@@ -16,6 +16,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     tune()
     try:
+        for argument in sys.argv[1:]:
+            require_utf_8(argument)
         app(prog_name="puzzles")
     except PuzzleError as error:
         note(str(error))

@@ -64,7 +64,7 @@ def date_if(typed: str | None) -> date | None:
 
 def note(text: str) -> None:
     """Progress and errors go to standard error, which leaves standard output to results."""
-    sys.stderr.write(f"{text}\n")
+    sys.stderr.write(f"{api.printable(text)}\n")
 
 
 def warn(notices: "Iterable[api.Notice]") -> None:

@@ -25,7 +25,7 @@ from pipeline.ui.cli.app import (
     workspace_of,
 )
 from pipeline.ui.cli.building import print_forecast
-from pipeline.ui.wording import counted, marked_lines, puzzle_line, warning
+from pipeline.ui.wording import counted, imported_lines, marked_lines, puzzle_line, warning
 
 Id = Annotated[str, typer.Argument(metavar="ID")]
 Level = Annotated[int | None, typer.Option(metavar="N", help="The ladder's level.")]
@@ -194,8 +194,7 @@ def import_past(
 ) -> None:
     """Record puzzles published before: columns date, start and end, or date and word."""
     edit = edition_of(context, lang).import_(file, reason=reason, dry_run=dry_run)
-    known = f" {edit.known:,} were on record already." if edit.known else ""
-    show(edit, [f"Imported {counted(edit.added, 'puzzle')}.{known}"], as_json)
+    show(edit, imported_lines(edit), as_json)
 
 
 def _show_signed(signed: "api.Signed", as_json: bool) -> None:
