@@ -3,6 +3,9 @@
 format: 1
 seed: 1
 
+# The packs hold today and 14 more days. Set a number of days, or all, to change that.
+# publish_ahead_days: 14
+
 ladders:
   lengths: [3, 4, 5]
   pairs_per_length: 400000

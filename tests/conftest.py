@@ -20,8 +20,11 @@ import typer.main
 from filelock import FileLock
 
 from pipeline import Workspace, connect
-from pipeline.api.call import config_of
+from pipeline.calendar.books import Books
+from pipeline.config.edition import load_edition
 from pipeline.config.folders import Folders
+from pipeline.io.files import Draft
+from pipeline.kinds import day_model
 from pipeline.ui.cli import main
 
 os.environ.setdefault("POLARS_MAX_THREADS", "1")  # The tests themselves fill the cores.
@@ -46,6 +49,7 @@ ladders:
 grids:
   slots: [{size: 4x4}]
 rests: {endpoint_days: 3, planted_days: 10, middle_uses: 3, middle_days: 5, passage_days: 2}
+publish_ahead_days: all
 """
 
 
@@ -171,7 +175,11 @@ def tiers_of(desk):
 
 
 def config(desk):
-    return config_of(Folders(desk.root), desk.lang)
+    return load_edition(Folders(desk.root), desk.lang, day_model(), Draft())
+
+
+def books(desk):
+    return Books(config(desk), Workspace(desk.root).today)
 
 
 def make_toy(root):
@@ -221,13 +229,13 @@ def desk(built_toy, tmp_path):
 
 @pytest.fixture(scope="session")
 def real_root(tmp_path_factory, fixed_today):
-    """The default workspace with its year. Tests that change it work on a copy."""
+    """The default workspace with its year, all exported. Tests that change it work on a copy."""
     shared = tmp_path_factory.getbasetemp()
     shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
     with FileLock(shared / "real.lock"):
         if not (root := shared / "blå bær").exists():
             puzzles("init", root)
-            puzzles("-C", root, "run")
+            puzzles("-C", root, "run", "--through", "2027-12-31")
     return root
 
 

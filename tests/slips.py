@@ -4,8 +4,9 @@ import os
 import re
 import shlex
 import subprocess
+from itertools import count
 
-from conftest import tool
+from conftest import Desk, tool
 
 DAY = "configs/day.yaml"
 
@@ -41,3 +42,42 @@ def git(folder, *arguments, code=0):
         text=True,
     )
     assert done.returncode == code, done
+
+
+def published_days(site):
+    """For each edition of a site, the bytes of its packs by date."""
+    return {
+        folder.name: {
+            path.stem: path.read_bytes() for path in sorted(folder.glob("????-??-??.json"))
+        }
+        for folder in sorted(index.parent for index in site.glob("packs/*/index.json"))
+    }
+
+
+class Remote:
+    """A bare repository that holds a workspace, and its clones."""
+
+    def __init__(self, desk, folder):
+        self.folder, self.lang, self.clones = folder, desk.lang, count()
+        desk.write(".gitignore", "/output/\n")
+        git(folder, "init", "--bare", "origin.git")
+        git(desk.root, "init")
+        git(desk.root, "remote", "add", "origin", folder / "origin.git")
+        commit(desk)
+        git(desk.root, "push", "--set-upstream", "origin", "main")
+
+    def clone(self):
+        git(self.folder, "clone", "origin.git", name := f"clone-{next(self.clones)}")
+        return Desk(self.folder / name, self.lang)
+
+
+def commit(desk):
+    git(desk.root, "add", "--all")
+    git(desk.root, "commit", "--allow-empty", "--message", "An edit")
+
+
+def push(desk):
+    """Commit, merge what others have pushed, which must not conflict, and push."""
+    commit(desk)
+    git(desk.root, "pull", "--no-rebase", "--no-edit")
+    git(desk.root, "push")

@@ -92,7 +92,7 @@ def test_packs_are_small_and_credited(real):
 @pytest.mark.parametrize("lang", ["en", "nb"])
 def test_ten_years_fill_and_stay_as_hard(real_root, tmp_path, lang):
     desk = Desk(real_root, lang).copy(tmp_path / "decade")
-    desk.on("run", "--days", 3653)
+    desk.on("run", "--days", 3653, "--through", "2040-01-01")
     days = desk.days()
     assert len(days) == 3653
     assert_varied(days)
@@ -111,15 +111,15 @@ def test_other_sizes_fill_a_year(tmp_path, lang):
         "grids: {slots: [{size: 3x3}, {size: 5x6}, {size: 8x8}]}"
     )
     desk = Desk(tmp_path, lang)
-    desk.on("run")
+    desk.on("run", "--through", "2040-01-01")
     assert "1,095 puzzles" in desk("verify").out
     assert [grid["size"] for grid in desk.days()[-1]["grids"]] == ["3x3", "5x6", "8x8"]
 
 
-def test_a_slot_with_too_few_fair_designs_gets_more(tmp_path):
+def test_a_grid_slot_that_runs_dry_names_the_setting_that_gives_more(tmp_path):
     puzzles("init", tmp_path)
     (tmp_path / "configs/day.yaml").write_text("grids: {designs_per_day: 1, slots: [{size: 3x3}]}")
     desk = Desk(tmp_path, "en")
-    desk.on("run", "--days", 128)
-    ((fair,),) = desk.rows("SELECT count(*) FROM grids WHERE rejection IS NULL")
-    assert fair < len(desk.ids()) == 128
+    assert "raise grids.designs_per_day" in desk.on("run", "--days", 900, code=1).err
+    desk.edit("configs/day.yaml", "designs_per_day: 1", "designs_per_day: 2")
+    desk.on("run", "--days", 900)

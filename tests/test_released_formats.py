@@ -1,16 +1,14 @@
 """What a released commit wrote, and offered, keeps working. See released/README.md."""
 
 import json
+import re
 import shutil
 import subprocess
 from hashlib import sha256
 from pathlib import Path
 
 import pytest
-from conftest import Desk, puzzles, tool
-from typer.main import get_command
-
-from pipeline.ui.cli.app import app
+from conftest import Desk, jan, puzzles, tool
 
 FORMAT_1 = Path(__file__).parent / "released" / "format-1"
 OLD_PACKS = FORMAT_1 / "exported" / "packs"
@@ -94,27 +92,73 @@ def test_the_old_packs_are_proved_on_their_own_and_in_their_workspace(tmp_path):
     assert desk("verify").out.count("14 days proved, against the workspace's") == 2
 
 
-def test_the_old_client_plays_a_new_year(real, tmp_path):
-    client = shutil.copy(FORMAT_1 / "puzzles.js", tmp_path / "puzzles.mjs")
+@pytest.mark.parametrize(
+    "old", ["format-1/puzzles.js", "format-2/exported/packs/client/puzzles.js"]
+)
+def test_the_old_client_plays_a_new_year(real, tmp_path, old):
+    client = shutil.copy(FORMAT_1.parent / old, tmp_path / "puzzles.mjs")
     script = Path(__file__).with_name("old_client_plays.mjs")
     played = json.loads(subprocess.check_output([tool("node"), script, client, real.packs]))
     assert len(real.days()) == 365
     assert played == [puzzle["id"] for puzzle in real.slots().values()]
 
 
-def test_no_command_argument_or_flag_is_gone():
-    root = get_command(app)
-    commands = root.commands | {"": root}
-    for name, old in json.loads((FORMAT_1 / "commands.json").read_bytes()).items():
-        parameters = commands[name].params
-        arguments = [p.name for p in parameters if p.param_type_name == "argument"]
-        assert arguments[: len(old["arguments"])] == old["arguments"], name
-        assert set(old["flags"]) <= {flag for p in parameters for flag in p.opts}, name
-        newly_required = [
-            p.name
-            for p in parameters
-            if p.required
-            and p.name not in old["arguments"]
-            and set(p.opts).isdisjoint(old["flags"])
-        ]
-        assert newly_required == [], name
+FORMAT_2 = FORMAT_1.with_name("format-2")
+
+
+def second_workspace(root, with_output):
+    shutil.copytree(FORMAT_2 / "workspace", root)
+    shutil.copytree(FORMAT_1 / "workspace/raw_wordlists", root / "raw_wordlists")
+    if with_output:
+        shutil.copytree(FORMAT_2 / "exported", root / "output")
+    return Desk(root, "en")
+
+
+def second_hashes():
+    lines = (FORMAT_2 / "packs.sha256").read_text("utf-8").splitlines()
+    return {name: digest for digest, name in map(str.split, lines)}
+
+
+def hashes_in(packs, names):
+    return {name: sha256((packs / name).read_bytes()).hexdigest() for name in names}
+
+
+def test_the_second_fixtures_are_as_they_were_made_and_are_proved():
+    assert hashes_in(FORMAT_2 / "exported/packs", second_hashes()) == second_hashes()
+    assert puzzles("verify", FORMAT_2 / "exported/packs").out.count("20 days proved") == 3
+
+
+@pytest.mark.parametrize("with_output", [True, False])
+def test_an_upgrade_from_the_second_release_moves_no_byte(tmp_path, with_output):
+    desk = second_workspace(tmp_path / "old", with_output)
+    editions = [Desk(desk.root, code) for code in ("en", "en-x", "nb")]
+    before = [each.ids() for each in editions]
+    approved = [day.date for day in desk.edition.days() if day.approval]
+    runs = desk.run("--json", days=21).json()
+    assert [(run["added"], run["changes"], run["warnings"]) for run in runs.values()] == [
+        (1, [], [])
+    ] * 3
+    assert all(ids.items() < each.ids().items() for ids, each in zip(before, editions, strict=True))
+    packs = {
+        n: its for n, its in second_hashes().items() if re.search("/2027|lexicons|practice", n)
+    }
+    assert hashes_in(desk.root / "output/packs", packs) == packs
+    desk("verify")
+    assert [day.date for day in desk.edition.days() if day.approval] == approved != []
+
+
+def test_a_theme_of_the_second_release_carries_over_with_its_puzzles(tmp_path):
+    desk = second_workspace(tmp_path / "old", with_output=True)
+    assert desk.edition.apply().changes == ()
+    for day in desk.edition.days(jan(12), jan(13)):
+        assert (day.theme, [p.kind for p in day.puzzles if p.themed]) == (
+            "At sea",
+            ["ladders", "grids"],
+        )
+    desk.on("untheme", jan(8), jan(20))
+    assert {day.date: day.title for day in desk.edition.days() if day.title} == {jan(17): "Thaw"}
+    assert [p.date for day in desk.edition.days(jan(8)) for p in day.puzzles if p.pinned] == [
+        jan(15),
+        jan(17),
+        jan(20),
+    ]

@@ -1,7 +1,8 @@
 """Random weeks of an editor's commands and mishaps, on the toy language.
 
-A step is a few moves and then a run. No command may change a released byte unasked, and the run
-must work, if need be after the cures that its refusals name. To add a command, add a `@move`.
+A step is a few moves and then a run. No command may change a released byte unasked, every edit must
+change what its dry run said, no decision may vanish, and the run must work, if need be after the
+cures that its refusals name. To add a command, add a `@move`.
 PUZZLES_SEQUENCES sets the number of sequences, and a failure prints its commands.
 """
 
@@ -19,12 +20,14 @@ from unittest.mock import patch
 
 import pytest
 import yaml
-from conftest import TODAY, Result, make_toy
+from conftest import TODAY, Result, books, make_toy
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+from slips import git, published_days
 
 import pipeline
+from pipeline.api import running
 
 SEQUENCES = int(os.environ.get("PUZZLES_SEQUENCES", 6))
 SHARE = 10  # Sequences in one test, so that xdist can spread them.
@@ -33,7 +36,7 @@ RELEASED_AHEAD = timedelta(2)
 EASY, HARD = {"level": 1, "par": [3, 3]}, {"level": 2, "par": [4, 6], "detour": True}
 SETTINGS = {  # The first value of each is the one at the start, and the loosest.
     "seed": [1, 2],
-    "publish_ahead_days": [None, 0, 3],
+    "publish_ahead_days": [None, 0, 3, "all"],
     "ladders.lengths": [[3]],
     "ladders.levels": [[EASY, HARD], [EASY], [EASY | {"par": [2, 3]}, HARD | {"par": [5, 6]}]],
     "grids.designs_per_day": [1],
@@ -46,7 +49,9 @@ SETTINGS = {  # The first value of each is the one at the start, and the loosest
 }
 FIRST_SETTINGS = {key: values[0] for key, values in SETTINGS.items()}
 WAIVERS = "par", "detour", "endpoint-rest", "middle-rest", "passage-rest", "planted-rest"
+RECORDED = "mark", "veto", "pin", "swap", "theme", "import"
 MOVES = []
+FILLING = running.filling  # `publish` asks it for a year, which the toy language does not have.
 
 
 class Killed(BaseException):
@@ -80,6 +85,8 @@ class Players:
     def __init__(self, desk):
         self.desk, self.clock = desk, date.fromisoformat(TODAY)
         self.met = {}  # For each day, the bytes of its pack and of its lexicons.
+        self.on_site = {}  # The packs that were last published, by date.
+        self.is_behind = False  # Whether curated/, which is the truth, is newer than the packs.
         self.reissued = set()  # The days that may get a new revision.
 
     def packs(self):
@@ -91,29 +98,34 @@ class Players:
         return found
 
     @property
-    def released(self):
-        return max([self.clock + RELEASED_AHEAD, *self.met])
+    def today(self):
+        return max([self.clock, *(day - RELEASED_AHEAD for day in self.met)])
 
-    def out(self):
-        return {day: pack for day, pack in self.packs().items() if day <= self.released}
+    def out(self, ahead=1):
+        """The packs of the days that are released, or that may have begun somewhere."""
+        last = max([self.clock + timedelta(ahead), *self.met])
+        return {day: pack for day, pack in self.packs().items() if day <= last}
 
     def give_up(self, first):
         self.met = {day: pack for day, pack in self.met.items() if day < first}
+        self.is_behind = True
 
     def check(self, before):
         """`before` has the released packs that were out before the command."""
-        now, today = self.packs(), self.released - RELEASED_AHEAD
-        for day, old in (before | self.met).items():
+        now, today = self.packs(), self.today
+        for day, old in (self.met if self.is_behind else before | self.met).items():
             if day not in now:
                 assert day not in before or day > today, f"the live pack of {day} is gone"
+            elif now[day][0] == self.on_site.get(str(day)):  # What the site has, players have met.
+                self.met |= {day: now[day]} if day in self.met else {}
             elif now[day] != old:
                 assert day in self.reissued, f"{day} changed unasked"
                 assert json.loads(now[day][0])["revision"] > json.loads(old[0])["revision"], day
                 self.met[day] = now[day]
 
     def meet(self):
-        out = self.out()
-        self.met |= out
+        out = self.out(RELEASED_AHEAD.days)
+        self.met, self.is_behind = self.met | out, False
         self.reissued -= out.keys()
 
 
@@ -125,6 +137,7 @@ class Editor(RuleBasedStateMachine):
         self.players.meet()
         self.true_day, self.settings = self.players.clock, dict(FIRST_SETTINGS)
         self.commits = [first_commit]  # What git has of curated/, oldest first.
+        self.wanted = {}  # The decisions at which no later command has been aimed.
         self.fuse = None  # How many more writes the next command gets.
         self.marked, self.vetoed, self.pinned = ["bbb"], ["0" * 12], [self.true_day]
         self.commit()
@@ -154,22 +167,82 @@ class Editor(RuleBasedStateMachine):
         result = Result(137, "", f"Killed before write {fuse}.")
         with (
             patch.dict(os.environ, PUZZLES_TODAY=str(players.clock)),
+            patch.object(
+                running, "filling", lambda s, days, *rest: FILLING(s, min(days, 2 * DAYS), *rest)
+            ),
             patch.multiple(Path, replace=fused(Path.replace), unlink=fused(Path.unlink)),
             suppress(Killed),
         ):
-            result = self.desk.on(*arguments, code=None)
+            every_edition = arguments[0] in ("publish", "site")
+            result = (self.desk if every_edition else self.desk.on)(*arguments, code=None)
         result.err = re.sub(r"(?m)^no: \w+\n", "", result.err)
         if result.code:
             note(f"  exit {result.code}: {result.err}")
         if result.code in (0, 137):
             days = [date.fromisoformat(a) for a in arguments if re.fullmatch(r"\d+-\d+-\d+", a)]
-            if arguments[0] == "reissue":
+            if arguments[0] == "reissue" and "--dry-run" not in arguments:
                 players.reissued.update(days)
             if arguments[0] == "restart":
                 players.give_up(first := min(days, default=date.min))
                 before = {day: pack for day, pack in before.items() if day < first}
+        if every_edition and result.code in (0, 1, 137):
+            players.on_site |= published_days(self.desk.root / "www").get("no", {})
         players.check(before)
+        if arguments[0].startswith(("un", "swap", "theme")) and "--dry-run" not in arguments:
+            self.aimed_at(arguments)
         return result
+
+    def aimed_at(self, arguments):
+        """Stop expecting the decisions that this command may remove or move."""
+        action, *named = arguments
+        days = [each for each in named if re.fullmatch(r"\d+-\d+-\d+", each)] or named[:1]
+        kinds = ("pin", "theme") if action == "swap" else (action.removeprefix("un"),)
+        for key in [k for k in self.wanted if k[0] in kinds and min(days) <= k[1] <= max(days)]:
+            del self.wanted[key]
+
+    def files(self):
+        """All but what a kill has left, which any writer clears away."""
+        return {n: data for n, data in self.desk.files().items() if not n.endswith(".partial")}
+
+    def edit(self, *arguments, wants=()):
+        """An edit, as a dry run and then for real. `wants` is its decision: a key and a value."""
+        fuse, self.fuse, files = self.fuse, None, self.files()
+        later = ["--no-apply"] * (arguments[0] in RECORDED and self.luck.random() < 0.3)
+        foreseen = self.attempt(*arguments, *later, "--json", "--dry-run")
+        assert self.files() == files
+        self.fuse = fuse
+        done = self.attempt(*arguments, *later, "--json")
+        if done.code == 137:
+            self.wanted.pop(wants[0] if wants else None, None)
+            return
+        assert done.code == foreseen.code
+        if done.code:
+            assert self.files() == files
+        else:
+            assert done.json()["changes"] == foreseen.json()["changes"]
+            self.wanted |= dict([wants] if wants else ())
+
+    def check_decisions(self):
+        """Each is in force, or its day has yet to come, or it is reported as too late."""
+        edition = pipeline.Workspace(self.desk.root, today=self.players.clock).edition("no")
+        days, ours = {str(day.date): day for day in edition.days()}, books(self.desk)
+        told = {str(notice.facts.get("date")) for notice in edition.status().warnings}
+        for (kind, name, *slot), value in self.wanted.items():
+            if kind == "mark":
+                assert edition.explain(name).tier == value
+            elif kind == "veto":
+                having = {d for d, day in days.items() for p in day.puzzles if p.id == name}
+                assert name in ours.vetoes and having <= told
+            elif kind == "theme":
+                assert ours.theme_on(date.fromisoformat(name)).title == value
+            else:
+                assert ours.pins[date.fromisoformat(name), *slot].wish.headwords == value
+                standing = (
+                    [p.words for p in days[name].puzzles if [p.slot] == slot]
+                    if name in days
+                    else []
+                )
+                assert standing in ([], [value]) or name in told
 
     def cure(self, said, preference):
         """Do as a refusal says. A step sticks to one of the ways out, so a false one goes round."""
@@ -223,6 +296,7 @@ class Editor(RuleBasedStateMachine):
 
     def commit(self):
         self.commits.append(curated(self.desk))
+        self.committed_on = self.players.clock
         days = pipeline.Workspace(self.desk.root).edition("no").days()
         self.scheduled = [puzzle for day in days for puzzle in day.puzzles]
         self.older = self.newest = None
@@ -230,6 +304,8 @@ class Editor(RuleBasedStateMachine):
 
     def check_out(self, commit, *names):
         note(f"git brings back {names} of commit {[*self.commits, commit].index(commit)}")
+        if "" in names:  # Git has taken the later decisions away too.
+            self.wanted.clear()
         for name in curated(self.desk):
             if name.startswith(names):
                 (self.desk.curated / name).unlink()
@@ -238,7 +314,7 @@ class Editor(RuleBasedStateMachine):
                 (self.desk.curated / name).write_bytes(content)
         # A calendar from before a restart can bring a reissue of its own.
         lines = commit.get("calendar.jsonl", b"").decode()
-        reissued = re.findall(r'"day": "(\S+)", "revision": [^1]', lines)
+        reissued = re.findall(r'"day": "(\S+)", "number": \d+, "revision": [^1]', lines)
         self.players.reissued.update(map(date.fromisoformat, reissued))
 
     def may_lose_a_record(self):
@@ -260,12 +336,13 @@ class Editor(RuleBasedStateMachine):
     @move
     def mark(self):
         self.marked.append(word := self.pick(self.puzzle().solution))
-        self.attempt("mark", word, self.pick(["blocked", "hidden", "accepted", "familiar"]))
+        tier = self.pick(["blocked", "hidden", "accepted", "familiar"])
+        self.edit("mark", word, tier, wants=(("mark", word), tier))
 
     @move
     def veto(self):
         self.vetoed.append(self.puzzle().id)
-        self.attempt("veto", self.vetoed[-1])
+        self.edit("veto", self.vetoed[-1], wants=(("veto", self.vetoed[-1]), True))
 
     @move
     @move
@@ -276,53 +353,66 @@ class Editor(RuleBasedStateMachine):
         waivers = [f"--waive={name}" for name in WAIVERS if self.luck.random() < 0.5]
         waivers = [w for w in waivers if puzzle.kind == "ladders" or "rest" in w]
         self.pinned.append(day)
-        self.attempt("pin", day, *wish, "--slot", puzzle.slot, "--theme", self.pick("AB"), *waivers)
+        wants = ("pin", str(day), puzzle.slot), puzzle.words
+        self.edit(
+            "pin",
+            day,
+            *wish,
+            "--slot",
+            puzzle.slot,
+            "--theme",
+            self.pick("AB"),
+            *waivers,
+            wants=wants,
+        )
 
     @move
     def pin_by_id(self):
         puzzle = self.puzzle()
         self.pinned.append(day := self.day(1, DAYS))
-        self.attempt("pin", day, "--id", puzzle.id, "--slot", puzzle.slot, "--title", "A title")
+        self.wanted.pop(("pin", str(day), puzzle.slot), None)
+        self.edit("pin", day, "--id", puzzle.id, "--slot", puzzle.slot, "--title", "A title")
 
     @move
     def swap(self):
         slot = self.pick([[], ["--slot", self.puzzle().slot]])
-        self.attempt("swap", self.day(2, 4), self.day(4, DAYS), *slot)
+        self.edit("swap", self.day(2, 4), self.day(4, DAYS), *slot)
 
     @move
     def redeal(self):
-        self.attempt("redeal", self.day(0, DAYS))
+        self.edit("redeal", self.day(0, DAYS))
 
     @move
     def theme(self):
         words = self.file(word for _ in range(12) for word in self.puzzle().solution)
         self.pinned.append(first := self.day(2, DAYS))
-        self.attempt("theme", first, first + timedelta(1), "--words", words, "--title", "A theme")
+        days, wants = (first, first + timedelta(1)), (("theme", str(first)), "A theme")
+        self.edit("theme", *days, "--words", words, "--title", "A theme", wants=wants)
 
     @move
     def import_the_past(self):
         words = self.puzzle().words
         header = "date,start,end" if words[1:] else "date,word"
-        self.attempt("import", self.file([header, ",".join(["2026-12-31", *words])]))
+        self.edit("import", self.file([header, ",".join(["2026-12-31", *words])]))
 
     @move
     def practice(self):
-        self.attempt("practice", "--count", self.pick([0, 2, 4]))
+        self.edit("practice", "--count", self.pick([0, 2, 4]))
 
     @move
     def approve(self):
-        self.attempt("approve", self.day(0, 3), self.day(3, DAYS), "--by", "Kari")
+        self.edit("approve", self.day(0, 3), self.day(3, DAYS), "--by", "Kari")
 
     @move
     def take_back(self):
         edits = {"unmark": self.marked, "unveto": self.vetoed, "unapprove": [self.day(0, 3)] * 2}
         edits |= {"unpin": self.pinned, "untheme": self.pinned}
         command = self.pick([name for name, made in edits.items() if made[1:]] or edits)
-        self.attempt(command, edits[command][-1])
+        self.edit(command, edits[command][-1])
 
     @move
     def reissue(self):
-        self.attempt("reissue", self.day(-1, 2))
+        self.edit("reissue", self.day(-1, 2))
 
     @move
     def veto_and_reissue(self):
@@ -345,6 +435,37 @@ class Editor(RuleBasedStateMachine):
     def cut_off(self):
         command = self.pick([["export"], ["run", "--days", DAYS]])
         self.attempt(*command, "--through", self.day(-2, 4))
+
+    @move
+    @move
+    def publish(self):
+        site = self.desk.root / "www"
+        if self.attempt(self.pick(["publish", "site"]), site).code == 0:
+            exported = {str(day): pack[0] for day, pack in self.players.packs().items()}
+            assert published_days(site)["no"] == exported
+
+    @move
+    @move
+    def merge(self):
+        """A colleague edits and runs in a clone of the last commit, and git keeps both sides."""
+        clone, base = self.desk.copy(self.desk.root.with_suffix(".clone")), self.commits[-1]
+        for folder in (clone.root / "output", clone.curated):
+            shutil.rmtree(folder, ignore_errors=True)
+        for name, content in base.items():
+            clone.write(f"curated/no/{name}", content.decode())
+        with patch.dict(os.environ, PUZZLES_TODAY=str(self.committed_on)):
+            note(f"a colleague vetoes {(puzzle := self.puzzle()).id}, runs, and is merged")
+            clone("veto", puzzle.id, code=None)
+            clone("run", "--days", DAYS + 1, code=None)
+        for name, theirs in curated(clone).items():
+            sides = [self.desk.curated / name, clone.root / "base", clone.curated / name]
+            if not sides[0].exists() and name not in base:
+                self.desk.write(sides[0], theirs.decode())
+            elif sides[0].exists():
+                sides[1].write_bytes(base.get(name, b""))
+                git(clone.root, "merge-file", "--union", *sides)
+        shutil.rmtree(clone.root)
+        self.players.is_behind = True
 
     @move
     def run_further(self):
@@ -386,6 +507,7 @@ class Editor(RuleBasedStateMachine):
         self.players.meet()
         with patch.dict(os.environ, PUZZLES_TODAY=str(self.players.clock)):
             assert pipeline.Workspace(self.desk.root).edition("no").verify().faults == ()
+        self.check_decisions()
         self.commit()
         self.is_sound = True
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pipeline.api.edition import Edition as Edition
+    from pipeline.api.planning import How as How
     from pipeline.api.results import *  # noqa: F403
     from pipeline.api.solving import WordFile as WordFile
     from pipeline.api.solving import Words as Words
@@ -18,18 +19,19 @@ if TYPE_CHECKING:
     from pipeline.calendar.history import Event as Event
     from pipeline.calendar.history import Mention as Mention
     from pipeline.config.folders import CLIENT as CLIENT
+    from pipeline.config.site import Branding as Branding
     from pipeline.io.dates import parse_date as parse_date
     from pipeline.io.errors import InputError as InputError
     from pipeline.io.errors import Objection as Objection
     from pipeline.io.errors import PinRefused as PinRefused
     from pipeline.io.errors import PuzzleError as PuzzleError
     from pipeline.io.errors import Stale as Stale
+    from pipeline.io.errors import suggest as suggest
     from pipeline.io.files import shown as shown
     from pipeline.io.files import write_whole as write_whole
     from pipeline.io.text import printable as printable
     from pipeline.io.text import require_utf_8 as require_utf_8
     from pipeline.kinds.base import Picture as Picture
-    from pipeline.publish.site import Site as Site
     from pipeline.stages.definitions import STAGES as STAGES
     from pipeline.words.tiers import Tier as Tier
 
@@ -41,11 +43,12 @@ _HOMES = {
     "calendar.history": "Change Event Mention",
     "config.folders": "CLIENT",
     "io.dates": "parse_date",
-    "io.errors": "InputError Objection PinRefused PuzzleError Stale",
+    "io.errors": "InputError Objection PinRefused PuzzleError Stale suggest",
     "io.files": "shown write_whole",
     "io.text": "printable require_utf_8",
     "kinds.base": "Picture",
-    "publish.site": "Site",
+    "config.site": "Branding",
+    "api.planning": "How",
     "stages.definitions": "STAGES",
     "words.tiers": "Tier",
 }

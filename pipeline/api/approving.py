@@ -1,37 +1,43 @@
 """Signing days off."""
 
+from collections.abc import Callable
 from datetime import date
 
+from pipeline.api.planning import Editing
 from pipeline.api.results import Signed
 from pipeline.calendar.approvals import Approval, fingerprint, read_approvals, save_approvals
 from pipeline.calendar.history import Event, record_event
 from pipeline.io.errors import InputError
 from pipeline.io.text import label
-from pipeline.stages.work import Work
 
 
-def _signed(work: Work, days: list[date], new: list[Approval], reason: str) -> Signed:
-    edition, action = work.edition, "approve" if new else "unapprove"
-    if work.store.is_kept:
+def _signed(edit: Editing, action: str, days: list[date], new: list[Approval]) -> Signed:
+    edition, is_kept = edit.work.edition, edit.call.store.is_kept
+    if is_kept and days:
         subject = f"{days[0]} to {days[-1]}" + (f" by {new[0].by}" if new else "")
-        record_event(edition, Event(work.clock, action, subject, " ".join(reason.split())))
+        record_event(edition, Event(edit.call.today, action, subject, edit.reason))
         save_approvals(edition, [*(a for a in read_approvals(edition) if a.day not in days), *new])
-    return Signed(
-        edition=edition.code, action=action, days=tuple(days), dry_run=not work.store.is_kept
-    )
+    return Signed(edition=edition.code, action=action, days=tuple(days), dry_run=not is_kept)
 
 
-def approve(work: Work, first: date, last: date | None, by: str, reason: str) -> Signed:
+def approve(edit: Editing, first: date, last: date | None, by: str) -> Signed:
+    """A day that is approved already keeps the name of whoever approved it first."""
     if not (name := label(by, "name")):
         raise InputError("An approval needs the name of who gives it.")
-    days, scheduled = work.books.stretch(first, last), work.books.calendar.days
-    new = [Approval(day, name, work.clock, fingerprint(scheduled[day])) for day in days]
-    return _signed(work, days, new, reason)
+    books = edit.work.books
+    days = [day for day in books.stretch(first, last) if day not in books.approvals]
+    new = [Approval(day, name, books.clock, fingerprint(books.calendar.days[day])) for day in days]
+    return _signed(edit, "approve", days, new)
 
 
-def unapprove(work: Work, first: date, last: date | None, reason: str) -> Signed:
-    if not (
-        days := [day for day in work.books.stretch(first, last) if day in work.books.approvals]
-    ):
+def unapprove(
+    edit: Editing, first: date, last: date | None, meant: Callable[[Approval], bool] = bool
+) -> Signed:
+    """Take back those of the days' approvals that are `meant`."""
+    approvals = edit.work.books.approvals
+    days = [
+        d for d in edit.work.books.stretch(first, last) if d in approvals and meant(approvals[d])
+    ]
+    if not days:
         raise InputError("None of those days is approved.")
-    return _signed(work, days, [], reason)
+    return _signed(edit, "unapprove", days, [])

@@ -1,20 +1,20 @@
 """One call of the API: the clock is read once, and a writer holds the lock."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
-from pipeline.config.edition import EditionConfig, load_edition
+from pipeline.calendar.books import Books
+from pipeline.config.edition import load_edition
 from pipeline.config.folders import Folders
 from pipeline.io.dates import read_clock
 from pipeline.io.errors import InputError, PuzzleError
-from pipeline.io.files import PARTIAL, remove_others
+from pipeline.io.files import PARTIAL, Draft, remove_others
 from pipeline.kinds import day_model
-from pipeline.stages.definitions import STAGES
-from pipeline.stages.span import Request
+from pipeline.stages.request import Request
 from pipeline.stages.store import Store
-from pipeline.stages.work import Work
+from pipeline.stages.work import Progress, Work
 
 
 @contextmanager
@@ -38,32 +38,47 @@ def locked(folders: Folders) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Call:
+    """It loads each edition's settings and records once, and all of them share one draft."""
+
     folders: Folders
     today: date
     system_date: date
     store: Store
+    progress: Progress | None = None
+    is_publishing: bool = False
+    skips_bad_rows: bool = False
+    draft: Draft = field(default_factory=Draft)
+    _works: dict[str, Work] = field(default_factory=dict)
 
-    def work(self, code: str, request: Request = Request()) -> Work:  # noqa: B008  It is frozen.
-        return Work(config_of(self.folders, code), self.today, self.store, STAGES, request)
+    def _loaded(self, code: str) -> Work:
+        if code not in self._works:
+            edition = load_edition(self.folders, code, day_model(), self.draft)
+            books = Books(edition, self.today, self.is_publishing, self.skips_bad_rows)
+            self._works[code] = Work(books, self.store, self.progress)
+        return self._works[code]
 
-    def works(self, codes: Sequence[str], request: Request) -> list[Work]:
-        """The editions' works, each knowing those of its ancestors and descendants."""
-        works = {code: self.work(code, request) for code in codes}
-        known = dict(works)
-        for code in set(self.folders.codes()) - set(works):
-            with suppress(InputError):  # A fault in one edition must not stop the run of another.
-                known[code] = self.work(code)
-        for code, work in works.items():
-            work.kin = [
-                other
-                for its, other in sorted(known.items())
-                if its != code and (its in work.edition.lineage or code in other.edition.lineage)
-            ]
-        return list(works.values())
+    def work(self, code: str, request: Request | None = None) -> Work:
+        """The edition's work, which knows those of its ancestors and descendants."""
+        work = self._loaded(code)
+        work.kin = []
+        for other in self.folders.codes():
+            with suppress(InputError):  # A fault in one edition must not stop another.
+                if other != code and (
+                    other in work.edition.lineage or code in self._loaded(other).edition.lineage
+                ):
+                    work.kin.append(self._loaded(other))
+        work.request = request or work.request
+        return work
 
+    def family(self, code: str, request: Request) -> list[Work]:
+        """The works of the edition and of those that extend it, which inherit its words."""
+        work = self.work(code, request)
+        heirs = (other.edition for other in work.kin if code in other.edition.lineage)
+        return [work, *(self.work(heir.code, request) for heir in heirs)]
 
-def config_of(folders: Folders, code: str) -> EditionConfig:
-    return load_edition(folders, code, day_model())
+    def without_draft(self) -> "Call":
+        """A call that sees the files as they are on the disk, and keeps nothing."""
+        return Call(self.folders, self.today, self.system_date, Store(self.folders))
 
 
 @dataclass(frozen=True)
@@ -78,9 +93,15 @@ class Home:
         return (self.today, self.today) if self.today else read_clock()
 
     @contextmanager
-    def call(self, writes: bool = False) -> Iterator[Call]:
+    def call(
+        self,
+        writes: bool = False,
+        progress: Progress | None = None,
+        is_publishing: bool = False,
+        skips_bad_rows: bool = False,
+    ) -> Iterator[Call]:
         with ExitStack() as stack:
             if writes and not self.holds_lock:
                 stack.enter_context(locked(self.folders))
             store = stack.enter_context(closing(Store(self.folders, is_kept=writes)))
-            yield Call(self.folders, *self.clock(), store)
+            yield Call(self.folders, *self.clock(), store, progress, is_publishing, skips_bad_rows)

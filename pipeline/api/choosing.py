@@ -1,36 +1,49 @@
-"""Choosing puzzles: finding alternatives, swapping days, and themes. All end in ordinary pins."""
+"""Choosing puzzles: finding alternatives, swapping days, and themes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from heapq import merge
+from os import PathLike
+from pathlib import Path
 
-from pipeline.api.edits import conclude, foresee, pinned, unpin
+from pipeline.api.edits import put_pins, seated
 from pipeline.api.found import remember
+from pipeline.api.planning import Editing, carry_out, planned
 from pipeline.api.results import Edit, Found, Puzzle, Themed
-from pipeline.calendar.days import Entry, Place
-from pipeline.calendar.decisions import remove_pins
-from pipeline.io.dates import dates
+from pipeline.calendar.days import Entry
+from pipeline.calendar.themes import MAX_WORDS, Theme
 from pipeline.io.errors import InputError, suggest
 from pipeline.io.text import label
-from pipeline.kinds import KINDS, base
-from pipeline.kinds.base import Pin, Slot
+from pipeline.kinds.base import Slot
 from pipeline.kinds.rules import On, rules_of
 from pipeline.schedule.alternatives import Named, Option, Room, best, from_pool
-from pipeline.schedule.pinning import bad_waiver, waivers_needed
+from pipeline.schedule.pinning import bad_waiver
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.slots import weeks_slots
-from pipeline.schedule.themes import Theme
+from pipeline.schedule.themes import Chooser
+from pipeline.schedule.theming import exact_pin
+from pipeline.stages.runner import with_pools, with_words
 from pipeline.stages.work import Work
+from pipeline.words.lists import read_list
 from pipeline.words.marks import spelt
 from pipeline.words.tiers import FAMILIAR_TIERS, Word
 
-MAX_FOUND, MAX_WORDS, MAX_THEME_DAYS = 500, 300, 62
+MAX_FOUND = 500
+SHOWN_LETTERS = 40  # Of a line that is no word.
 GRIDS_A_WORD = 3
 
 
+def listed(work: Work, words: Sequence[str] | str | PathLike[str]) -> list[str]:
+    """The words as given, or those of the file with that path, in its order."""
+    if not isinstance(words, str | PathLike):
+        return list(words)
+    read = read_list(Path(words), work.edition.language.alphabet)
+    return [*read.words["word"], *read.unusable.str.slice(0, SHOWN_LETTERS)]
+
+
 def _usable(work: Work, typed: Sequence[str]) -> tuple[list[Word], dict[str, str]]:
-    """The familiar words among those typed, and what is wrong with each of the others."""
+    """The familiar words among those typed, in order, and what is wrong with each of the others."""
     if len(typed) > MAX_WORDS:
         raise InputError(f"{len(typed):,} words is over the limit of {MAX_WORDS}. Use fewer.")
     words, unusable = [], {}
@@ -39,14 +52,14 @@ def _usable(work: Work, typed: Sequence[str]) -> tuple[list[Word], dict[str, str
             words.append(spelt(work.edition, each))
         except InputError:
             unusable[each] = "is not spelt in the edition's alphabet"
-    known = work.table("words")
+    known = with_words(work).table("words")
     tiers = dict(known.filter(known["word"].is_in(words))["word", "tier"].rows())
     for word in words:
         if (tier := tiers.get(word)) not in FAMILIAR_TIERS:
             unusable[word] = (
                 f"is {tier}, and only familiar words are shown" if tier else "is no word"
             )
-    return sorted(set(words) - set(unusable)), unusable
+    return [word for word in dict.fromkeys(words) if word not in unusable], unusable
 
 
 def _check_waivers(work: Work, waived: Sequence[str]) -> None:
@@ -54,11 +67,6 @@ def _check_waivers(work: Work, waived: Sequence[str]) -> None:
     rules = (rule for slot in slots for rule in rules_of(slot, work.edition, On.CHOSEN))
     if text := bad_waiver(waived, rules):
         raise InputError(f"{text}.")
-
-
-def _exact_pin(seating: Seating, place: Place, puzzle: base.Puzzle, waived: Sequence[str]) -> Pin:
-    pin = Pin(*place, KINDS[puzzle.kind].wish.exactly(puzzle))
-    return replace(pin, waived=waivers_needed(seating, pin, puzzle, waived))
 
 
 def _slots(seating: Seating, day: date | None, name: str) -> list[Slot]:
@@ -69,13 +77,13 @@ def _slots(seating: Seating, day: date | None, name: str) -> list[Slot]:
 
 
 def _options(
-    work: Work, seating: Seating, day: date | None, slot: Slot, named: Named | None, linked: bool
+    seating: Seating, day: date | None, slot: Slot, named: Named | None, linked: bool
 ) -> Iterator[Option]:
     if named:
         return (option for option in named.options(slot, day) if option.puzzle.link or not linked)
     # Links are scarce, so unasked they are offered only to a day that has no other.
     has_one = not day or set(seating.linked_slots(day)) - {slot.name}
-    return from_pool(seating, slot, work.table, linked or (False if has_one else None), day)
+    return from_pool(seating, slot, linked or (False if has_one else None), day)
 
 
 def find(
@@ -93,14 +101,14 @@ def find(
     words, unusable = _usable(work, typed or ())
     if unusable and not words:
         raise InputError("; ".join(f"{word} {why}" for word, why in unusable.items()) + ".")
-    day, seating = place[0], foresee(work).seating
+    day, seating = place[0], planned(with_pools(work)).seating
     slots = _slots(seating, *place)
     named = None if typed is None else Named(seating, words, slots, waived)
-    streams = [_options(work, seating, day, slot, named, linked) for slot in slots]
+    streams = [_options(seating, day, slot, named, linked) for slot in slots]
     options = Room(seating).possible(day, merge(*streams, key=lambda each: each.merit), waived)
     found, shown = [], []
     for _, slot, puzzle, going in best(options, limit, GRIDS_A_WORD if len(words) == 1 else 1):
-        pin = _exact_pin(seating, (day or date.max, slot.name), puzzle, waived)
+        pin = exact_pin(seating, (day or date.max, slot.name), puzzle, waived)
         displaces = tuple(Puzzle.of(*other, seating.seated[other]) for other in going)
         entry = Entry(puzzle, waived=pin.waived)
         found.append(Found.of(day, slot.name, entry, displaces=displaces))
@@ -118,12 +126,23 @@ def _refuse_released(work: Work, days: Sequence[date]) -> None:
         )
 
 
-def swap(work: Work, one: date, other: date, slot: str, waived: Sequence[str], reason: str) -> Edit:
-    books, seating = work.books, foresee(work).seating
+def _swap_themes(work: Work, one: date, other: date) -> None:
+    """A theme goes with its day's puzzles."""
+    themes = work.books.themes_by_day()
+    for day in (one, other):
+        work.books.remove_themes(day, day)
+    for source, target in ((one, other), (other, one)):
+        if theme := themes.get(source):
+            work.books.put_theme(replace(theme, first=target, last=target, puzzles=()))
+
+
+def swap(edit: Editing, one: date, other: date, slot: str, waived: Sequence[str]) -> Edit:
+    work, books = edit.work, edit.work.books
     if one == other:
         raise InputError(f"Both days are {one}. Name two different days.")
     _check_waivers(work, waived)
     _refuse_released(work, [*books.stretch(one, None), *books.stretch(other, None)])
+    seating = planned(work).seating
     names, others = ([each.name for each in _slots(seating, day, slot)] for day in (one, other))
     if names != others:
         raise InputError(
@@ -132,62 +151,61 @@ def swap(work: Work, one: date, other: date, slot: str, waived: Sequence[str], r
     pins = []
     for source, target in ((one, other), (other, one)):
         for name in names:
-            if not (entry := seating.seated.get((source, name))):
-                raise InputError(
-                    f"{name} of {source} waits to be replaced. Run `puzzles run` first."
-                )
+            if refusal := seating.refused.get((source, name)):
+                raise InputError(f"Nothing is swapped, since a pin there is in trouble.\n{refusal}")
+            entry, old = seating.seated[source, name], books.pins.get((source, name))
             # A title follows a whole day, and otherwise stays with its date.
             titled = books.pins.get((target if slot else source, name))
-            pin = _exact_pin(seating, (target, name), entry.puzzle, [*entry.waived, *waived])
-            pins.append(replace(pin, theme=entry.theme, title=titled.title if titled else ""))
-    forecast, puzzles = pinned(work, pins, reason)
-    subject = f"{one} {other} {slot}".strip()
-    return Edit(puzzles=puzzles, **conclude(forecast, "swap", subject, reason))
-
-
-def _stretch(first: date, last: date) -> list[date]:
-    if not 0 <= (last - first).days < MAX_THEME_DAYS:
-        raise InputError(f"A theme takes 1 to {MAX_THEME_DAYS} days, with the earlier date first.")
-    return list(dates(first, last))
-
-
-def _titled_pins(work: Work, days: Sequence[date]) -> list[Pin]:
-    return [pin for pin in work.books.pins.values() if pin.title and pin.day in days]
+            pin = exact_pin(seating, (target, name), entry.puzzle, [*entry.waived, *waived])
+            reason = old.reason if old and old.reason else edit.reason
+            pins.append(
+                replace(pin, theme=entry.theme, title=titled.title if titled else "", reason=reason)
+            )
+    put_pins(edit, pins)
+    if not slot:
+        _swap_themes(work, one, other)
+    facts = carry_out(edit, "swap", f"{one} {other} {slot}".strip())
+    return Edit(puzzles=seated(work, (pin.at for pin in pins)), **facts)
 
 
 def theme(
-    work: Work,
-    span: tuple[date, date],
-    typed: Sequence[str],
-    title: str,
-    waived: Sequence[str],
-    reason: str,
+    edit: Editing, span: tuple[date, date], typed: Sequence[str], title: str, waived: Sequence[str]
 ) -> Themed:
-    days, (words, unusable) = _stretch(*span), _usable(work, typed)
-    if not (title := label(title, "title")):
-        raise InputError("A theme needs a title.")
+    work, books = edit.work, edit.work.books
+    new = Theme(*span, label(title, "title"), waived=tuple(waived), reason=edit.reason)
+    if new.first < (first := books.calendar.first or edit.call.today):
+        raise InputError(f"{new.first} is before the calendar's first date, {first}.")
     _check_waivers(work, waived)
-    _refuse_released(work, days)
-    remove_pins(work.edition, _titled_pins(work, days))  # An earlier theme of these days gives way.
-    forecast = foresee(work)
-    work, seating = forecast.work, forecast.seating
-    chooser = Theme(seating, days, words, waived)
-    chosen = chooser.choose(unusable)
-    pins = [_exact_pin(seating, place, puzzle, waived) for place, puzzle in sorted(chosen.items())]
-    untitled = set(days) - {pin.day for pin in pins}  # Their own pins are in the theme already.
-    pins += [replace(pin, place="") for pin in work.books.pins.values() if pin.day in untitled]
-    forecast, puzzles = pinned(work, [replace(pin, title=title) for pin in pins], reason)
+    _refuse_released(work, new.days)
+    words, unusable = _usable(work, typed)
+    books.remove_themes(*span)  # An earlier theme of these days gives way.
+    seating, new = planned(work).seating, replace(new, words=tuple(words))
+    chooser = Chooser(seating, new, new.days)
+    chooser.refuse_gaps(chosen := chooser.choose(), unusable)
+    pins = (exact_pin(seating, place, puzzle, waived) for place, puzzle in sorted(chosen.items()))
+    books.put_theme(replace(new, puzzles=tuple(pins)))
+    facts = carry_out(edit, "theme", f"{new.first} to {new.last} {new.title}")
+    entries = sorted(work.latest_plan.seating.seated.items(), key=lambda item: item[0])
+    puzzles = seated(work, (at for at, e in entries if e.themed and new.first <= at[0] <= new.last))
     used = {word for puzzle in puzzles for word in puzzle.words}
     unused = unusable | chooser.unfit(chooser.kinds, skip=used)
-    return Themed(
-        puzzles=puzzles,
-        unused=dict(sorted(unused.items())),
-        spare=tuple(word for word in words if word not in used and word not in unused),
-        **conclude(forecast, "theme", f"{days[0]} to {days[-1]} {title}", reason),
-    )
+    spare = tuple(word for word in words if word not in used and word not in unused)
+    return Themed(puzzles=puzzles, unused=dict(sorted(unused.items())), spare=spare, **facts)
 
 
-def untheme(work: Work, first: date, last: date, reason: str) -> Edit:
-    if not (going := _titled_pins(work, _stretch(first, last))):
-        raise InputError(f"No {work.edition.code} day from {first} to {last} has a theme's pins.")
-    return unpin(work, going, reason, "untheme", f"{first} to {last} {going[0].title}")
+def untheme(edit: Editing, first: date, last: date, title: str = "") -> Edit:
+    """Take the days out of their themes, or only out of those with this title."""
+    books = edit.work.books
+    if last < first:
+        raise InputError(f"{last} is before {first}. Give the earlier date first.")
+    going = {
+        day: theme
+        for day, theme in sorted(books.themes_by_day().items())
+        if first <= day <= last and title in ("", theme.title)
+    }
+    if not going:
+        raise InputError(f"No {books.edition.code} day from {first} to {last} has a theme.")
+    for day in going:
+        books.remove_themes(day, day)
+    subject = f"{first} to {last} {going[min(going)].title}"
+    return Edit(**carry_out(edit, "untheme", subject, aimed_at=going))

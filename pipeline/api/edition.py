@@ -1,56 +1,93 @@
-"""One edition of a workspace: every command as a method."""
+"""One edition of a workspace: every command as a method.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+The modules that load polars are imported by the methods that need them, so that a run with
+nothing to do stays quick.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from datetime import date
-from typing import Any, Self
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Self, Unpack
 
-from pipeline.api import running, snapshots, status
-from pipeline.api.call import config_of, locked
-from pipeline.api.editor import Editor
+from pipeline.api import approving, edits, found, looking, restarting, running, snapshots
+from pipeline.api.call import Home, locked
+from pipeline.api.planning import Editing, How, editing
 from pipeline.api.results import (
-    Credits,
     Day,
+    Edit,
     Explanation,
+    Found,
+    Imported,
+    Marked,
+    Printable,
     Puzzle,
     Restart,
     Run,
+    Signed,
     Status,
+    Themed,
     Verification,
     Word,
 )
 from pipeline.api.solving import Words
 from pipeline.calendar.days import Entry
 from pipeline.calendar.history import Event
-from pipeline.config.edition import EditionConfig
-from pipeline.io.errors import Stale
-from pipeline.publish.credits import credits_of, licence_of
+from pipeline.calendar.pins import parse_waivers
+from pipeline.config.edition import EditionConfig, load_edition
+from pipeline.io.errors import InputError, Stale
+from pipeline.io.files import Draft
+from pipeline.io.text import label
+from pipeline.kinds import day_model, slot_named
+from pipeline.kinds.base import Pin
+from pipeline.kinds.ladders.pin import Ends
 from pipeline.publish.sheet import sheet_text
-from pipeline.stages.publishing import files_through
-from pipeline.stages.runner import Progress
-from pipeline.stages.span import Request
-from pipeline.words.marks import markable, own_marks, spelt
-from pipeline.words.tiers import FAMILIAR_TIERS, Tier, as_word
+from pipeline.stages.exporting import files_through
+from pipeline.stages.request import Request
+from pipeline.stages.runner import with_words
+from pipeline.stages.work import Progress, Work
+from pipeline.words.tiers import Tier, as_tier, as_word
 
-EXPLAINED = ("word", "tier", "rule", "sources", "rank", "zipf", "lemma", "obscurity")
+WordList = Sequence[str] | str | PathLike[str]  # The words, or the path of a file with them.
 
 
-class Edition(Editor, Words):
+class Edition(Words):
     """It keeps no state: each call sees the files, and the date, as they are then."""
 
+    def __init__(self, home: Home, code: str) -> None:
+        home.folders.require_edition(code)
+        self._home, self.root, self.code = home, home.folders.root, code
+
     def __repr__(self) -> str:
-        return f"<Edition {self.code} of {self._home.folders.root}>"
+        return f"<Edition {self.code} of {self.root}>"
+
+    def _config(self) -> EditionConfig:
+        return load_edition(self._home.folders, self.code, day_model(), Draft())
+
+    @cached_property
+    def name(self) -> str:
+        return self._config().name
+
+    @cached_property
+    def locale(self) -> str:
+        return self._config().locale
+
+    @contextmanager
+    def _work(self) -> Iterator[Work]:
+        with self._home.call() as call:
+            yield call.work(self.code)
+
+    def _editing(self, **how: Unpack[How]) -> AbstractContextManager[Editing]:
+        return editing(self._home, lambda call: self.code, **how)
 
     def _run(
-        self,
-        request: Request,
-        only: str = "",
-        dry_run: bool = False,
-        progress: Progress | None = None,
+        self, request: Request, dry_run: bool = False, progress: Progress | None = None
     ) -> Run:
-        with self._home.call(writes=not dry_run) as call:
-            return running.run(call, [self.code], request, progress, only)[0]
+        with self._home.call(not dry_run, progress) as call:
+            return running.run(call, [self.code], request)[0]
 
     # Making packs
 
@@ -64,42 +101,43 @@ class Edition(Editor, Words):
         progress: Progress | None = None,
     ) -> Run:
         """Run every stage that is out of date, keeping what is scheduled."""
-        return self._run(running.filling(start, days, through), "", dry_run, progress)
+        return self._run(running.filling(start, days, through), dry_run, progress)
 
     def ingest(self) -> Run:
-        return self._run(Request(), "ingest")
+        return self._run(running.one_stage("ingest"))
 
     def filter(self) -> Run:
-        return self._run(Request(), "filter")
+        return self._run(running.one_stage("filter"))
 
     def graph(self) -> Run:
-        return self._run(Request(), "graph")
+        return self._run(running.one_stage("graph"))
 
     def sample(self, start: date | None = None, days: int = 365) -> Run:
-        return self._run(running.filling(start, days), "sample")
+        return self._run(running.one_stage("sample", start, days))
 
     def solve(self) -> Run:
-        return self._run(Request(), "solve")
+        return self._run(running.one_stage("solve"))
 
     def score(self) -> Run:
-        return self._run(Request(), "score")
+        return self._run(running.one_stage("score"))
 
     def schedule(self, start: date | None = None, days: int = 365) -> Run:
-        return self._run(running.filling(start, days), "schedule")
+        return self._run(running.one_stage("schedule", start, days))
 
     def export(self, through: date | None = None) -> Run:
-        return self._run(Request(through=through), "export")
+        return self._run(running.one_stage("export", through=through))
 
     def reissue(
         self, *days: date, reason: str = "", dry_run: bool = False, progress: Progress | None = None
     ) -> Run:
         """Correct released days by today's marks, vetoes and pins, under a new revision."""
-        with self._home.call(writes=not dry_run) as call:
-            return running.reissue(call, self.code, days, " ".join(reason.split()), progress)
+        with self._home.call(not dry_run, progress) as call:
+            request = running.reissuing(call.work(self.code).books, days, reason)
+            return running.run(call, [self.code], request)[0]
 
-    def apply(self, *, progress: Progress | None = None) -> Run:
-        """Bring the waiting edits into the calendar and packs. It adds no day, and exposes none."""
-        return self._run(running.applying(), progress=progress)
+    def apply(self, *, dry_run: bool = False, progress: Progress | None = None) -> Run:
+        """Bring the waiting edits, and a new publish_ahead_days, into the calendar and packs."""
+        return self._run(running.APPLYING, dry_run, progress)
 
     def redeal(
         self,
@@ -111,9 +149,9 @@ class Edition(Editor, Words):
         progress: Progress | None = None,
     ) -> Run:
         """Fill unreleased, unpinned slots anew, up to the last day or the calendar's end."""
-        with self._home.call(writes=not dry_run) as call:
+        with self._home.call(not dry_run, progress) as call:
             request = running.redealing(call.work(self.code).books, first, last, reason)
-            return running.run(call, [self.code], request, progress)[0]
+            return running.run(call, [self.code], request)[0]
 
     def practice(
         self,
@@ -124,35 +162,197 @@ class Edition(Editor, Words):
         progress: Progress | None = None,
     ) -> Run:
         """Have so many undated puzzles in all, keeping those that there are."""
-        return self._run(running.practising(count, reason), "", dry_run, progress)
+        return self._run(running.practising(count, reason), dry_run, progress)
 
     def restart(
         self, first: date | None = None, *, reason: str = "", dry_run: bool = False
     ) -> Restart:
         """Give up the calendar, or its days from a date, released ones too. A copy is kept."""
         with self._home.call(writes=not dry_run) as call:
-            return running.restart(call, self.code, first, reason)
+            return restarting.restart(call, self.code, first, reason)
 
     def verify(self) -> Verification:
-        """Re-prove the exported packs, against the workspace's words and calendar too."""
+        """Re-prove the packs and the days held back, against the workspace's words too."""
         from pipeline.api.verifying import verify
 
         return verify(self._home, self._home.folders.packs / self.code)[0]
 
+    # Editing. `How` lists the keywords that all of these take.
+
+    def mark(
+        self,
+        word: str,
+        tier: Tier | str,
+        *,
+        only: bool = False,
+        non_word: bool = False,
+        **how: Unpack[How],
+    ) -> Marked:
+        """Give a word a tier. `only` spares its forms, and `non_word` lets grids spell it."""
+        from pipeline.api import marking
+
+        with self._editing(**how) as edit:
+            return marking.mark(edit, word, as_tier(tier), only, non_word)
+
+    def unmark(self, word: str, **how: Unpack[How]) -> Marked:
+        from pipeline.api import marking
+
+        with self._editing(**how) as edit:
+            return marking.unmark(edit, word)
+
+    def veto(self, id: str, **how: Unpack[How]) -> Edit:
+        """Replace one scheduled puzzle, and never use it again."""
+        with self._editing(**how) as edit:
+            return edits.veto(edit, id)
+
+    def unveto(self, id: str, **how: Unpack[How]) -> Edit:
+        with self._editing(**how) as edit:
+            return edits.unveto(edit, id)
+
+    def find(
+        self,
+        day: date | None = None,
+        slot: str = "",
+        *,
+        word: str = "",
+        words: WordList | None = None,
+        linked: bool = False,
+        waive: Sequence[str] = (),
+        limit: int = 20,
+        remember: bool = True,
+    ) -> list[Found]:
+        """Puzzles to choose from, best first. Their ids are remembered in output/, for `pin`."""
+        from pipeline.api import choosing
+
+        with self._work() as work:
+            listed = choosing.listed(work, words or ())
+            typed = [*filter(None, [word]), *listed] if word or words else None
+            place = day, slot_named(slot)
+            return choosing.find(work, place, typed, linked, parse_waivers(waive), limit, remember)
+
+    def pin(
+        self,
+        day: date,
+        *,
+        id: str = "",
+        ladder: tuple[str, str] | None = None,
+        word: str = "",
+        rows: Sequence[str] = (),
+        level: int | None = None,
+        size: str = "",
+        slot: str = "",
+        theme: str = "",
+        title: str = "",
+        waive: Sequence[str] = (),
+        bar_shortcuts: bool = False,
+        **how: Unpack[How],
+    ) -> Edit:
+        """Put a puzzle, a pair or a planted word in a slot. `PinRefused` has all against it."""
+        ends, name = ladder or ("", ""), slot_named(slot, level, size)
+        if id and any([*ends, word, rows]):
+            raise InputError("Give either --id or the puzzle's words, not both.")
+        with self._editing(**how) as edit:
+            if id:
+                new = found.pin_of_id(edit.work, id, day, name)
+            else:
+                new = Pin(day, name, found.wish_of(edit.work.edition, name, ends, word, rows))
+            if bar_shortcuts and isinstance(new.wish, Ends):
+                new = replace(new, wish=replace(new.wish, bars_shortcuts=True))
+            new = replace(new, theme=label(theme, "theme"), title=label(title, "title"))
+            waived = parse_waivers([*new.waived, *waive])
+            return edits.pin(edit, replace(new, waived=waived, reason=edit.reason))
+
+    def unpin(
+        self,
+        day: date,
+        *,
+        level: int | None = None,
+        size: str = "",
+        slot: str = "",
+        **how: Unpack[How],
+    ) -> Edit:
+        """Take back the day's pin for one slot, or all of the day's pins."""
+        with self._editing(**how) as edit:
+            return edits.unpin(edit, day, slot_named(slot, level, size))
+
+    def swap(
+        self,
+        one: date,
+        other: date,
+        *,
+        slot: str = "",
+        waive: Sequence[str] = (),
+        **how: Unpack[How],
+    ) -> Edit:
+        """Exchange two unreleased days, or one slot of them, by pinning each puzzle."""
+        from pipeline.api import choosing
+
+        with self._editing(**how) as edit:
+            return choosing.swap(edit, one, other, slot_named(slot), parse_waivers(waive))
+
+    def theme(
+        self,
+        first: date,
+        last: date,
+        *,
+        words: WordList,
+        title: str,
+        waive: Sequence[str] = (),
+        **how: Unpack[How],
+    ) -> Themed:
+        """Give each day a ladder and a grid from the words, and the title."""
+        from pipeline.api import choosing
+
+        with self._editing(**how) as edit:
+            typed = choosing.listed(edit.work, words)
+            return choosing.theme(edit, (first, last), typed, title, parse_waivers(waive))
+
+    def untheme(self, first: date, last: date | None = None, **how: Unpack[How]) -> Edit:
+        """Take the days out of their themes. Their pins stay."""
+        from pipeline.api import choosing
+
+        with self._editing(**how) as edit:
+            return choosing.untheme(edit, first, last or first)
+
+    def import_(self, file: str | PathLike[str], **how: Unpack[How]) -> Imported:
+        """Record what was published before this calendar."""
+        with self._editing(**how) as edit:
+            return edits.import_past(edit, Path(file))
+
+    def approve(
+        self, first: date, last: date | None = None, *, by: str, **how: Unpack[How]
+    ) -> Signed:
+        """Sign the days off as they are scheduled. A change to a day clears its approval."""
+        with self._editing(**how) as edit:
+            return approving.approve(edit, first, last, by)
+
+    def unapprove(self, first: date, last: date | None = None, **how: Unpack[How]) -> Signed:
+        with self._editing(**how) as edit:
+            return approving.unapprove(edit, first, last)
+
+    def take_back(self, event: int, **how: Unpack[How]) -> Edit | Signed:
+        """Take back the decision at this place in `history`, unless a later one has replaced it."""
+        from pipeline.api.taking_back import take_back
+
+        with self._editing(**how) as edit:
+            return take_back(edit, event)
+
     # Looking
 
     def status(self) -> Status:
+        from pipeline.api.status import status
+
         with self._work() as work:
-            return status.status(work)
+            return status(work)
 
     def days(self, first: date = date.min, last: date = date.max) -> list[Day]:
         with self._work() as work:
             wanted = (when for when in work.books.calendar.days if first <= when <= last)
-            return [status.day_of(work.books, when) for when in wanted]
+            return [Day.of(work.books, when) for when in wanted]
 
     def day(self, when: date) -> Day:
         with self._work() as work:
-            return status.day_of(work.books, *work.books.stretch(when, None))
+            return Day.of(work.books, *work.books.stretch(when, None))
 
     def exercises(self) -> list[Puzzle]:
         """The practice set."""
@@ -162,18 +362,17 @@ class Edition(Editor, Words):
     def sheet(self, first: date, last: date | None = None) -> str:
         """The days as CSV, a row a puzzle."""
         with self._work() as work:
-            return sheet_text(work.books.calendar, work.books.stretch(first, last))
+            return sheet_text(work.books.calendar, work.books.whole_stretch(first, last))
 
-    def _for_print(self, first: date, last: date | None) -> tuple[list[Day], Credits]:
+    def printable(self, first: date, last: date | None = None) -> Printable:
+        """The days for paper. Paper cannot be taken back, so they must be screened and settled."""
         with self._work() as work:
-            days = [status.day_of(work.books, when) for when in work.books.stretch(first, last)]
-            sources = tuple((each["credit"], each["licence"]) for each in credits_of(work.edition))
-            return days, Credits(sources=sources, licence=licence_of(work.edition))
+            return looking.printable(work, first, last)
 
     def pack_files(self) -> dict[str, bytes]:
-        """The packs of every scheduled day, withheld ones too, by their paths."""
+        """The packs of every scheduled day, those held back too, by their paths."""
         with self._work() as work:
-            return files_through(work, None)
+            return files_through(with_words(work), date.max)
 
     def history(self) -> list[Event]:
         """Every edit and every change to the calendar, oldest first."""
@@ -181,40 +380,19 @@ class Edition(Editor, Words):
             return work.books.history
 
     def _spelt(self, typed: str) -> str:
-        return as_word(typed, self._alphabet)
+        return as_word(typed, self._config().language.alphabet)
 
     def words(self, pattern: str = "") -> list[Word]:
-        query = "SELECT word, tier, obscurity FROM {} WHERE regexp_matches(word, ?) ORDER BY word"
         with self._work() as work:
-            return [
-                Word(w, Tier(tier), score)
-                for w, tier, score in work.select("words", query, pattern)
-            ]
+            rows = looking.matching(work, pattern)["word", "tier", "obscurity"].rows()
+        return [Word(word, Tier(tier), obscurity) for word, tier, obscurity in rows]
 
     def explain(self, word: str) -> Explanation:
         """A word's tier, the rule or mark that gave it, and the words one letter from it."""
-        query = (
-            f"SELECT {', '.join(EXPLAINED)} FROM {{}} WHERE regexp_matches(word, ?) ORDER BY word"
-        )
         with self._work() as work:
-            word = markable(work.edition, word)
-            alike = "|".join(f"{word[:i]}.{word[i + 1 :]}" for i in range(len(word)))
-            rows = {row[0]: row for row in work.select("words", query, f"^({alike})$")}
-            marked = own_marks(work.edition).parsed(lambda row: spelt(work.edition, row["word"]))
-        own = rows.pop(word, None)
-        neighbours = {
-            name: tuple(other for other, row in rows.items() if row[1] in tiers)
-            for name, tiers in (("familiar", FAMILIAR_TIERS), ("accepted", (Tier.ACCEPTED,)))
-        }
-        if not own:
-            return Explanation(word=word, rule="in no source", neighbours=neighbours)
-        facts: dict[str, Any] = dict(zip(EXPLAINED, own, strict=True)) | {"tier": Tier(own[1])}
-        return Explanation(**facts, neighbours=neighbours, is_marked=word in marked)
+            return looking.explain(work, word)
 
     # Editing as one step, for a front end that several people may have open
-
-    def _config(self) -> EditionConfig:
-        return config_of(self._home.folders, self.code)
 
     def version(self) -> str:
         """A text that changes whenever the calendar, a decision or a setting does."""

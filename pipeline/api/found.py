@@ -1,25 +1,35 @@
-"""Puzzles by their ids: those that `find` has shown, and all that are scheduled or sampled."""
+"""What a pin asks for: by its words, or by a puzzle's id."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from pipeline.calendar.decisions import parse_id
+from pipeline.calendar.pins import parse_pin, pin_cells, pin_needs
+from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
 from pipeline.io.files import write_whole
+from pipeline.io.sheets import Row
 from pipeline.kinds import KINDS, kind_of_slot
-from pipeline.kinds.base import Pin
+from pipeline.kinds.base import Kind, Pin, Wish
+from pipeline.kinds.grids import GRIDS
+from pipeline.kinds.grids.pin import Planting, parse_size_slot
+from pipeline.kinds.ladders import LADDERS
+from pipeline.kinds.ladders.pin import Ends, parse_ends
+from pipeline.stages.runner import with_pools
 from pipeline.stages.work import Work
 
 REMEMBERED = 2000
-Cells = dict[str, str]  # Of a row of pins.csv.
 
 
 def _path(work: Work) -> Path:
     return work.edition.folders.output / "found" / f"{work.edition.code}.json"
 
 
-def _remembered(work: Work) -> dict[str, Cells]:
+def _remembered(work: Work) -> dict[str, dict[str, str]]:
+    """By id, the cells of a pin for each puzzle that `find` has shown."""
     try:
         return dict(json.loads(_path(work).read_bytes()))
     except (OSError, ValueError, TypeError):
@@ -28,38 +38,50 @@ def _remembered(work: Work) -> dict[str, Cells]:
 
 def remember(work: Work, shown: Iterable[tuple[str, Pin]]) -> None:
     """Some of what `find` shows is made on the spot, and an id alone could not bring it back."""
-    new = {
-        id_: pin.wish.cells() | {"slot": pin.slot, "waive": " ".join(pin.waived)}
-        for id_, pin in shown
-    }
+    new = {id_: pin_cells(replace(pin, day=work.books.clock)) for id_, pin in shown}
     older = [item for item in _remembered(work).items() if item[0] not in new]
     content = json.dumps(dict([*older[-REMEMBERED:], *new.items()])).encode()
     write_whole(_path(work), content, scratch=_path(work).parent)
 
 
-def _anywhere(work: Work, wanted: str, slot: str) -> Cells | None:
-    for _, name, entry in work.books.calendar.entries():
+def _own_pin(work: Work, wanted: str, slot: str) -> tuple[Kind, Pin]:
+    """The puzzle's kind, and a pin of it in its own slot, or in none if it fits none."""
+    if (cells := _remembered(work).get(wanted, {})).get("date"):
+        pin = parse_pin(work.edition, Row(_path(work), range(0), cells))
+        return kind_of_slot(pin.slot), replace(pin, place="")
+    for day, name, entry in work.books.calendar.entries():
         if entry.puzzle.id == wanted:
-            cells = KINDS[entry.puzzle.kind].wish.exactly(entry.puzzle).cells()
-            return cells | {"slot": name, "waive": " ".join(entry.waived)}
+            kind = KINDS[entry.puzzle.kind]
+            return kind, Pin(day, name, kind.wish.exactly(entry.puzzle), waived=entry.waived)
     for kind in KINDS.values():
         # A link is there in both directions, which may fit different slots.
-        if rows := work.table(kind.name).filter(id=wanted).rows(named=True):
+        if rows := with_pools(work).table(kind.name).filter(id=wanted).rows(named=True):
             row = max(rows, key=lambda row: slot in row["slots"])
-            puzzle = kind.puzzle.from_record(work.edition.code, row)
-            return kind.wish.exactly(puzzle).cells() | {"slot": next(iter(row["slots"]), "")}
-    return None
+            wish = kind.wish.exactly(kind.puzzle.from_record(work.edition.code, row))
+            return kind, Pin(date.max, next(iter(row["slots"]), ""), wish)
+    raise InputError(
+        f"No {work.edition.code} puzzle has the id {wanted}. Copy one from `puzzles find`."
+    )
 
 
-def cells_of_id(work: Work, typed: str, slot: str) -> tuple[Cells, str]:
-    """The cells that pin exactly this puzzle, and its slot unless one is given."""
-    wanted = parse_id(typed)
-    if not (cells := _remembered(work).get(wanted) or _anywhere(work, wanted, slot)):
-        raise InputError(
-            f"No {work.edition.code} puzzle has the id {wanted}. Copy one from `puzzles find`."
-        )
-    if not (slot := slot or cells["slot"]):
+def pin_of_id(work: Work, typed: str, day: date, slot: str) -> Pin:
+    """The pin of exactly this puzzle, in its own slot unless one is given."""
+    kind, pin = _own_pin(work, wanted := parse_id(typed), slot)
+    if not (slot := slot or pin.slot):
         raise InputError(f"{wanted} fits no slot as it is. Name one with --slot.")
-    if not any(map(cells.get, kind_of_slot(slot).wish.columns)):
+    if kind_of_slot(slot) != kind:
         raise InputError(f"{wanted} is no {kind_of_slot(slot).noun}, so it cannot fill {slot}.")
-    return cells, slot
+    return replace(pin, day=day, slot=slot)
+
+
+def wish_of(
+    edition: EditionConfig, slot: str, ends: Sequence[str], word: str, rows: Sequence[str]
+) -> Wish:
+    """The wish for a ladder's ends or a planted word, whichever the slot takes."""
+    kind = slot and kind_of_slot(slot)
+    if kind == LADDERS and any(ends) and not (word or rows):
+        return Ends(*parse_ends(edition, *ends))
+    if kind == GRIDS and word and not any(ends):
+        size, _ = parse_size_slot(slot.partition("-")[2])
+        return Planting.of(edition, word, size, "/".join(rows))
+    raise InputError(pin_needs())

@@ -1,18 +1,17 @@
 """What needs an editor's eye, as data. The front ends put it into words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from itertools import takewhile
+from typing import Any
 
 from pipeline.api.results import Notice
-from pipeline.calendar.books import Books
+from pipeline.calendar.days import Entry
 from pipeline.calendar.imported import Past
+from pipeline.io.errors import PuzzleError
 from pipeline.kinds import KINDS
 from pipeline.schedule.rests import Ledger
-from pipeline.stages.work import Work
-
-if TYPE_CHECKING:
-    import polars as pl
+from pipeline.stages.work import FILTER, Work
 
 FAR = 90  # Days. A leap this long in a date is more often a slip than a plan.
 NEARLY_A_YEAR = 300
@@ -23,10 +22,20 @@ def notice(work: Work, code: str, **facts: Any) -> Notice:
 
 
 def word_notices(work: Work) -> Iterator[Notice]:
-    # The last run's notes spare an idle run from opening the tables.
-    rows = work.state["word_notes"] if work.is_fresh("filter") else work.table("word_notes").rows()
-    for code, source, percent, reason, examples in rows:
+    for code, source, percent, reason, examples in work.facts(FILTER)["notes"]:
         yield notice(work, code, source=source, percent=percent, reason=reason, examples=examples)
+
+
+def refuse_unscreened(work: Work) -> None:
+    """Refuse to send out an edition in which nobody has marked an offensive word."""
+    if any(each.code == "unscreened" for each in word_notices(work)):
+        code = work.edition.code
+        raise PuzzleError(
+            f"{code} is not screened: no word of it is marked as offensive, so its puzzles could "
+            f"show any. Mark its slurs and vulgar words with `puzzles mark WORD hidden --lang "
+            f"{code}`, or list them in curated/{code}/words.csv. If you have read its list and it "
+            f"holds none, set `needs_offensive_marks: false` in configs/{code}.yaml."
+        )
 
 
 def clock_notices(work: Work) -> Iterator[Notice]:
@@ -40,54 +49,65 @@ def clock_notices(work: Work) -> Iterator[Notice]:
 def leap_notices(work: Work, system_date: date) -> Iterator[Notice]:
     """A run under a clock that is far ahead releases days for good."""
     books = work.books
-    if books.recorded and (leap := (books.released - books.recorded).days) > FAR:
+    if books.recorded and (leap := (work.released - books.recorded).days) > FAR:
         yield notice(work, "clock-leap", clock=books.clock, days=leap, recorded=books.recorded)
     elif not books.calendar.days and (books.clock - system_date).days > NEARLY_A_YEAR:
         yield notice(work, "clock-ahead", clock=books.clock, system=system_date)
 
 
-def cut_off_notices(work: Work, earlier: date | None) -> Iterator[Notice]:
-    days, cut_off = work.calendar.days, work.cut_off
-    if earlier and not cut_off and (exposed := sum(day > earlier for day in days)):
-        yield notice(work, "exposed", days=exposed, earlier=earlier)
-    if cut_off and date.min < cut_off < work.books.today and work.books.today in days:
-        yield notice(work, "no-pack-today", through=cut_off)
+def cut_off_notices(work: Work) -> Iterator[Notice]:
+    if date.min < work.through < work.books.today and work.books.today in work.calendar.days:
+        yield notice(work, "no-pack-today", through=work.through)
 
 
-def exposures(books: Books, words: "pl.DataFrame") -> Iterator[tuple[date, str, str]]:
-    """The released puzzles that show one of these words that is now hidden or blocked."""
+def _released(work: Work, since: date) -> Iterator[tuple[date, str, Entry]]:
+    entries = takewhile(lambda each: each[0] <= work.books.released, work.calendar.entries())
+    return (each for each in entries if each[0] >= since)
+
+
+def exposure_notices(
+    work: Work, since: date = date.min, only: Collection[str] | None = None
+) -> Iterator[Notice]:
+    """The released puzzles that show a word that is now hidden or blocked, or one of `only`."""
+    if not (entries := list(_released(work, since))):
+        return
+    words = work.table("words")
+    words = words if only is None else words.filter(words["word"].is_in(list(only)))
     offensive = words.filter("offensive")["word"].to_list()
     blocked = set(words.filter(tier="blocked")["word"])
-    for day, slot, entry in books.calendar.entries():
-        if day > books.released:
-            return
+    for day, slot, entry in entries:
         puzzle = entry.puzzle
         if seen := puzzle.shows(offensive, entry.waived) | blocked.intersection(puzzle.traceable):
-            yield day, slot, ", ".join(sorted(seen))
+            yield notice(work, "released-word", date=day, slot=slot, words=", ".join(sorted(seen)))
 
 
-def exposure_notices(work: Work, words: "pl.DataFrame") -> Iterator[Notice]:
-    for day, slot, shown in exposures(work.books, words):
-        yield notice(work, "released-word", date=day, slot=slot, words=shown)
-
-
-def decision_notices(work: Work) -> Iterator[Notice]:
-    """The released puzzles that a veto or a pin would replace."""
-    books = work.books
-    for day, slot, entry in books.calendar.entries():
-        if day > books.released:
-            return
-        pin = books.pins.get((day, slot))
+def decision_notices(work: Work, since: date = date.min) -> Iterator[Notice]:
+    """The decisions that came too late for a released day, or that lie before the first one."""
+    books, days, told = work.books, work.calendar.days, set()
+    for day, slot, entry in _released(work, since):
+        pin, code = books.pins.get((day, slot)), ""
         if entry.puzzle.id in books.vetoes:
-            yield notice(work, "released-veto", date=day, slot=slot)
+            code = "released-veto"
         elif pin and (
             not pin.wish.is_met_by(entry.puzzle)
             or pin.theme != entry.theme
-            or pin.title not in ("", books.calendar.days[day].title)
+            or pin.title not in ("", days[day].title)
         ):
-            yield notice(work, "released-pin", date=day, slot=slot)
-        elif entry.pinned and not pin:
-            yield notice(work, "released-unpinned", date=day, slot=slot)
+            code = "released-pin"
+        elif entry.pinned and not pin and not books.is_themed((day, slot), entry):
+            code = "released-unpinned"
+        if code:
+            told.add(day)
+            yield notice(work, code, date=day, slot=slot)
+    titles = books.titles()
+    for day in sorted(books.themes_by_day().keys() & days.keys() - told):
+        if since <= day <= books.released and days[day].title != titles[day]:
+            yield notice(work, "released-theme", date=day, title=titles[day])
+    for day in sorted(set(books.calendar.overruled) - told):
+        yield notice(work, "overruled", date=day)
+    for pin in books.pins.values():
+        if since <= pin.day < (work.calendar.first or pin.day):
+            yield notice(work, "early-pin", place=pin.place, date=pin.day, slot=pin.slot)
 
 
 def import_notices(work: Work, imported: Iterable[Past]) -> Iterator[Notice]:

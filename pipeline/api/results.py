@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from pipeline.calendar import days
 from pipeline.calendar.approvals import Approval
+from pipeline.calendar.books import Books
 from pipeline.calendar.history import Change, Event
 from pipeline.kinds.base import Cell, Picture
 from pipeline.words.tiers import Tier
@@ -35,6 +36,7 @@ class Puzzle:
     details: Mapping[str, Any]  # What is particular to its kind.
     picture: Picture = field(repr=False)
     pinned: bool = False
+    themed: bool = False  # Whether the day's theme chose it.
     theme: str = ""
     waived: tuple[str, ...] = ()
     link: str = ""  # How its ends belong together, where they do.
@@ -56,6 +58,7 @@ class Puzzle:
             details=puzzle.facts(),
             picture=puzzle.picture(),
             pinned=entry.pinned,
+            themed=entry.themed,
             theme=entry.theme,
             waived=entry.waived,
             link=puzzle.link,
@@ -81,11 +84,35 @@ class Day:
     released: bool
     puzzles: tuple[Puzzle, ...]  # In the order of the pack.
     title: str = ""
+    theme: str = ""  # The title of its theme, which that of a pin overrules.
     approval: Approval | None = None
+
+    @classmethod
+    def of(cls, books: Books, when: dt.date) -> Self:
+        day = books.calendar.days[when]
+        return cls(
+            date=when,
+            number=books.calendar.number(when),
+            revision=day.revision,
+            released=books.is_released(when),
+            puzzles=tuple(
+                Puzzle.of(when, slot, entry, vetoed=entry.puzzle.id in books.vetoes)
+                for slot, entry in day.entries.items()
+            ),
+            title=day.title,
+            theme=theme.title if (theme := books.theme_on(when)) else "",
+            approval=books.approvals.get(when),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
-class Credits:
+class Printable:
+    """What is to go on paper, with the credits that must go with it."""
+
+    days: tuple[Day, ...]
+    name: str
+    locale: str
+    alphabet: str
     sources: tuple[tuple[str, str], ...]  # Each one's credit and licence.
     licence: str  # The puzzles' own.
 
@@ -101,11 +128,23 @@ class Run:
     reworded: int  # Days whose lexicons or grid word lists were refreshed.
     changes: tuple[Change, ...]  # Replaced puzzles. A newly filled slot is no change.
     revisions: Mapping[dt.date, int]  # The released days that were reissued.
-    through: dt.date | None
+    through: dt.date | None  # The last day in the packs, if they hold later ones back.
+    held_back: int  # The scheduled days that the packs lack.
     practice: int  # The undated puzzles.
     stages: Mapping[str, Mapping[str, int]]  # Those that ran, with the rows of each table made.
     warnings: tuple[Notice, ...]
     dry_run: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site:
+    """What `site` or `publish` wrote."""
+
+    folder: Path
+    days: Mapping[str, int]  # By edition.
+    removed: tuple[Path, ...]  # Its own earlier files.
+    runs: tuple[Run, ...]
+    troubles: tuple[str, ...]  # What `publish` had to leave out or pass over, each with its remedy.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,14 +160,17 @@ class Restart:
 
 @dataclass(frozen=True, kw_only=True)
 class Edit:
-    """An edit on record. It reaches the calendar with the next run."""
+    """An edit on record. Unless it is `applied`, it reaches the calendar with the next run."""
 
     edition: str
     action: str
     subject: str
     puzzles: tuple[Puzzle, ...] = ()  # Those that it names.
-    displaces: tuple[Change, ...] = ()  # All that the next run will replace.
-    obstacles: tuple[str, ...] = ()  # The refusals of pins at which the next run would stop.
+    applied: bool = False
+    changes: tuple[Change, ...] = ()  # Each puzzle that is replaced, now or by the next run.
+    displaces: tuple[Change, ...] = ()  # Those of the changes that still wait for a run.
+    revisions: Mapping[dt.date, int] = field(default_factory=dict)  # Of the days that it reissued.
+    obstacles: tuple[str, ...] = ()  # The troubles at which the next run would stop.
     warnings: tuple[Notice, ...] = ()
     dry_run: bool
 
@@ -160,13 +202,17 @@ class Signed:
     edition: str
     action: str
     days: tuple[dt.date, ...]  # Those that were approved, or are no longer.
+    changes: tuple[Change, ...] = ()  # Always none, as for any edit that replaces no puzzle.
     dry_run: bool
 
 
 @dataclass(frozen=True, kw_only=True)
 class Refresh:
     files: tuple[Path, ...]  # From the workspace's root.
-    displaces: Mapping[str, tuple[Change, ...]]  # By edition.
+    kept: tuple[str, ...]  # The rows added by hand to those files, and where each has gone.
+    applied: bool
+    changes: tuple[Change, ...]
+    displaces: Mapping[str, tuple[Change, ...]]  # By edition, the changes that wait for a run.
     obstacles: Mapping[str, tuple[str, ...]]
     copy: Path  # Where the replaced files are kept.
     dry_run: bool
@@ -186,12 +232,14 @@ class Status:
     name: str
     first: dt.date | None
     released_through: dt.date | None
+    exported_through: dt.date | None
     scheduled_through: dt.date | None
+    waiting: tuple[Change, ...]  # What the decisions that are not applied yet would replace.
     approved_through: dt.date | None
     linked_through: dt.date | None  # From today up to here, every day has a linked ladder.
     links_left: int  # The unused links that fit a slot.
     days_ahead: int
-    supply: Mapping[str, int]  # Each slot's unused candidates: about the days that it can fill.
+    supply: Mapping[str, int]  # Each slot's unused ladders, or the words left for it to plant.
     funnel: tuple[tuple[str, str, int], ...]  # Kind, outcome and candidates.
     skipped: tuple[Skipped, ...]
     history: tuple[Event, ...]

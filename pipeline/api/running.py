@@ -1,43 +1,95 @@
-"""Runs, reissues and restarts."""
+"""Runs: what each kind asks for, and what it comes to."""
 
-import shutil
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-from datetime import date
-from itertools import count
-from pathlib import Path
+from datetime import date, timedelta
 
 from pipeline.api.call import Call
-from pipeline.api.notices import clock_notices, cut_off_notices, leap_notices, word_notices
-from pipeline.api.results import Restart, Run
+from pipeline.api.notices import (
+    clock_notices,
+    cut_off_notices,
+    decision_notices,
+    exposure_notices,
+    leap_notices,
+    notice,
+    word_notices,
+)
+from pipeline.api.planning import refuse_troubles
+from pipeline.api.results import Run
 from pipeline.calendar.books import Books
-from pipeline.calendar.days import Calendar
-from pipeline.calendar.file import calendar_files, remove_leftovers, save_calendar
-from pipeline.calendar.history import Event, record_event
-from pipeline.calendar.releases import release_files, save_releases
-from pipeline.io.errors import InputError
-from pipeline.publish.export import withdraw
-from pipeline.publish.guard import last_cut_off, published
-from pipeline.stages.definitions import STAGES
-from pipeline.stages.runner import Progress, Ran, build
-from pipeline.stages.span import MAX_DAYS, Request
+from pipeline.io.errors import InputError, PuzzleError
+from pipeline.io.text import one_line
+from pipeline.publish.guard import published, refuse_departures, refuse_lost_calendar
+from pipeline.publish.horizon import Horizon
+from pipeline.stages import runner
+from pipeline.stages.request import MAX_DAYS, Request
+from pipeline.stages.saving import save
 from pipeline.stages.work import Work
 
 MAX_PRACTICE = 2000
+RECENT = timedelta(days=7)  # A run tells of late decisions this far back, and `status` of all.
+# Applying adds no day, and exposes none that the settings do not ask for.
+APPLYING = Request(horizon=Horizon.FOLLOW_SETTING)
 
 
 def filling(start: date | None, days: int, through: date | None = None) -> Request:
+    """What `run` asks for."""
     if not 1 <= days <= MAX_DAYS:
         raise InputError(f"A run fills 1 to {MAX_DAYS:,} days, not {days:,}.")
-    return Request(start, days, through)
+    return Request(start, days, through, Horizon.ADVANCE, releases=True)
 
 
-def _result(call: Call, work: Work, ran: Ran, earlier_cut_off: date | None, alone: bool) -> Run:
-    calendar, plan = work.calendar, work.plan
-    warnings = [*clock_notices(work), *(leap_notices(work, call.system_date) if plan else ())]
-    warnings += cut_off_notices(work, earlier_cut_off) if "export" in ran else ()
-    warnings += word_notices(work) if not alone or ran.keys() & {"filter", "export"} else ()
+def one_stage(
+    name: str, start: date | None = None, days: int | None = None, through: date | None = None
+) -> Request:
+    if name not in runner.NAMES:
+        raise InputError(f'"{name}" is not a stage.')
+    request = filling(start, 1 if days is None else days, through)
+    return replace(request, days=days or 0, only=name)
+
+
+def reissuing(books: Books, days: Sequence[date], reason: str) -> Request:
+    for day in days:
+        if day > books.released:
+            raise InputError(f"{day} is not released yet, so an edit applies to it at once.")
+        # An older calendar may end before the days that have been released.
+        is_lost = day >= (books.calendar.first or date.max) and day in published(books)
+        if day not in books.calendar.days and not is_lost:
+            raise InputError(
+                f"{day} is not in the {books.edition.code} calendar, so there is nothing to "
+                "reissue."
+            )
+    days = tuple(sorted(set(days)))
+    subject = " ".join(map(str, days))
+    return Request(reissue=days, action="reissue", subject=subject, reason=one_line(reason))
+
+
+def redealing(books: Books, first: date, last: date | None, reason: str) -> Request:
+    days = [day for day in books.stretch(first, last or date.max) if not books.is_released(day)]
+    if not days:
+        raise InputError(f"Those days are released, through {books.released}. Name later ones.")
+    subject = f"{days[0]} to {days[-1]}"
+    return Request(redeal=tuple(days), action="redeal", subject=subject, reason=one_line(reason))
+
+
+def practising(count: int, reason: str) -> Request:
+    if not 0 <= count <= MAX_PRACTICE:
+        raise InputError(f"A practice set has 0 to {MAX_PRACTICE:,} puzzles, not {count:,}.")
+    return Request(practice=count, action="practice", subject=str(count), reason=one_line(reason))
+
+
+def result_of(call: Call, work: Work) -> Run:
+    """What the work's plan comes to. Ask before saving, which changes what is released."""
+    calendar, plan, since = work.calendar, work.plan, work.books.today - RECENT
+    warnings = [*clock_notices(work), *word_notices(work)] if work.request.only != "ingest" else []
+    warnings += cut_off_notices(work) if work.files else ()
+    if plan:
+        warnings += [*leap_notices(work, call.system_date), *exposure_notices(work, since)]
+        if work.request.reissue:
+            warnings += (notice(work, "trouble", text=str(each)) for each in plan.troubles)
+    if work.request.only in ("", "schedule", "export"):
+        warnings += decision_notices(work, since)
+    held_back = sum(day > work.through for day in calendar.days)
     return Run(
         edition=work.edition.code,
         first=calendar.first,
@@ -47,104 +99,59 @@ def _result(call: Call, work: Work, ran: Ran, earlier_cut_off: date | None, alon
         added=plan.added if plan else 0,
         reworded=plan.reworded if plan else 0,
         changes=plan.changes if plan else (),
-        revisions=work.revisions,
-        through=None if work.request.keeps_cut_off else work.cut_off,
-        practice=work.practice_count,
-        stages=ran,
+        revisions=plan.revisions if plan else {},
+        through=work.through if held_back and work.through > date.min else None,
+        held_back=held_back,
+        practice=len(work.practice),
+        stages={stage: dict(rows) for stage, rows in work.ran.items()},
         warnings=tuple(warnings),
         dry_run=not call.store.is_kept,
     )
 
 
-def run(
-    call: Call, codes: Sequence[str], request: Request, progress: Progress | None, only: str = ""
-) -> list[Run]:
-    alone = next((stage for stage in STAGES if stage.name == only), None)
-    if only and not alone:
-        raise InputError(f'"{only}" is not a stage.')
-    works = call.works(codes, request)
-    cut_offs = [last_cut_off(work.books) for work in works]
-    results = build(works, alone, progress or (lambda *_: None))
-    return [
-        _result(call, *each, bool(alone)) for each in zip(works, results, cut_offs, strict=True)
-    ]
+def _refuse_unscheduled(work: Work) -> None:
+    request, code = work.request, work.edition.code
+    if request.only == "export" and not work.days:
+        raise PuzzleError(
+            f"export needs the schedule stage, which is missing for {code}. "
+            "Run `puzzles schedule` first, or `puzzles run`."
+        )
+    if not work.days and request.only in ("", "schedule"):
+        raise InputError(f"Nothing is scheduled in {code} yet. Run `puzzles run` first.")
 
 
-def reissue(
-    call: Call, code: str, days: Sequence[date], reason: str, progress: Progress | None
-) -> Run:
-    books = call.work(code).books
-    for day in days:
-        if day > books.released:
-            raise InputError(f"{day} is not released yet, so `puzzles run` applies edits to it.")
-        # An older calendar may end before the days that have been released.
-        is_lost = day >= (books.calendar.first or date.max) and day in published(books)
-        if day not in books.calendar.days and not is_lost:
-            raise InputError(
-                f"{day} is not in the {code} calendar, so there is nothing to reissue."
-            )
-    request = Request(keeps_cut_off=True, reissue=tuple(sorted(set(days))), reason=reason)
-    return run(call, [code], request, progress)[0]
+def refuse_waiting_edits(work: Work, first: date = date.min, last: date = date.max) -> None:
+    """Refuse to send out days that the plan would change."""
+    plan, stored = work.latest_plan, work.books.calendar.days
+    changes = [change for change in plan.changes if first <= change.date <= last]
+    retitled = (d for d in stored if stored[d].title != plan.calendar.days[d].title)
+    if changes or any(first <= day <= last for day in retitled):
+        example = next((f", such as {c.slot} of {c.date}: {c.why}" for c in changes), "")
+        raise PuzzleError(
+            f"The {work.edition.code} calendar is behind the latest edits{example}. "
+            "Run `puzzles run`, or `puzzles schedule` first."
+        )
 
 
-def applying(reason: str = "") -> Request:
-    """A run that adds no day and exposes none."""
-    return Request(keeps_cut_off=True, reason=" ".join(reason.split()))
+def plan_strictly(work: Work) -> None:
+    """Plan and pack the edition, or raise the first trouble."""
+    request = work.request
+    is_routine = bool(request.days) and not request.only and not work.books.is_publishing
+    refuse_lost_calendar(work.books)
+    _refuse_unscheduled(work)
+    runner.schedule(work, may_skip=is_routine)
+    refuse_troubles(work)
+    if request.only == "schedule":
+        refuse_departures(work.books, work.calendar, published(work.books))
+    elif request.only == "export":
+        refuse_waiting_edits(work)
+    runner.export(work, may_skip=is_routine)
 
 
-def redealing(books: Books, first: date, last: date | None, reason: str) -> Request:
-    days = [day for day in books.stretch(first, last or date.max) if not books.is_released(day)]
-    if not days:
-        raise InputError(f"Those days are released, through {books.released}. Name later ones.")
-    return replace(applying(reason), redeal=tuple(days))
-
-
-def practising(count: int, reason: str) -> Request:
-    if not 0 <= count <= MAX_PRACTICE:
-        raise InputError(f"A practice set has 0 to {MAX_PRACTICE:,} puzzles, not {count:,}.")
-    return replace(applying(reason), practice=count)
-
-
-def _keep_copy(work: Work, copy: Path) -> None:
-    curated = work.edition.curated
-    for path in [*calendar_files(work.edition), release_files(work.edition)[0]]:
-        if path.exists():
-            (target := copy / path.relative_to(curated)).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target)
-
-
-def _give_up(work: Work, calendar: Calendar, first: date) -> None:
-    """The calendar goes last, so that after a kill it still says what it was."""
-    edition = work.edition
-    kept = replace(
-        calendar, days={when: day for when, day in calendar.days.items() if when < first}
-    )
-    withdraw(edition, first if kept.days else date.min)
-    save_releases(edition, [r for r in work.books.releases if r.day < first] if kept.days else [])
-    if kept.days:
-        save_calendar(edition, kept)
-    else:
-        calendar_files(edition)[0].unlink(missing_ok=True)
-    remove_leftovers(edition, kept)
-
-
-def restart(call: Call, code: str, first: date | None, reason: str) -> Restart:
-    work, calendar, released = call.work(code), Calendar(code), date.min
-    with suppress(*(() if first else (InputError,))):  # A damaged one can be given up whole.
-        calendar, released = work.books.calendar, work.books.released
-    going = [day for day in calendar.days if day >= (first or day)]
-    folders = (work.edition.curated / "restarts" / f"{call.today}-{n}" for n in count(1))
-    copy = next(folder for folder in folders if not folder.exists())
-    if call.store.is_kept:
-        _keep_copy(work, copy)
-        record_event(work.edition, Event(call.today, "restart", str(first or ""), reason))
-        _give_up(work, calendar, first or date.min)
-    return Restart(
-        edition=code,
-        first=min(going, default=None),
-        last=max(going, default=None),
-        days=len(going),
-        released=sum(day <= released for day in going),
-        copy=copy,
-        dry_run=not call.store.is_kept,
-    )
+def run(call: Call, codes: Sequence[str], request: Request) -> list[Run]:
+    """Nothing is written until every edition has a plan, nor at all in a dry run."""
+    works = [call.work(code, request) for code in codes]
+    runner.for_each(works, plan_strictly)
+    results = [result_of(call, work) for work in works]
+    save(call.store, works)
+    return results

@@ -8,8 +8,9 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from pipeline.calendar.approvals import approvals_path
+from pipeline.calendar.books import Books
 from pipeline.calendar.decisions import decision_files
-from pipeline.calendar.file import calendar_files, calendar_path
+from pipeline.calendar.file import calendar_path
 from pipeline.calendar.history import Event, record_event
 from pipeline.calendar.practice import practice_path
 from pipeline.config.edition import EditionConfig
@@ -23,9 +24,9 @@ Snapshot = dict[str, bytes]  # By path from the edition's folder in curated/.
 
 
 def _files(edition: EditionConfig) -> list[Path]:
-    """The calendar is last, so that it is never put back before its lexicons."""
+    """The calendar's lexicons are never deleted, so they need no copy."""
     others = edition.curated / OWN_MARKS, practice_path(edition), approvals_path(edition)
-    return [*decision_files(edition), *others, *reversed(calendar_files(edition))]
+    return [*decision_files(edition), *others, calendar_path(edition)]
 
 
 def version_of(edition: EditionConfig) -> str:
@@ -94,6 +95,8 @@ def undone(edition: EditionConfig, today: date) -> Iterator[None]:
         ) from None
     _put_back(edition, before)
     try:
+        if Books(edition, today).calendar.overruled:
+            raise PuzzleError("The step changed a day that is now released.")
         yield
     except PuzzleError as error:
         _put_back(edition, now)

@@ -12,30 +12,18 @@ from pipeline.api.notices import (
     notice,
     word_notices,
 )
-from pipeline.api.results import Day, Notice, Puzzle, Skipped, Status
-from pipeline.api.stock import as_last_run, is_linked, link_notices, stock, supply_notices
-from pipeline.calendar.books import Books
+from pipeline.api.planning import planned
+from pipeline.api.results import Notice, Skipped, Status
+from pipeline.api.stock import is_linked, link_notices, stock, supply_notices
+from pipeline.calendar.history import Change
+from pipeline.io.errors import PuzzleError
 from pipeline.publish.guard import departures, published
-from pipeline.stages.work import Work
+from pipeline.publish.horizon import Horizon, moves
+from pipeline.stages.runner import with_pools
+from pipeline.stages.work import SCHEDULE, Work
 
 SHORT_REACH = 30  # Days ahead under which the calendar counts as running out.
 WEEK = timedelta(days=7)
-
-
-def day_of(books: Books, when: date) -> Day:
-    day = books.calendar.days[when]
-    return Day(
-        date=when,
-        number=books.calendar.number(when),
-        revision=day.revision,
-        released=books.is_released(when),
-        puzzles=tuple(
-            Puzzle.of(when, slot, entry, vetoed=entry.puzzle.id in books.vetoes)
-            for slot, entry in day.entries.items()
-        ),
-        title=day.title,
-        approval=books.approvals.get(when),
-    )
 
 
 def _through(days: Iterable[date], holds: Callable[[date], bool]) -> date | None:
@@ -51,41 +39,66 @@ def _approval_notices(work: Work) -> Iterator[Notice]:
         yield notice(work, "unapproved", days=len(waiting), first=waiting[0], last=waiting[-1])
 
 
+def _waiting(work: Work) -> tuple[tuple[Change, ...], list[Notice]]:
+    """What a run would replace, and the notices of that and of whatever would stop it."""
+    books, changes, notices = work.books, tuple[Change, ...](), []
+    is_behind = bool(books.calendar.days) and moves(books, Horizon.FOLLOW_SETTING)
+    try:
+        if not work.is_stored(SCHEDULE):
+            plan = planned(work)
+            changes, is_behind = (
+                plan.changes,
+                is_behind or plan.is_news or plan.practice != books.practice,
+            )
+            notices = [notice(work, "trouble", text=str(trouble)) for trouble in plan.troubles]
+    except PuzzleError as error:
+        notices = [notice(work, "trouble", text=str(error))]
+    work.plan = None  # The rest of the status is of the calendar as it stands.
+    return changes, [*notices, *([notice(work, "behind")] if is_behind else ())]
+
+
 def _warnings(work: Work, days_ahead: int, supply: dict[str, int]) -> Iterator[Notice]:
     books = work.books
     if departed := departures(books.calendar, published(books)):
         yield notice(work, "departed", date=departed[0], days=len(departed))
     yield from clock_notices(work)
     yield from word_notices(work)
-    yield from exposure_notices(work, work.table("words"))
+    yield from exposure_notices(work)
     yield from decision_notices(work)
     yield from _approval_notices(work)
-    if not work.is_fresh("score") or work.state.get("decisions") != work.decisions_stamp():
-        yield notice(work, "behind")
     if books.calendar.days and days_ahead < SHORT_REACH:
         yield notice(work, "short-reach", days=days_ahead)
     yield from supply_notices(work, supply)
 
 
+def _funnel(work: Work) -> tuple[tuple[str, str, int], ...]:
+    counts = work.table("funnel").group_by("kind", "outcome").sum().sort("kind", "outcome")
+    return tuple(counts["kind", "outcome", "candidates"].rows())
+
+
 def status(work: Work) -> Status:
-    books, calendar, (supply, links) = work.books, work.books.calendar, stock(work)
+    books, calendar, (supply, links) = work.books, work.books.calendar, stock(with_pools(work))
+    waiting, pressing = _waiting(work)
     from_today = [day for day in calendar.days if day >= books.today]
     unreleased = [day for day in from_today if not books.is_released(day)]
     days_ahead = max((calendar.last - books.today).days, 0) if calendar.last else 0
-    skipped = as_last_run(work, "skipped_lines") + as_last_run(work, "skipped_words", "'', *")
+    skipped = work.table("skipped_lines").rows()
+    skipped += [("", *row) for row in work.table("skipped_words").rows()]
     return Status(
         edition=work.edition.code,
         name=work.edition.name,
         first=calendar.first,
         released_through=max(filter(books.is_released, calendar.days), default=None),
+        exported_through=books.log.exported if books.log.exported in calendar.days else None,
+        waiting=waiting,
         scheduled_through=calendar.last,
         approved_through=_through(unreleased, books.approvals.__contains__),
         linked_through=_through(from_today, partial(is_linked, books)),
         links_left=links,
         days_ahead=days_ahead,
         supply=supply,
-        funnel=tuple(as_last_run(work, "funnel")),
+        funnel=_funnel(work),
         skipped=tuple(Skipped(source=s, reason=r, lines=n, examples=e) for s, r, n, e in skipped),
         history=tuple(books.history),
-        warnings=(*_warnings(work, days_ahead, supply), *link_notices(work, links)),
+        warnings=(*pressing, *_warnings(work, days_ahead, supply), *link_notices(work, links)),
     )

@@ -1,50 +1,61 @@
-"""How long an edition's candidates and links last, by the tables of the last run."""
+"""How long an edition's candidates and links last."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
-from typing import Any
+from datetime import date, timedelta
+
+import polars as pl
 
 from pipeline.api.notices import notice
 from pipeline.api.results import Notice
 from pipeline.calendar.books import Books
 from pipeline.kinds import KINDS
+from pipeline.kinds.base import Slot
 from pipeline.kinds.ladders.links import read_links
 from pipeline.kinds.ladders.puzzle import Ladder, ladder_id
 from pipeline.schedule.slots import weeks_slots
 from pipeline.stages.work import Work
+from pipeline.words.tiers import Tier
 
 LOW_SUPPLY, LOW_LINKS = 60, 120
 
 
-def as_last_run(work: Work, table: str, columns: str = "*") -> list[tuple[Any, ...]]:
-    """A stage's table as the last run left it; empty if no run has got that far."""
-    if "score" in work.state and work.store.is_open():
-        return work.store.rows(f'SELECT {columns} FROM "{work.edition.code}".{table}')
-    return []
+def _unused(work: Work, kind: str) -> pl.DataFrame:
+    """The kind's candidates that fit a slot, and are not scheduled, vetoed or in practice."""
+    books = work.books
+    gone = [entry.puzzle.id for _, _, entry in books.calendar.entries()]
+    gone += [*books.vetoes, *(puzzle.id for _, puzzle in books.practice)]
+    return work.table(kind).filter(~pl.col("id").is_in(gone), pl.col("slots").list.len() > 0)
+
+
+def _words_to_plant(work: Work, slot: Slot) -> int:
+    """The featured words that the slot could plant on the day after the calendar ends."""
+    rules, calendar = work.edition.rules, work.books.calendar
+    since = (calendar.last or work.books.today) - timedelta(rules.rests.planted_days)
+    entries = (e for day, _, e in calendar.entries() if day > since and e.puzzle.kind == slot.kind)
+    resting = [word for entry in entries for word in entry.puzzle.headwords]
+    lengths = KINDS[slot.kind].settings.of(rules).headword_lengths(slot)
+    words = work.table("words").filter(pl.col("length").is_in(lengths), tier=Tier.FEATURED)
+    return words.filter(~pl.col("word").is_in(resting)).height
 
 
 def stock(work: Work) -> tuple[dict[str, int], int]:
-    """About how many days each slot's plain candidates can fill, and how many links are left."""
-    books = work.books
-    rows = [row for kind in KINDS for row in as_last_run(work, kind, "id, slots, linked, weight")]
-    scheduled = {entry.puzzle.id: (slot, entry) for _, slot, entry in books.calendar.entries()}
-    gone = {*scheduled, *books.vetoes, *(puzzle.id for _, puzzle in books.practice)}
-    links = {id_ for id_, slots, linked, _ in rows if linked and slots} - gone
-    days: dict[str, float] = defaultdict(float)
-    for id_, slots, linked, weight in rows:
-        for slot in () if linked else set(slots):
-            days[slot] += weight - (id_ in gone)
-    # The weights stand for the parts of a pool outside the table, and some of those are used.
-    for slot, entry in map(scheduled.__getitem__, scheduled.keys() - {row[0] for row in rows}):
-        days[slot] -= not (entry.pinned or KINDS[entry.puzzle.kind].grows)
-    names = (slot.name for slot in weeks_slots(work.edition) if rows)
-    return {name: max(round(days[name]), 0) for name in names}, len(links)
+    """What each slot has left, and how many links are left.
+
+    A slot whose puzzles are made by count is limited only by its words, so those are counted.
+    """
+    unused, supply = {kind: _unused(work, kind) for kind in KINDS}, {}
+    for slot in weeks_slots(work.edition):
+        fits = pl.col("slots").list.contains(slot.name) & ~pl.col("linked")
+        by_count = KINDS[slot.kind].count_setting
+        supply[slot.name] = (
+            _words_to_plant(work, slot) if by_count else unused[slot.kind].filter(fits).height
+        )
+    return supply, sum(table.filter("linked")["id"].n_unique() for table in unused.values())
 
 
 def supply_notices(work: Work, supply: dict[str, int]) -> Iterator[Notice]:
     for name, slot in {slot.name: slot for slot in weeks_slots(work.edition)}.items():
-        if not KINDS[slot.kind].grows and supply.get(name, LOW_SUPPLY) < LOW_SUPPLY:
+        if not KINDS[slot.kind].count_setting and supply[name] < LOW_SUPPLY:
             yield notice(work, "low-supply", slot=name, days=supply[name], setting=slot.setting)
 
 
@@ -60,8 +71,8 @@ def link_notices(work: Work, left: int) -> Iterator[Notice]:
         yield notice(work, "unlinked", date=coming[0], links=left)
     elif ahead and ahead + left < LOW_LINKS:
         yield notice(work, "low-links", days=ahead + left)
-    if work.is_fresh("score") and (own := [x for x in read_links(work.edition) if x.place]):
-        usable = {id_ for id_, slots in as_last_run(work, Ladder.kind, "id, slots") if slots}
-        for start, end, _, place in own:
-            if ladder_id(work.edition.code, start, end) not in usable:
-                yield notice(work, "unfit-link", place=place, start=start, end=end)
+    if own := [link for link in read_links(work.edition) if link.place]:
+        usable = set(work.table(Ladder.kind).filter(pl.col("slots").list.len() > 0)["id"])
+        for link in own:
+            if ladder_id(work.edition.code, link.start, link.end) not in usable:
+                yield notice(work, "unfit-link", place=link.place, start=link.start, end=link.end)

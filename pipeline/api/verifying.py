@@ -2,14 +2,17 @@
 
 from concurrent.futures import Executor
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from pipeline.api.call import Call, Home
 from pipeline.api.results import Verification
 from pipeline.io.errors import InputError
 from pipeline.io.files import shown
-from pipeline.stages.runner import Progress
-from pipeline.verify.packs import Audit, language_folders, listing_faults
+from pipeline.stages.exporting import files_through
+from pipeline.stages.runner import with_words
+from pipeline.stages.work import Progress, Work
+from pipeline.verify.packs import Audit, files_in, language_folders, listing_faults
 from pipeline.verify.workspace import WorkspaceAudit
 
 
@@ -19,13 +22,19 @@ def _is_own(call: Call, folder: Path) -> bool:
     return is_inside and folder.name in folders.codes()
 
 
+def _hold_to_workspace(audit: Audit, work: Work) -> None:
+    books, words = work.books, work.table("words")
+    if books.log.exported < (books.calendar.last or date.min):
+        audit.add_days_after(books.log.exported, files_through(work, date.max))
+    WorkspaceAudit(books, audit, words, books.calendar, books.practice, books.pins).check()
+
+
 def _verified(call: Call, folder: Path) -> Verification:
-    audit, is_own = Audit(folder), _is_own(call, folder)
+    audit, is_own = Audit(folder, files_in(folder)), _is_own(call, folder)
     faults = audit.faults
     if is_own:
-        work = call.work(folder.name)
         try:
-            faults += WorkspaceAudit(work.books, audit, work.table("words")).faults()
+            _hold_to_workspace(audit, with_words(call.work(folder.name)))
         except InputError as error:
             faults.append(str(error))
     elif not audit.days:

@@ -2,22 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from datetime import date
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, Unpack
 
-from pipeline.api import running, shipped
-from pipeline.api.call import Home
+from pipeline.api import edits, running, shipped
+from pipeline.api.call import Call, Home
 from pipeline.api.edition import Edition
-from pipeline.api.results import Edit, Refresh, Run, Status, Verification
+from pipeline.api.planning import How, editing
+from pipeline.api.results import Edit, Refresh, Run, Site, Status, Verification
 from pipeline.calendar.decisions import parse_id
 from pipeline.config.folders import Folders
-from pipeline.io.database import open_read_only
+from pipeline.config.site import Branding, load_branding
+from pipeline.io.database import add_views
 from pipeline.io.errors import PuzzleError
-from pipeline.publish.site import Site, write_site
-from pipeline.stages.runner import Progress
-from pipeline.stages.span import Request
+from pipeline.stages.work import Progress
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -26,11 +28,12 @@ Codes = Sequence[str] | None  # Editions by their codes; None for all.
 
 
 def connect(workspace: str | PathLike[str] = ".") -> "DuckDBPyConnection":
-    """A read-only connection to the workspace's tables, as of the last run. See docs/tables.md."""
-    database = Folders(Path(workspace)).database
-    if not database.is_file():
-        raise PuzzleError(f"There is no {database} yet. Run `puzzles run` first.")
-    return open_read_only(database)
+    """A connection with the workspace's tables as views. See docs/tables.md."""
+    import duckdb
+
+    if not (tables := Folders(Path(workspace)).tables).is_dir():
+        raise PuzzleError(f"There are no tables in {tables} yet. Run `puzzles run` first.")
+    return add_views(duckdb.connect(), tables)
 
 
 class Workspace:
@@ -38,7 +41,7 @@ class Workspace:
 
     def __init__(self, root: str | PathLike[str] = ".", *, today: date | None = None) -> None:
         self.root = Path(root)
-        self._home = Home(Folders(self.root), today)
+        self.home = Home(Folders(self.root), today)
 
     @classmethod
     def init(cls, root: str | PathLike[str]) -> Self:
@@ -46,33 +49,35 @@ class Workspace:
         shipped.create_workspace(Path(root))
         return cls(root)
 
-    def refresh(self, *, dry_run: bool = False) -> Refresh:
-        """Bring the shipped lists and marks up to this release, and never an editor's own files."""
-        with self._home.call(writes=not dry_run) as call:
-            return shipped.refresh(call)
+    def refresh(self, *, apply: bool = False, dry_run: bool = False) -> Refresh:
+        """Bring the shipped lists and marks up to this release. An editor's own rows are kept."""
+        from pipeline.api.refreshing import refresh
+
+        with self.home.call(writes=not dry_run) as call:
+            return refresh(call, apply)
 
     @property
     def today(self) -> date:
-        return self._home.clock()[0]
+        return self.home.clock()[0]
 
     @property
     def output(self) -> Path:
-        return self._home.folders.output
+        return self.home.folders.output
 
     @property
     def packs(self) -> Path:
-        return self._home.folders.packs
+        return self.home.folders.packs
 
     def codes(self) -> list[str]:
         """The editions' codes. It reads none of their settings."""
-        return self._home.folders.codes()
+        return self.home.folders.codes()
 
     def _codes(self, lang: Codes) -> list[str]:
         named = [lang] if isinstance(lang, str) else lang
         return list(dict.fromkeys(named or self.codes()))
 
     def edition(self, code: str) -> Edition:
-        return Edition(self._home, code)
+        return Edition(self.home, code)
 
     def editions(self, lang: Codes = None) -> list[Edition]:
         return [self.edition(code) for code in self._codes(lang)]
@@ -89,8 +94,8 @@ class Workspace:
     ) -> list[Run]:
         """Run the editions side by side. Nothing is written unless all of them can be filled."""
         request = running.filling(start, days, through)
-        with self._home.call(writes=not dry_run) as call:
-            return running.run(call, self._codes(lang), request, progress)
+        with self.home.call(not dry_run, progress) as call:
+            return running.run(call, self._codes(lang), request)
 
     def run_stage(
         self,
@@ -103,9 +108,10 @@ class Workspace:
         progress: Progress | None = None,
     ) -> list[Run]:
         """Run one stage for several editions, whether it is out of date or not."""
-        request = Request(through=through) if days is None else running.filling(start, days)
-        with self._home.call(writes=True) as call:
-            return running.run(call, self._codes(lang), request, progress, name)
+        with self.home.call(True, progress) as call:
+            return running.run(
+                call, self._codes(lang), running.one_stage(name, start, days, through)
+            )
 
     def verify(
         self,
@@ -120,29 +126,45 @@ class Workspace:
         """
         from pipeline.api.verifying import verify
 
-        return verify(self._home, Path(packs or self.packs), progress, executor)
+        return verify(self.home, Path(packs or self.packs), progress, executor)
 
-    def _write_site(self, folder: Path, page: Mapping[str, bytes]) -> Site:
-        with self._home.call(writes=True):  # So that no run changes the packs meanwhile.
-            return write_site(self.packs, folder, page)
+    def branding(self) -> Branding:
+        """The game's name, colours, logo and interface text, from configs/site/."""
+        return load_branding(self.home.folders)
+
+    def deliver(
+        self,
+        folder: str | PathLike[str],
+        page: Mapping[str, bytes],
+        *,
+        runs: bool,
+        progress: Progress | None = None,
+    ) -> Site:
+        """Write a game's files and the proved packs to a folder; with no files, only the packs.
+
+        If it `runs`, it does as `publish` does. Otherwise it does as `site` does.
+        """
+        from pipeline.api.publishing import deliver
+
+        request = running.filling(None, 365) if runs else replace(running.APPLYING, releases=True)
+        with self.home.call(True, progress, is_publishing=True, skips_bad_rows=runs) as call:
+            return deliver(call, Path(folder), page, request, goes_on=runs)
 
     def status(self, lang: Codes = None) -> list[Status]:
         return [edition.status() for edition in self.editions(lang)]
 
-    def _owner(self, id: str, lang: Codes) -> Edition:
+    def _owner(self, id: str, lang: Codes, call: Call) -> str:
         """The edition that has scheduled or vetoed the puzzle; failing that, the first."""
         wanted, codes = parse_id(id), self._codes(lang)
-        with self._home.call() as call:
-            for books in (call.work(code).books for code in codes):
-                dated = (entry.puzzle.id for _, _, entry in books.calendar.entries())
-                if wanted in {*books.vetoes, *dated, *(p.id for _, p in books.practice)}:
-                    return self.edition(books.edition.code)
-        return self.edition(codes[0])
+        for work in map(call.work, codes):
+            if wanted in work.books.vetoes or edits.scheduled(work, wanted):
+                return work.edition.code
+        return codes[0]
 
-    def veto(self, id: str, *, lang: Codes = None, reason: str = "", dry_run: bool = False) -> Edit:
-        return self._owner(id, lang).veto(id, reason=reason, dry_run=dry_run)
+    def veto(self, id: str, *, lang: Codes = None, **how: Unpack[How]) -> Edit:
+        with editing(self.home, partial(self._owner, id, lang), **how) as edit:
+            return edits.veto(edit, id)
 
-    def unveto(
-        self, id: str, *, lang: Codes = None, reason: str = "", dry_run: bool = False
-    ) -> Edit:
-        return self._owner(id, lang).unveto(id, reason=reason, dry_run=dry_run)
+    def unveto(self, id: str, *, lang: Codes = None, **how: Unpack[How]) -> Edit:
+        with editing(self.home, partial(self._owner, id, lang), **how) as edit:
+            return edits.unveto(edit, id)

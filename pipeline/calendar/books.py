@@ -1,51 +1,107 @@
 """All that is on record for one edition, as of one day."""
 
-from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 
 from pipeline.calendar.approvals import Approval, fingerprint, read_approvals
-from pipeline.calendar.days import Calendar, Place
-from pipeline.calendar.decisions import read_pins, read_vetoes
-from pipeline.calendar.file import RESTORE, calendar_path, load_calendar
-from pipeline.calendar.history import Event, read_history
-from pipeline.calendar.imported import Past, read_past
+from pipeline.calendar.days import Calendar
+from pipeline.calendar.decisions import Decisions
+from pipeline.calendar.file import calendar_of, read_lines
+from pipeline.calendar.lines import FORMAT, Lines
 from pipeline.calendar.practice import Exercise, read_practice
-from pipeline.calendar.releases import Release, read_releases
+from pipeline.calendar.releases import ReleaseLog, Version, copy_path, release_path
 from pipeline.config.edition import EditionConfig
+from pipeline.io.dates import DAY, parse_date
 from pipeline.io.errors import InputError
-from pipeline.io.files import shown
-from pipeline.kinds.base import Pin
 
-RELEASED_AHEAD = timedelta(days=2)  # Far enough to cover every time zone.
+RELEASED_AHEAD = timedelta(days=2)  # A run releases this far ahead, before any time zone is there.
 
 
-@dataclass(frozen=True)
-class Books:
-    """Each file is read when it is first needed, so a fault in one does not bar mending it."""
+class Books(Decisions):
+    def __init__(
+        self,
+        edition: EditionConfig,
+        clock: date,
+        is_publishing: bool = False,
+        skips_bad_rows: bool = False,
+    ) -> None:
+        super().__init__(edition, skips_bad_rows)
+        self.clock, self.is_publishing = clock, is_publishing
 
-    edition: EditionConfig
-    clock: date
+    @cached_property
+    def _lines(self) -> Lines:
+        return read_lines(self.edition)
+
+    @property
+    def ahead_setting(self) -> str:
+        """publish_ahead_days, as the record of exports has it."""
+        days = self.edition.rules.publish_ahead_days
+        return "" if days is None else str(days)
+
+    def _older_cut_off(self, log: ReleaseLog) -> date:
+        """How far a release before 1.2 last exported: by its history, or else by its packs."""
+        for event in reversed(self.history):
+            if event.action == "cut-off":
+                return parse_date(event.subject) if event.subject else date.max
+        days = {record["day"] for record in self._lines.days}
+        packed = days.intersection(path.stem for path in self.edition.packs.glob("*.json"))
+        return date.fromisoformat(max(packed)) if packed and not log.versions else date.max
+
+    @cached_property
+    def log(self) -> ReleaseLog:
+        """Earlier releases kept no record of exports, so any of their days may have been seen."""
+        log = ReleaseLog.read(release_path(self.edition.folders, self.edition.code))
+        if self._lines.format < FORMAT and not log.exports:
+            last = date.fromisoformat(self._lines.days[-1]["day"])
+            for through in (last, min(last, self._older_cut_off(log))):
+                log.add_export(self.clock, through, self.ahead_setting)
+        return log
+
+    @cached_property
+    def copy_of_log(self) -> ReleaseLog:
+        """The record as it stood when output/ was last written."""
+        try:
+            return ReleaseLog.read(copy_path(self.edition.folders, self.edition.code))
+        except InputError:  # Nothing in output/ may stop a run by being damaged.
+            return ReleaseLog()
+
+    @cached_property
+    def _frozen_by_clock(self) -> date:
+        """The last exported day that may have begun somewhere."""
+        # The first release recorded no releases, and froze by the clock alone.
+        ahead = RELEASED_AHEAD if self._lines.format == 1 else DAY
+        return min(self.clock + ahead, self.log.seen)
+
+    @cached_property
+    def versions(self) -> dict[date, Version]:
+        """The version that stands for each released day on record."""
+        return self.log.released(self._frozen_by_clock, self.is_publishing)
+
+    @cached_property
+    def forgotten(self) -> list[Version]:
+        """The releases that only output/ knows of, since curated/ is older."""
+        return [
+            each
+            for each in self.log.in_force(self.copy_of_log.in_force(self.copy_of_log.versions))
+            if each.is_released
+            and (
+                not (known := self.versions.get(each.day))
+                or (each.era, each.revision) > (known.era, known.revision)
+            )
+        ]
 
     @cached_property
     def calendar(self) -> Calendar:
-        return load_calendar(self.edition)
-
-    @cached_property
-    def pins(self) -> dict[Place, Pin]:
-        return read_pins(self.edition)
-
-    @cached_property
-    def vetoes(self) -> dict[str, str]:
-        return read_vetoes(self.edition)
-
-    @cached_property
-    def titles(self) -> dict[date, str]:
-        return {pin.day: pin.title for pin in self.pins.values() if pin.title}
-
-    @cached_property
-    def imported(self) -> list[Past]:
-        return read_past(self.edition)
+        log, wholes = self.log, self.log.wholes
+        days = (
+            record
+            for record in self._lines.days
+            if record["day"] < str(log.given_up_from(record.get("era", 0)))
+        )
+        released = {d: wholes[v.sha256] for d, v in self.versions.items() if v.sha256 in wholes}
+        calendar = calendar_of(self.edition.curated, days, released)
+        calendar.comments = self._lines.comments
+        return calendar
 
     @cached_property
     def practice(self) -> list[Exercise]:
@@ -53,36 +109,29 @@ class Books:
 
     @cached_property
     def approvals(self) -> dict[date, Approval]:
-        """Those that still hold."""
+        """Those that still hold. Where a merge has brought two for a day, the first counts."""
         days = self.calendar.days
         return {
             each.day: each
-            for each in read_approvals(self.edition)
+            for each in sorted(read_approvals(self.edition), key=lambda approval: approval.on)[::-1]
             if each.day in days and each.content == fingerprint(days[each.day])
         }
 
     @cached_property
-    def releases(self) -> set[Release]:
-        return read_releases(self.edition)
-
-    @cached_property
-    def history(self) -> list[Event]:
-        return read_history(self.edition)
-
-    @cached_property
     def recorded(self) -> date | None:
-        """The last day known to be released. Under format 1, only a reissue shows that."""
+        """The last day known to be released. A reissue shows that too."""
         reissued = (when for when, day in self.calendar.days.items() if day.revision > 1)
-        return max([*(release.day for release in self.releases), *reissued], default=None)
+        return max([*self.versions, *(v.day for v in self.forgotten), *reissued], default=None)
 
     @cached_property
     def released(self) -> date:
-        """The last date that may not change. It never moves back, though the clock may."""
-        return max(self.clock + RELEASED_AHEAD, self.recorded or date.min)
+        """The last date that may not change; date.min for none. It never moves back."""
+        return max(self._frozen_by_clock, self.recorded or date.min)
 
-    @property
+    @cached_property
     def today(self) -> date:
-        return self.released - RELEASED_AHEAD
+        """The clock's date, or that of an earlier run if the clock has gone back."""
+        return max(self.clock, (self.recorded or self.clock) - RELEASED_AHEAD)
 
     def is_released(self, day: date) -> bool:
         return day <= self.released and day in self.calendar.days
@@ -99,15 +148,14 @@ class Books:
         reach = f"{self.calendar.first} to {self.calendar.last}"
         raise InputError(f"{first} is not in the {code} calendar, which runs from {reach}.")
 
-    def refuse_repeats(self) -> None:
-        """A clean merge can put a puzzle on two days. A vetoed one is on its way out anyway."""
-        first_seen: dict[str, date] = {}
-        for day, _, entry in self.calendar.entries():
-            puzzle = entry.puzzle
-            if puzzle.id in first_seen and puzzle.id not in self.vetoes:
-                raise InputError(
-                    f"{shown(calendar_path(self.edition))}: {puzzle} stands on "
-                    f"{first_seen[puzzle.id]} and on {day}, and no puzzle comes twice. Run "
-                    f"`puzzles veto {puzzle.id}`, then run again. Or: {RESTORE}"
-                )
-            first_seen[puzzle.id] = day
+    def whole_stretch(self, first: date, last: date | None) -> list[date]:
+        """As `stretch`, but every day must be scheduled."""
+        days, code = self.stretch(first, last), self.edition.code
+        if days[0] > first:
+            raise InputError(f"The {code} calendar starts on {days[0]}. Start there.")
+        if last and days[-1] < last:
+            raise InputError(
+                f"The {code} calendar ends on {days[-1]}. Stop there, or schedule the rest with "
+                f"`puzzles run --lang {code} --start {first} --days {(last - first).days + 1}`."
+            )
+        return days

@@ -29,6 +29,7 @@ class Entry:
     pinned: bool = False
     theme: str = ""
     waived: tuple[str, ...] = ()
+    themed: bool = False  # Whether the day's theme chose it.
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,9 @@ class Day:
     terms: Terms
     revision: int = 1
     title: str = ""
+    # After a merge these tell which of two versions is the newer. See calendar/lines.py.
+    era: int = field(default=0, compare=False)  # How many restarts came before it was filled.
+    edits: int = field(default=0, compare=False)  # How often its puzzles have changed since.
 
 
 @dataclass
@@ -53,9 +57,11 @@ class Calendar:
     language: str
     days: dict[date, Day] = field(default_factory=dict)  # In order, with no gap.
     lexicons: dict[str, Lexicon] = field(default_factory=dict)
-    # An editor's own lines, by what they stand above: a date and a slot, or "" for the top.
+    # An editor's own lines, by the date that they stand above: "" is the top, "end" the bottom.
     comments: dict[str, list[str]] = field(default_factory=dict)
     first_number: int = 1
+    # The released days of which the file had other puzzles than the record of releases.
+    overruled: tuple[date, ...] = field(default=(), compare=False)
 
     def number(self, day: date) -> int:
         return self.first_number + (day - (self.first or day)).days

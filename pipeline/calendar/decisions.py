@@ -1,33 +1,36 @@
-"""Pins and vetoes, as they stand in curated/."""
+"""An editor's decisions on the calendar. A change to them goes into the draft of their sheets."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 
-from pipeline.calendar.days import Place
+from pipeline.calendar.days import Entry, Place
+from pipeline.calendar.history import PINNED, REDEALT, Event, read_history
+from pipeline.calendar.imported import IMPORTED, Past, add_past, read_past
+from pipeline.calendar.pins import PINS, parse_pin, pin_cells, pin_sheet, read_pins
+from pipeline.calendar.themes import (
+    THEMES,
+    Theme,
+    parse_theme,
+    theme_cells,
+    theme_sheet,
+    themes_among,
+)
 from pipeline.config.edition import EditionConfig
-from pipeline.io.dates import parse_date
-from pipeline.io.errors import InputError, one_of
+from pipeline.io.errors import InputError
 from pipeline.io.sheets import Row, Sheet
-from pipeline.io.text import label
-from pipeline.kinds import KINDS, kind_of_slot
-from pipeline.kinds.base import Pin
+from pipeline.kinds import kind_of_slot
+from pipeline.kinds.base import Pin, Subject, subject_of
 
-PINS, VETOES, IMPORTED = "pins.csv", "vetoes.csv", "imported.csv"
+VETOES = "vetoes.csv"
 
 
 def decision_files(edition: EditionConfig) -> list[Path]:
-    return [edition.curated / name for name in (PINS, VETOES, IMPORTED)]
-
-
-def _pin_columns() -> tuple[str, ...]:
-    wishes = (column for kind in KINDS.values() for column in kind.wish.columns)
-    return "date", *wishes, "theme", "title", "waive", "reason"
-
-
-def pin_sheet(edition: EditionConfig) -> Sheet:
-    return edition.sheet(PINS, _pin_columns(), required=1)
+    return [edition.curated / name for name in (PINS, THEMES, VETOES, IMPORTED)]
 
 
 def veto_sheet(edition: EditionConfig) -> Sheet:
@@ -40,66 +43,144 @@ def parse_id(typed: str) -> str:
     return found
 
 
-def parse_waivers(typed: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted(set(" ".join(typed).lower().replace(",", " ").split())))
+class Decisions:
+    """Each file is read when it is first needed, so a fault in one does not bar mending another."""
 
+    def __init__(self, edition: EditionConfig, skips_bad_rows: bool = False) -> None:
+        self.edition = edition
+        self.bad_rows: list[str] | None = [] if skips_bad_rows else None
 
-def parse_pin(
-    edition: EditionConfig, cells: Mapping[str, str], place: str = "", slot: str = ""
-) -> Pin:
-    """The pin that a row's cells, or the arguments of the same names, describe."""
-    row = Row(Path(), range(0), {**cells, **(slot_cells(slot) if slot else {})})
-    kinds = [kind for kind in KINDS.values() if any(row[name] for name in kind.wish.columns)]
-    wish, slot = kinds[0].wish.parse(edition, row) if len(kinds) == 1 else (None, "")
-    if not wish or not slot:
-        raise InputError(f"A pin takes {one_of(kind.wish.needs for kind in KINDS.values())}.")
-    waived = parse_waivers([row["waive"]])
-    theme, title = label(row["theme"], "theme"), label(row["title"], "title")
-    return Pin(parse_date(row["date"]), slot, wish, theme, waived, title, place)
+    @cached_property
+    def history(self) -> list[Event]:
+        return read_history(self.edition)
 
+    @cached_property
+    def turned_down(self) -> list[tuple[Subject, date]]:
+        """The pairs and words that an editor has redealt or replaced, each with its day."""
+        return [
+            (subject_of(kind_of_slot(change.slot).name, change.before.headwords), change.date)
+            for event in self.history
+            for change in event.changes
+            if change.why in (REDEALT, PINNED)
+        ]
 
-def slot_cells(slot: str) -> dict[str, str]:
-    """A slot's name as the cell of pins.csv that stands for it, such as a level or a size."""
-    return {kind_of_slot(slot).wish.columns[0]: slot.partition("-")[2]}
+    # Vetoes
 
+    @cached_property
+    def _veto_sheet(self) -> Sheet:
+        return veto_sheet(self.edition)
 
-def put_pin(edition: EditionConfig, pin: Pin, reason: str) -> None:
-    """Write the pin into the draft, over any other for its place."""
-    cells = dict.fromkeys(_pin_columns(), "") | slot_cells(pin.slot) | pin.wish.cells()
-    cells |= {"date": str(pin.day), "theme": pin.theme, "title": pin.title, "reason": reason}
-    _put_cells(edition, pin, cells | {"waive": " ".join(pin.waived)})
+    @cached_property
+    def vetoes(self) -> dict[str, str]:
+        """The reason for each vetoed id."""
+        rows = self._veto_sheet.parsed(lambda r: (parse_id(r["id"]), r["reason"]), self.bad_rows)
+        return dict(rows)
 
+    def put_veto(self, id: str, reason: str, reminder: str) -> None:
+        self.vetoes[id] = reason or self.vetoes.get(id, "")
+        cells = {"id": id, "reason": self.vetoes[id], "puzzle": reminder}
+        self._veto_sheet.put(cells, lambda row: row["id"].lower() == id)
 
-def retitle(edition: EditionConfig, pin: Pin, title: str) -> None:
-    _put_cells(edition, pin, {"title": title})
+    def remove_veto(self, id: str) -> None:
+        del self.vetoes[id]
+        self._veto_sheet.remove(lambda row: row["id"].lower() == id)
 
+    # Pins
 
-def _put_cells(edition: EditionConfig, pin: Pin, cells: Mapping[str, str]) -> None:
-    pin_sheet(edition).put(
-        cells,
-        lambda row: row["date"] == str(pin.day) and parse_pin(edition, row.cells).at == pin.at,
-    )
+    @cached_property
+    def _pin_sheet(self) -> Sheet:
+        return pin_sheet(self.edition)
 
+    @cached_property
+    def pins(self) -> dict[Place, Pin]:
+        pins = read_pins(self.edition, self._pin_sheet, self.bad_rows)
+        if any(pin.title for pin in pins.values()) and not self._has_themes():
+            for theme in list(themes_among(pins, self.history)):
+                theme_sheet(self.edition).extend([theme_cells(theme)])
+                self._pin_sheet.remove(self._is_at(pins.pop(pin.at) for pin in theme.puzzles))
+        return pins
 
-def remove_pins(edition: EditionConfig, pins: list[Pin]) -> None:
-    pin_sheet(edition).remove(lambda row: parse_pin(edition, row.cells) in pins)
+    def _is_at(self, pins: Iterable[Pin]) -> Callable[[Row], bool]:
+        places = {pin.at for pin in pins}
+        days = {str(day) for day, _ in places}
 
+        def matches(row: Row) -> bool:
+            with suppress(InputError):  # Reading the pins has reported a bad row.
+                return row["date"] in days and parse_pin(self.edition, row).at in places
+            return False
 
-def read_pins(edition: EditionConfig) -> dict[Place, Pin]:
-    pins: dict[Place, Pin] = {}
-    titled: dict[date, Pin] = {}
+        return matches
 
-    def take(row: Row) -> None:
-        pin = parse_pin(edition, row.cells, row.place)
-        if (other := pins.setdefault(pin.at, pin)) != pin:
-            raise InputError(f"{pin.slot} of {pin.day} is pinned at {other.place} too. Keep one.")
-        if pin.title and (other := titled.setdefault(pin.day, pin)).title != pin.title:
-            raise InputError(f'{pin.day} has the title "{other.title}" at {other.place}. Keep one.')
+    def put_pins(self, pins: Iterable[Pin]) -> None:
+        """Each takes the place of any other for its slot, and gives its title to the day's pins."""
+        new = {pin.at: pin for pin in pins}
+        titles = {pin.day: pin.title for pin in new.values() if pin.title}
+        for old in self.pins.values():
+            if old.title not in ("", titles.get(old.day, old.title)):
+                new.setdefault(old.at, replace(old, title=titles[old.day]))
+        for pin in new.values():
+            self._pin_sheet.put(pin_cells(pin), self._is_at([pin]))
+        self.pins.update(new)
 
-    pin_sheet(edition).parsed(take)
-    return pins
+    def remove_pins(self, pins: Iterable[Pin]) -> None:
+        self._pin_sheet.remove(self._is_at([self.pins.pop(pin.at) for pin in pins]))
 
+    # Themes
 
-def read_vetoes(edition: EditionConfig) -> dict[str, str]:
-    """The reason for each vetoed id."""
-    return dict(veto_sheet(edition).parsed(lambda row: (parse_id(row["id"]), row["reason"])))
+    def _has_themes(self) -> bool:
+        return self.edition.draft.has(self.edition.curated / THEMES)
+
+    @cached_property
+    def _theme_sheet(self) -> Sheet:
+        _ = self.pins  # Reading them moves the themes of release 1.1 into this sheet.
+        return theme_sheet(self.edition)
+
+    @cached_property
+    def themes(self) -> list[Theme]:
+        return self._theme_sheet.parsed(lambda row: parse_theme(self.edition, row), self.bad_rows)
+
+    def themes_by_day(self) -> dict[date, Theme]:
+        """Where two themes share a day, the later row has it."""
+        return {day: theme for theme in self.themes for day in theme.days}
+
+    def put_theme(self, theme: Theme) -> None:
+        """It takes its days from any other theme."""
+        self.remove_themes(theme.first, theme.last)
+        self._theme_sheet.extend([theme_cells(theme)])
+        self.themes.append(theme)
+
+    def remove_themes(self, first: date, last: date) -> list[Theme]:
+        """Take these days out of their themes. Returns the themes as they were."""
+        cut = [theme for theme in self.themes if theme.first <= last and first <= theme.last]
+        left = [part for theme in cut for part in theme.without(first, last)]
+        if cut:
+            self._theme_sheet.remove(lambda row: parse_theme(self.edition, row) in cut)
+            self._theme_sheet.extend(map(theme_cells, left))
+        self.themes[:] = [*(theme for theme in self.themes if theme not in cut), *left]
+        return cut
+
+    def theme_on(self, day: date) -> Theme | None:
+        return next((t for t in reversed(self.themes) if t.first <= day <= t.last), None)
+
+    def is_themed(self, place: Place, entry: Entry) -> bool:
+        """Whether a theme of the day has chosen the puzzle. Release 1.1 stored that as a pin."""
+        if not (entry.themed or entry.pinned):
+            return False
+        if not (theme := self.theme_on(place[0])) or not theme.has(entry.puzzle):
+            return False
+        return entry.themed or (entry.pinned and any(pin.at == place for pin in theme.puzzles))
+
+    def titles(self) -> dict[date, str]:
+        """Each day's title. That of a pin overrules that of a theme."""
+        themed = {day: theme.title for day, theme in self.themes_by_day().items()}
+        return themed | {pin.day: pin.title for pin in self.pins.values() if pin.title}
+
+    # Imports
+
+    @cached_property
+    def imported(self) -> list[Past]:
+        return read_past(self.edition)
+
+    def add_imported(self, new: list[Past]) -> None:
+        self.imported[:] = sorted([*self.imported, *new])
+        add_past(self.edition, new)

@@ -1,23 +1,33 @@
 """The calendar on disk, with its lexicons."""
 
 import json
+import re
+from collections.abc import Iterable, Mapping
+from datetime import date
+from itertools import pairwise
 from pathlib import Path
 
 from pipeline.calendar.days import Calendar
-from pipeline.calendar.lines import Reader, calendar_lines
+from pipeline.calendar.lines import Lines, Reader, calendar_lines, days_of, newness
+from pipeline.calendar.older_lines import OlderReader
 from pipeline.config.edition import EditionConfig
+from pipeline.io.dates import DAY
 from pipeline.io.errors import InputError
-from pipeline.io.files import at, read_own_text, remove_others, shown, write_whole
+from pipeline.io.files import at, read_own_text, shown, write_whole
 from pipeline.io.journal import MERGE_MARKERS
+from pipeline.kinds.base import Record
 from pipeline.words.lexicon import LEXICON_FILES, Lexicon
 
+CALENDAR = "calendar.jsonl"
 RESTORE = "Restore it from git; `puzzles pin`, `veto` and `reissue` are the ways to change it."
 # Stands while a first calendar is saved, so that a kill then is not taken for a lost calendar.
 FIRST_SAVE = ".first-save"
+OLDER_HEADER = re.compile(r'(?m)^\{"format": [12],')
+MERGE_RULES = ("*.jsonl merge=union", "*.csv merge=union")
 
 
 def calendar_path(edition: EditionConfig) -> Path:
-    return edition.curated / "calendar.jsonl"
+    return edition.curated / CALENDAR
 
 
 def calendar_files(edition: EditionConfig) -> list[Path]:
@@ -29,32 +39,41 @@ def has_stray_lexicons(edition: EditionConfig) -> bool:
     return any(edition.curated.glob(LEXICON_FILES)) and not (edition.curated / FIRST_SAVE).exists()
 
 
-def _lexicon_paths(edition: EditionConfig, calendar: Calendar) -> dict[str, Path]:
+def _lexicon_paths(folder: Path, calendar: Calendar) -> dict[str, Path]:
     names = sorted({name for day in calendar.days.values() for name in day.terms.lexicons.values()})
-    return {name: edition.curated / "lexicons" / f"{name}.json" for name in names}
+    return {name: folder / "lexicons" / f"{name}.json" for name in names}
+
+
+def _let_git_keep_both_sides(curated: Path) -> None:
+    """Add the rules that a workspace of an earlier release lacks."""
+    path = curated / ".gitattributes"
+    lines = read_own_text(path).splitlines() if path.exists() else []
+    if missing := [rule for rule in MERGE_RULES if rule not in lines]:
+        write_whole(path, "\n".join([*lines, *missing, ""]).encode())
 
 
 def save_calendar(edition: EditionConfig, calendar: Calendar) -> None:
-    """Write the lexicons first, so that the calendar never names one that is missing."""
+    """Write the lexicons first, so that the calendar never names one that is missing.
+
+    No lexicon is ever deleted here. Another clone may have released a day with it, and git would
+    take a deleted one and a new one for a renaming, which can conflict.
+    """
     if not calendar_path(edition).exists():
         write_whole(edition.curated / FIRST_SAVE, b"")
-    for name, path in _lexicon_paths(edition, calendar).items():
-        text = json.dumps(calendar.lexicons[name].parts(), ensure_ascii=False, indent=0)
-        write_whole(path, f"{text}\n".encode())
+    _let_git_keep_both_sides(edition.curated.parent)
+    for name, path in _lexicon_paths(edition.curated, calendar).items():
+        if not path.exists():
+            text = json.dumps(calendar.lexicons[name].parts(), ensure_ascii=False, indent=0)
+            write_whole(path, f"{text}\n".encode())
     write_whole(calendar_path(edition), "\n".join([*calendar_lines(calendar), ""]).encode())
+    (edition.curated / FIRST_SAVE).unlink(missing_ok=True)
 
 
-def remove_leftovers(edition: EditionConfig, calendar: Calendar) -> None:
-    remove_others(edition.curated, LEXICON_FILES, _lexicon_paths(edition, calendar).values())
-    remove_others(edition.curated, FIRST_SAVE)
+def _take_from(code: str, commit: str, *names: str) -> str:
+    return f"`git checkout {commit} -- {' '.join(f'curated/{code}/{name}' for name in names)}`"
 
 
-def _take_from(edition: EditionConfig, commit: str, *names: str) -> str:
-    paths = " ".join(f"curated/{edition.code}/{name}" for name in names)
-    return f"`git checkout {commit} -- {paths}`"
-
-
-def _load_lexicon(edition: EditionConfig, path: Path) -> Lexicon:
+def _load_lexicon(code: str, path: Path) -> Lexicon:
     try:
         lexicon = Lexicon(**json.loads(read_own_text(path)))
     except (InputError, ValueError, TypeError):
@@ -63,35 +82,60 @@ def _load_lexicon(edition: EditionConfig, path: Path) -> Lexicon:
         raise InputError(
             f"{shown(path)} is {'damaged' if path.exists() else 'missing'}, and the calendar needs "
             f"it. Take the lexicons from the commit that the calendar came from: "
-            f"{_take_from(edition, 'COMMIT', 'lexicons')}. In a merge, that is HEAD or MERGE_HEAD."
+            f"{_take_from(code, 'COMMIT', 'lexicons')}. In a merge, that is HEAD or MERGE_HEAD."
         )
     return lexicon
 
 
-def _refuse_conflicts(edition: EditionConfig, lines: list[str]) -> None:
+def read_lines(edition: EditionConfig) -> Lines:
+    """The days in the calendar's file, each line checked; none if there is no file."""
+    if not (path := calendar_path(edition)).exists():
+        return Lines()
+    text, number = read_own_text(path), 0
+    lines = text.removesuffix("\n").split("\n")
     for number, line in enumerate(lines, 1):
         if line.startswith(MERGE_MARKERS):
             raise InputError(
-                f"{at(calendar_path(edition), number)}: a git conflict marker. Take the side that "
-                f"was published, with {_take_from(edition, 'HEAD', 'calendar.jsonl', 'lexicons')} "
-                "(MERGE_HEAD for the other side), then run again."
+                f"{at(path, number)}: a git conflict marker. Take either side, with "
+                f"{_take_from(edition.code, 'HEAD', CALENDAR)}, then run again."
             )
-
-
-def load_calendar(edition: EditionConfig) -> Calendar:
-    """The stored calendar, checked whole; an empty one if there is none."""
-    path, reader = calendar_path(edition), Reader(edition.code)
-    if not path.exists():
-        return reader.calendar
-    lines, number = read_own_text(path).removesuffix("\n").split("\n"), 0
-    _refuse_conflicts(edition, lines)
+    reader = (OlderReader if OLDER_HEADER.search(text) else Reader)(edition.code)
     try:
         for number, line in enumerate(lines, 1):  # noqa: B007  The error names it.
             reader.take(line.strip())
-        calendar = reader.finish()
-    except (InputError, ValueError, LookupError, TypeError, AttributeError) as error:
+        return reader.finish()
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
         reason = error if type(error) is ValueError else "this line is damaged"
         raise InputError(f"{at(path, number)}: {reason}. {RESTORE}") from error
-    for name, lexicon_path in _lexicon_paths(edition, calendar).items():
-        calendar.lexicons[name] = _load_lexicon(edition, lexicon_path)
+
+
+def _ids(record: Record) -> list[str]:
+    return [puzzle["id"] for puzzle in record["puzzles"]]
+
+
+def calendar_of(folder: Path, days: Iterable[Record], released: Mapping[date, Record]) -> Calendar:
+    """The newest version of each day, or else the one that was released, with its lexicons.
+
+    `folder` is the edition's own in curated/.
+    """
+    records = {date.fromisoformat(each["day"]): each for each in sorted(days, key=newness)}
+    overruled = []
+    for when, whole in released.items():
+        if (own := records.get(when, whole))["revision"] <= whole["revision"]:
+            overruled += (
+                [when] if _ids(own) != _ids(whole) and own["revision"] == whole["revision"] else []
+            )
+            records[when] = whole
+    for before, after in pairwise(sorted(records)):
+        if after != before + DAY:
+            raise InputError(f"{shown(folder / CALENDAR)}: {before + DAY} is missing. {RESTORE}")
+    ordered = [record for _, record in sorted(records.items())]
+    calendar = Calendar(folder.name, overruled=tuple(sorted(overruled)))
+    try:
+        calendar.days = dict(days_of(folder.name, ordered))
+        calendar.first_number = ordered[0]["number"] if ordered else 1
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"A day in {shown(folder)} is damaged. Restore it from git.") from error
+    for name, path in _lexicon_paths(folder, calendar).items():
+        calendar.lexicons[name] = _load_lexicon(folder.name, path)
     return calendar

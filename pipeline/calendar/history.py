@@ -2,16 +2,17 @@
 
 from dataclasses import asdict, dataclass
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from pipeline.calendar.days import Entry
 from pipeline.config.edition import EditionConfig
-from pipeline.io.files import write_whole
-from pipeline.io.journal import journal_text, read_journal
+from pipeline.io.journal import extend_journal, read_journal
 from pipeline.io.text import one_line
 
-CUT_OFF = "cut-off"  # The action whose subject is the last day exported, or nothing for all.
+# Why a puzzle went, where an editor turned it down. It then stays away for a year.
+REDEALT, PINNED = "redealt", "pinned"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Mention:
         puzzle = entry.puzzle
         return cls(puzzle.id, str(puzzle), " ".join(puzzle.picture().rows), entry.theme)
 
+    @property
+    def headwords(self) -> list[str]:
+        return self.name.split(" → ")
+
     def __str__(self) -> str:
         return self.name
 
@@ -41,6 +46,7 @@ class Change:
     before: Mention
     after: Mention | None
     why: str
+    edition: str = ""
 
 
 @dataclass(frozen=True)
@@ -63,28 +69,25 @@ def history_path(edition: EditionConfig) -> Path:
     return edition.curated / "history.jsonl"
 
 
-def _change(record: dict[str, Any]) -> Change:
+def _change(code: str, record: dict[str, Any]) -> Change:
     after = record["after"] and Mention(**record["after"])
     when, before = date.fromisoformat(record["date"]), Mention(**record["before"])
-    return Change(when, record["slot"], before, after, one_line(record["why"]))
+    return Change(when, record["slot"], before, after, one_line(record["why"]), code)
 
 
-def _event(record: dict[str, Any]) -> Event:
+def _event(code: str, record: dict[str, Any]) -> Event:
     plain = {
         k: record[k] for k in ("action", "subject", "reason", "added", "reworded") if k in record
     }
-    changes = tuple(map(_change, record.get("changes", ())))
+    changes = tuple(_change(code, change) for change in record.get("changes", ()))
     return Event(date.fromisoformat(record["on"]), changes=changes, **plain)
 
 
 def read_history(edition: EditionConfig) -> list[Event]:
-    return read_journal(history_path(edition), _event)
+    return read_journal(history_path(edition), partial(_event, edition.code))
 
 
 def record_event(edition: EditionConfig, event: Event) -> None:
     """Add the event before it is carried out. Doing it again after a kill adds nothing."""
-    path = history_path(edition)
-    line = journal_text([{key: value for key, value in asdict(event).items() if value}])
-    earlier = path.read_bytes().rstrip() + b"\n" if path.exists() else b""
-    if not earlier.endswith(line):
-        write_whole(path, earlier + line)
+    record = {key: value for key, value in asdict(event).items() if value}
+    extend_journal(history_path(edition), [record])

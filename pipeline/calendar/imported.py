@@ -5,7 +5,6 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.calendar.decisions import IMPORTED
 from pipeline.config.edition import EditionConfig
 from pipeline.io.dates import parse_date
 from pipeline.io.errors import InputError, one_of
@@ -15,6 +14,7 @@ from pipeline.kinds import KINDS
 from pipeline.kinds.base import Subject, Use, subject_of
 from pipeline.words.tiers import Word, as_word
 
+IMPORTED = "imported.csv"
 SYNONYMS = {"from": "start", "to": "end", "fra": "start", "til": "end"}
 
 

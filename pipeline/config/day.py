@@ -1,8 +1,9 @@
 """configs/day.yaml: what every kind of puzzle shares. Each kind adds a part of its own."""
 
-from typing import Annotated
+import re
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from pipeline.config.base import Format, Settings
 
@@ -21,8 +22,14 @@ class RestRules(Settings):
     headword_days: Days = 0
 
 
+def _days_or_all(value: object) -> object:
+    if not re.fullmatch(r"all|\d{1,5}", str(value).lower()):
+        raise ValueError(f'"{value}" is neither a number of days nor "all"')
+    return str(value).lower()
+
+
 class DayRules(Settings):
     format: Format = 1
     seed: str = "1"
-    publish_ahead_days: Days | None = None
+    publish_ahead_days: Annotated[int | Literal["all"] | None, BeforeValidator(_days_or_all)] = None
     rests: RestRules = RestRules()

@@ -1,7 +1,7 @@
 """One edition's settings, and where its files are."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from pipeline.config.day import DayRules
 from pipeline.config.folders import Folders
 from pipeline.config.language import Language
 from pipeline.config.load import Document, checked, merged
-from pipeline.io.errors import InputError, suggest
+from pipeline.io.errors import InputError
 from pipeline.io.files import Draft, shown
 from pipeline.io.sheets import Sheet
 
@@ -23,7 +23,7 @@ class EditionConfig:
     lineage: tuple[str, ...]  # The editions that it extends, eldest first, and then itself.
     language: Language
     rules: DayRules
-    draft: Draft = field(default_factory=Draft)
+    draft: Draft
 
     @property
     def code(self) -> str:
@@ -59,11 +59,10 @@ class EditionConfig:
 
 def _documents(folders: Folders, code: str) -> dict[str, Document]:
     """The edition's file and those that it extends, eldest first."""
-    known, place = folders.codes(), ""
+    place = ""
     documents: dict[str, Document] = {}
     while code:
-        if code not in known:
-            raise InputError(f"{place}There is no configs/{code}.yaml. {suggest(code, known)}")
+        folders.require_edition(code, place)
         if code in documents:
             circle = " extends ".join([*documents, code])
             raise InputError(f"{place}{circle}, which is a cycle. Remove one `extends`.")
@@ -76,7 +75,9 @@ def _documents(folders: Folders, code: str) -> dict[str, Document]:
     return dict(reversed(documents.items()))
 
 
-def load_edition(folders: Folders, code: str, day_model: type[DayRules]) -> EditionConfig:
+def load_edition(
+    folders: Folders, code: str, day_model: type[DayRules], draft: Draft
+) -> EditionConfig:
     documents, shared = _documents(folders, code), Document(folders.day_config)
     rules = checked(day_model, shared.values, shared)
     values: dict[str, Any] = {}
@@ -87,4 +88,4 @@ def load_edition(folders: Folders, code: str, day_model: type[DayRules]) -> Edit
         language = checked(Language, values, own)
         if "day" in own.values:
             rules = checked(day_model, merged(shared.values, language.day), own, under=("day",))
-    return EditionConfig(folders, tuple(documents), language, rules)
+    return EditionConfig(folders, tuple(documents), language, rules, draft)

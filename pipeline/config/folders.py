@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipeline.io.errors import InputError
+from pipeline.io.errors import InputError, suggest
 
 PACKAGE = Path(__file__).parents[1]
 CLIENT = PACKAGE / "publish" / "client"
@@ -26,6 +26,14 @@ class Folders:
         return self.output / "puzzles.duckdb"
 
     @property
+    def tables(self) -> Path:
+        return self.output / "tables"
+
+    @property
+    def site_config(self) -> Path:
+        return self.root / "configs" / "site"
+
+    @property
     def day_config(self) -> Path:
         return self.config("day")
 
@@ -34,6 +42,10 @@ class Folders:
 
     def config(self, name: str) -> Path:
         return self.root / "configs" / f"{name}.yaml"
+
+    def require_edition(self, code: str, place: str = "") -> None:
+        if code not in (known := self.codes()):
+            raise InputError(f"{place}There is no configs/{code}.yaml. {suggest(code, known)}")
 
     def codes(self) -> list[str]:
         """The codes of the configured editions."""

@@ -1,38 +1,56 @@
-"""Opening the tables."""
+"""The stored tables as DuckDB views: `en.words` for one edition, and `words` for all."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import defaultdict
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_IDLE: "SimpleQueue[DuckDBPyConnection]" = SimpleQueue()
+
+def _quoted(text: object) -> str:
+    """A view cannot take parameters, so its values are written into it."""
+    return "'" + str(text).replace("'", "''") + "'"
 
 
-def attach(
-    engine: "DuckDBPyConnection", database: Path, option: str = "READ_ONLY"
-) -> "DuckDBPyConnection":
-    # Connecting by path would share any older connection's view of a file that was swapped out.
-    quoted = str(database).replace("'", "''")
-    return engine.execute(f"ATTACH '{quoted}' AS puzzles ({option}); USE puzzles")
+def _rows(connection: "DuckDBPyConnection", files: list[Path]) -> str:
+    """A query for the rows of the files, in which an empty text is NULL."""
+    # Brackets make a glob take the next character as it is.
+    literal = (str(path.absolute()).translate({ord(c): f"[{c}]" for c in "[*?"}) for path in files)
+    source = f"read_parquet([{', '.join(map(_quoted, literal))}], union_by_name = true)"
+    rows = connection.sql(f"FROM {source}")
+    columns = (
+        f"""nullif("{name}", '') AS "{name}\"""" if kind == "VARCHAR" else f'"{name}"'
+        for name, kind in zip(rows.columns, rows.types, strict=True)
+    )
+    return f"SELECT {', '.join(columns)} FROM {source}"
 
 
-def open_read_only(database: Path) -> "DuckDBPyConnection":
-    """A connection to the file as it is now."""
+def add_views(connection: "DuckDBPyConnection", tables: Path) -> "DuckDBPyConnection":
+    """`tables` is the folder that holds <edition>/<table>/*.parquet."""
+    by_edition = defaultdict(list)
+    for folder in sorted(tables.glob("*/*/")):
+        code, name = folder.parent.name, folder.name
+        if files := sorted(folder.glob("*.parquet")):
+            connection.execute(f'CREATE SCHEMA IF NOT EXISTS "{code}"')
+            connection.execute(f'CREATE VIEW "{code}".{name} AS {_rows(connection, files)}')
+            by_edition[name].append(f'SELECT {_quoted(code)} AS language, * FROM "{code}".{name}')
+    for name, selects in by_edition.items():
+        connection.execute(f"CREATE VIEW {name} AS {' UNION ALL BY NAME '.join(selects)}")
+    return connection
+
+
+def write_views(tables: Path, database: Path, scratch: Path) -> None:
+    """Save the views as a database, for tools that open one by its path."""
     import duckdb
 
-    return attach(duckdb.connect(), database)
-
-
-@contextmanager
-def reading(database: Path) -> Iterator["DuckDBPyConnection"]:
-    """The same, for a while. The engine is kept, as starting one takes longer than a query."""
+    scratch.mkdir(parents=True, exist_ok=True)
+    (new := scratch / database.name).unlink(missing_ok=True)
     try:
-        engine = attach(_IDLE.get_nowait(), database)
-    except Empty:
-        engine = open_read_only(database)
-    yield engine
-    _IDLE.put(engine.execute("USE memory; DETACH puzzles"))
+        with duckdb.connect(new, config={"threads": 1}) as connection:
+            add_views(connection.begin(), tables).commit()
+    except (duckdb.OperationalError, duckdb.FatalException) as error:  # Such as a full disk.
+        raise OSError(f"Cannot write the tables: {error}") from error
+    # A log that a notebook's connection left behind belongs to the file being replaced.
+    database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+    new.replace(database)

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
 from pipeline.io.errors import InputError
@@ -13,6 +13,7 @@ YEARS = range(1970, 2200)
 MONTHS = "jan feb mar apr ma[iy] jun jul aug sep o[ck]t nov de[cs]".split()  # noqa: SIM905
 TIME_OF_DAY = re.compile(r"[ t]\d\d?:\d\d(:\d\d(\.0+)?)?( ?[ap]m|z)?$")
 Order = Literal["ymd", "dmy", "mdy"]
+DAY = timedelta(days=1)
 
 
 def _orders(text: str) -> tuple[list[str], tuple[Order, ...]]:

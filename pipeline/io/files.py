@@ -163,3 +163,4 @@ class Draft:
     def save(self) -> None:
         for path, data in self.edited.items():
             write_whole(path, data)
+        self.edited.clear()

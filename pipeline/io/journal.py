@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pipeline.io.errors import InputError
-from pipeline.io.files import at, read_own_text, write_whole
+from pipeline.io.files import at, read_bytes, read_own_text, write_whole
 
 Value = TypeVar("Value")
 FORMAT = 1
 MERGE_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 
 
-def read_journal(path: Path, parse: Callable[[dict[str, Any]], Value]) -> list[Value]:
+def read_journal(
+    path: Path, parse: Callable[[dict[str, Any]], Value], newest_format: int = FORMAT
+) -> list[Value]:
     """The lines' values. Both sides of a git conflict count, since each side happened."""
     values = []
     for number, line in enumerate(read_own_text(path).split("\n") if path.exists() else (), 1):
@@ -21,7 +23,7 @@ def read_journal(path: Path, parse: Callable[[dict[str, Any]], Value]) -> list[V
             continue
         try:
             record = json.loads(line)
-            if record["format"] > FORMAT:
+            if record["format"] > newest_format:
                 raise InputError(f"{at(path, number)}: this format needs a newer release. Upgrade.")
             values.append(parse(record))
         except (ValueError, LookupError, TypeError) as error:
@@ -41,3 +43,13 @@ def save_journal(path: Path, records: Iterable[dict[str, Any]]) -> None:
         write_whole(path, text)
     else:
         path.unlink(missing_ok=True)
+
+
+def extend_journal(path: Path, records: Iterable[dict[str, Any]]) -> None:
+    """Add the records at the end. Doing it again after a kill adds nothing."""
+    earlier, text = (
+        read_bytes(path).rstrip() + b"\n" if path.exists() else b"",
+        journal_text(records),
+    )
+    if not earlier.endswith(text):
+        write_whole(path, earlier + text)

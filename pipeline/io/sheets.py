@@ -20,6 +20,7 @@ FORMAT_LINE = re.compile(r"#\s*format:?\s*(\d+)")
 MAX_BYTES, MAX_LINES, SHOWN_ERRORS = 16 * MIB, 200_000, 50
 DELIMITERS = "\t;,"
 TEXT_COLUMNS = ("reason", "theme", "title")
+DATE_COLUMNS = ("date", "first", "last")
 # An apostrophe in front keeps a spreadsheet from running the one, and from rewriting the other.
 FORMULA = re.compile(r"'*[=+\-@]")
 NUMBER_OR_DATE = re.compile(
@@ -93,7 +94,7 @@ class Sheet:
         text = draft.read(path, MAX_BYTES) if draft.has(path) else blank
         if text.count("\n") > MAX_LINES:
             raise InputError(f"{shown(path)} is over the limit of {MAX_LINES:,} lines.")
-        self.lines = text.removesuffix("\n").split("\n")
+        self.lines = [line.lstrip("\ufeff") for line in text.removesuffix("\n").split("\n")]
         self._check_lines()
         self._find_header(columns[:required])
         self._read_rows()
@@ -156,17 +157,21 @@ class Sheet:
     def _read_rows(self) -> None:
         self.written = dict(self._records())
         named = [dict(zip(self.header, cells, strict=False)) for cells in self.written.values()]
-        order = order_shown_by(cells["date"] for cells in named if "date" in cells)
+        dated = [name for name in DATE_COLUMNS if name in self.columns]
+        order = order_shown_by(cells[name] for cells in named for name in dated if name in cells)
         self.rows = []
         for lines, cells in zip(self.written, named, strict=True):
             cells = {name: _unguarded(cell, name in TEXT_COLUMNS) for name, cell in cells.items()}
-            if "date" in cells and "date" in self.columns:
+            for name in cells.keys() & dated:
                 with suppress(InputError):  # Whoever parses the row reports it.
-                    cells["date"] = str(parse_date(cells["date"], order))
+                    cells[name] = str(parse_date(cells[name], order))
             self.rows.append(Row(self.path, lines, cells))
 
-    def parsed(self, parse: Callable[[Row], Value]) -> list[Value]:
-        """Each row as a value, or one error that names every bad row."""
+    def parsed(self, parse: Callable[[Row], Value], faults: list[str] | None = None) -> list[Value]:
+        """Each row as a value, or one error that names every bad row.
+
+        Given a list of `faults`, it notes the bad rows there and returns the others.
+        """
         values, errors = [], []
         for row in self.rows:
             try:
@@ -177,7 +182,9 @@ class Sheet:
                 values.append(parse(row))
             except InputError as error:
                 errors.append(f"{row.place}: {error}")
-        if errors:
+        if faults is not None:
+            faults += errors
+        elif errors:
             more = [f"There are {len(errors):,} bad rows in all."] if errors[SHOWN_ERRORS:] else []
             raise InputError("\n".join([*errors[:SHOWN_ERRORS], *more]))
         return values

@@ -1,6 +1,6 @@
 """Passing tables between polars and DuckDB."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -30,34 +30,12 @@ def fetch(connection: duckdb.DuckDBPyConnection, query: str, values: Any = None)
     return pl.DataFrame(Stream(connection.sql(query, params=values)))
 
 
-def put(
-    connection: duckdb.DuckDBPyConnection,
-    name: str,
-    table: pl.DataFrame,
-    uncompressed: Collection[str] = (),
-) -> None:
-    """Store the table under the name, over any other."""
-    rows = connection.from_arrow(Stream(table))
-    columns = (
-        f'"{column}" {kind}' + (" USING COMPRESSION uncompressed" if column in uncompressed else "")
-        for column, kind in zip(rows.columns, rows.types, strict=True)
-    )
-    connection.execute(f"CREATE OR REPLACE TABLE {name} ({', '.join(columns)})")
-    rows.insert_into(name)
-
-
 @contextmanager
 def _holding(name: str, table: pl.DataFrame) -> Iterator[duckdb.DuckDBPyConnection]:
     """A connection that has the table to itself. A stream could be read only once."""
     with _engine().cursor() as connection:
         connection.register("stream", Stream(table))
         yield connection.execute(f"CREATE TEMP TABLE {name} AS FROM stream")
-
-
-def rows_of(table: pl.DataFrame, query: str, values: Sequence[object]) -> list[tuple[Any, ...]]:
-    """The rows of a query on the table, which it calls {}."""
-    with _holding("given", table) as connection:
-        return connection.execute(query.format("given"), values).fetchall()
 
 
 def scored(script: Path, features: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:

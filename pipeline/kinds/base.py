@@ -22,8 +22,6 @@ Use = tuple[str, Word]  # The name of a rest rule, and the word that the rule co
 Subject = tuple[str, ...]  # A kind and its headwords in either order: a pair, or a planted word.
 Record = dict[str, Any]
 ANY_SCORE = (0, 100)
-BATCH_DAYS = 32  # Candidates that are made on demand come in one batch for each span this long.
-PARTS = 96  # A large pool is cut into this many, and a batch is one of them, in turn.
 
 
 @dataclass(frozen=True)
@@ -55,6 +53,14 @@ class KindSettings(Settings):
     def day_slots(self) -> list[Slot]:
         """The kind's slots, in the order of the pack."""
 
+    def pool_lengths(self) -> list[int]:
+        """The word lengths that each have a pool of their own. 0 is one pool from all words."""
+        return [0]
+
+    def headword_lengths(self, slot: Slot) -> range:
+        """For a kind that is made by count: the lengths of the words that the slot can plant."""
+        return range(0)
+
     def read_by(self, stage: str, edition: EditionConfig, slots: Sequence[Slot]) -> object:
         """What the kind's part of a stage depends on. Naming less than all saves work."""
         return self, slots
@@ -68,10 +74,6 @@ class Picture:
     lit: tuple[Cell, ...]  # The tiles that the solution stresses.
     is_path: bool = False  # Whether those are a path, in order.
     blank: tuple[int, ...] = ()  # The rows that a player fills in.
-
-
-def parts_of(batches: range) -> list[int]:
-    return sorted({batch % PARTS for batch in batches})
 
 
 def subject_of(kind: str, headwords: Sequence[Word]) -> Subject:
@@ -216,6 +218,7 @@ class Pin:
     theme: str = ""
     waived: tuple[str, ...] = ()
     title: str = ""  # The whole day's.
+    reason: str = field(default="", compare=False)
     place: str = field(default="", compare=False)  # Its file and line.
 
     @property
@@ -253,8 +256,7 @@ class Kind:
     rules: str  # A function from a slot and an edition to a list of rules.
     maker: str
     proof: str
-    tables: tuple[str, ...] = ()  # What its maker's `graph` returns.
-    grows: bool = False  # Whether it makes new candidates as the calendar grows.
+    count_setting: str = ""  # If its candidates are made by count, the setting that gives more.
 
     @property
     def name(self) -> str:

@@ -11,15 +11,13 @@ from pipeline.words.families import WORD, among
 from pipeline.words.tiers import Word
 
 Tables = dict[str, pl.DataFrame]
-Stored = Callable[[str], pl.DataFrame | None]  # A table of an earlier run, if it is up to date.
+Stored = Callable[[str, int], pl.DataFrame | None]  # An earlier stage's table for a word length.
 
 
 class Maker(ABC):
     """Makes one kind of puzzle from one edition's words. Candidates are rows of a table."""
 
-    def __init__(
-        self, edition: EditionConfig, words: pl.DataFrame, stored: Stored = lambda _: None
-    ) -> None:
+    def __init__(self, edition: EditionConfig, words: pl.DataFrame, stored: Stored) -> None:
         self.edition, self.words, self.stored = edition, words, stored
 
     def known(self, words: Iterable[Word]) -> pl.DataFrame:
@@ -29,13 +27,13 @@ class Maker(ABC):
         near = self.words[rows.filter(rows < len(listed))]
         return near.filter(among(WORD, wanted))
 
-    def graph(self) -> Tables:
+    def graph(self, length: int) -> Tables:
         """The structure that the searches run on, and its statistics."""
         return {}
 
     @abstractmethod
-    def sample(self, slots: Sequence[Slot], batches: range) -> pl.DataFrame:
-        """Seeded candidates. One with a `batch` or a `part` is offered only on its own days."""
+    def sample(self, slots: Sequence[Slot], length: int, rounds: range) -> pl.DataFrame:
+        """One pool's candidates. A kind that is made by count makes those of the `rounds`."""
 
     @abstractmethod
     def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
@@ -51,6 +49,10 @@ class Maker(ABC):
 
     def around(self, words: Sequence[Word], slots: Sequence[Slot]) -> pl.DataFrame | None:
         """Scored candidates with one of the words as a headword, to be judged as pins are."""
+        return None
+
+    def imported(self, headwords: Sequence[Sequence[Word]]) -> pl.DataFrame | None:
+        """Rows for puzzles of which only the headwords are known, if those make a whole puzzle."""
         return None
 
     @abstractmethod

@@ -2,7 +2,6 @@
 
 from pipeline.config.edition import EditionConfig
 from pipeline.config.language import Credited
-from pipeline.io.files import read_text
 from pipeline.kinds.base import Record
 
 SHARE_ALIKE = "CC BY-SA 4.0, https://creativecommons.org/licenses/by-sa/4.0/"
@@ -25,7 +24,11 @@ def credits_of(edition: EditionConfig) -> list[Record]:
     credited += [WORDFREQ] if _uses_wordfreq(edition) else []
     return [
         {"credit": each.credit, "licence": each.licence}
-        | ({"licence_text": read_text(edition.raw(each.licence_file))} if each.licence_file else {})
+        | (
+            {"licence_text": edition.draft.read(edition.raw(each.licence_file))}
+            if each.licence_file
+            else {}
+        )
         for each in credited
         if each.credit or each.licence or each.licence_file
     ]

@@ -1,7 +1,8 @@
 """The calendar as static files."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import cache
 from hashlib import sha256
@@ -13,11 +14,10 @@ from pipeline.calendar.practice import Exercise
 from pipeline.config.edition import EditionConfig
 from pipeline.config.folders import CLIENT, Folders
 from pipeline.io.files import write_whole
-from pipeline.kinds import KINDS
 from pipeline.kinds.base import Part, Record
 from pipeline.publish.credits import credits_of, licence_of
 from pipeline.publish.published import exported_days, exported_lexicons, exported_practice
-from pipeline.publish.schema import FORMAT, PRACTICE, schemas
+from pipeline.publish.schema import ALWAYS_LISTED, FORMAT, INDEX, PRACTICE, schemas
 from pipeline.words.lexicon import Lexicon, compact_json
 
 if TYPE_CHECKING:
@@ -37,11 +37,11 @@ def day_bytes(calendar: Calendar, when: date) -> bytes:
         "number": calendar.number(when),
         "revision": day.revision,
     } | ({"title": day.title} if day.title else {})
-    packed |= {kind: [] for kind in KINDS}
+    packed |= {kind: [] for kind in ALWAYS_LISTED}
     lexicons = calendar.lexicons_of(day)
     for slot, entry in day.entries.items():
         theme = {"theme": entry.theme} if entry.theme else {}
-        packed[entry.puzzle.kind].append(entry.puzzle.packed(slot, lexicons) | theme)
+        packed.setdefault(entry.puzzle.kind, []).append(entry.puzzle.packed(slot, lexicons) | theme)
     return compact_json(packed)
 
 
@@ -50,9 +50,11 @@ def practice_files(
 ) -> dict[str, bytes]:
     lengths = {length for _, puzzle in exercises for length in puzzle.lexicon_lengths}
     lexicons = {length: Lexicon.of(words, length) for length in sorted(lengths)}
-    packed: Record = {"format": FORMAT, "language": edition.code} | {kind: [] for kind in KINDS}
+    packed: Record = {"format": FORMAT, "language": edition.code} | {
+        kind: [] for kind in ALWAYS_LISTED
+    }
     for slot, puzzle in exercises:
-        packed[puzzle.kind].append(puzzle.packed(slot, lexicons))
+        packed.setdefault(puzzle.kind, []).append(puzzle.packed(slot, lexicons))
     files = {lexicon.file: lexicon.content for lexicon in lexicons.values()}
     return files | {PRACTICE: compact_json(packed)}
 
@@ -66,31 +68,26 @@ def schema_files() -> dict[str, bytes]:
     return {f"schema/{name}.schema.json": _schema_bytes(model) for name, model in schemas().items()}
 
 
-def _index(
-    edition: EditionConfig, first_number: int, days: Mapping[date, bytes], practice: bytes | None
-) -> Record:
-    listed = practice and {"practice": {"file": PRACTICE, "sha256": sha256(practice).hexdigest()}}
+def heading_of(edition: EditionConfig) -> Record:
+    """What the index says of the edition itself."""
     return {
-        "format": FORMAT,
-        "language": edition.code,
         "name": edition.name,
         "locale": edition.locale,
         "alphabet": edition.language.alphabet,
-        "first_number": first_number,
         "licence": licence_of(edition),
         "credits": credits_of(edition),
-        "days": [
-            {"date": str(when), "file": f"{when}.json", "sha256": sha256(content).hexdigest()}
-            for when, content in days.items()
-        ],
-    } | (listed or {})
+    }
+
+
+def _listed(name: str, content: bytes) -> Record:
+    return {"file": name, "sha256": sha256(content).hexdigest()}
 
 
 def pack_files(
-    edition: EditionConfig, calendar: Calendar, through: date | None, practice: Mapping[str, bytes]
+    heading: Record, calendar: Calendar, through: date, practice: Mapping[str, bytes]
 ) -> dict[str, bytes]:
     """Lexicons, then days, then the index, so that nothing names a file that is not written."""
-    days = {when: day_bytes(calendar, when) for when in calendar.days if when <= (through or when)}
+    days = {when: day_bytes(calendar, when) for when in calendar.days if when <= through}
     files = {
         lexicon.file: lexicon.content
         for day in map(calendar.days.__getitem__, days)
@@ -98,25 +95,32 @@ def pack_files(
         for lexicon in entry.puzzle.lexicons(calendar.lexicons_of(day))
     }
     files |= {f"{when}.json": content for when, content in days.items()}
-    index = _index(edition, calendar.first_number, days, practice.get(PRACTICE))
-    return {**files, **practice, **schema_files(), "index.json": compact_json(index)}
+    index = {"format": FORMAT, "language": calendar.language, **heading}
+    index["first_number"] = calendar.first_number
+    index["days"] = [{"date": str(d)} | _listed(f"{d}.json", pack) for d, pack in days.items()]
+    if practice:
+        index["practice"] = _listed(PRACTICE, practice[PRACTICE])
+    return {**files, **practice, **schema_files(), INDEX: compact_json(index)}
+
+
+def _remove_exported(folder: Path, keep: Collection[str]) -> None:
+    ours = [*exported_days(folder).values(), *exported_lexicons(folder), *exported_practice(folder)]
+    for path in ours:
+        if path.relative_to(folder).as_posix() not in keep:
+            path.unlink()
 
 
 def write_packs(edition: EditionConfig, files: Mapping[str, bytes]) -> None:
     """Write the files, and remove those of an earlier export that are not among them."""
-    earlier: list[Path] = [*exported_days(edition).values(), *exported_lexicons(edition)]
-    earlier += exported_practice(edition)
     for name, content in files.items():
         write_whole(edition.packs / name, content, scratch=edition.folders.output)
-    for path in earlier:
-        if path.relative_to(edition.packs).as_posix() not in files:
-            path.unlink()
-    write_root_files(edition.folders)
+    _remove_exported(edition.packs, keep=files)
+    _write_root_files(edition.folders)
 
 
 def withdraw(edition: EditionConfig, first: date) -> None:
     """Take the packs from this day on out of the index, and then off the disk."""
-    going, path = exported_days(edition), edition.packs / "index.json"
+    going, path = exported_days(edition.packs), edition.packs / INDEX
     try:
         index = json.loads(path.read_bytes())
         index["days"] = [listed for listed in index["days"] if listed["date"] < str(first)]
@@ -128,12 +132,24 @@ def withdraw(edition: EditionConfig, first: date) -> None:
             day.unlink()
 
 
-def write_root_files(folders: Folders) -> None:
-    """The client, and a list of the exported languages, since a static host cannot make one."""
-    for path in CLIENT.glob("[!.]*"):
-        write_whole(folders.packs / "client" / path.name, path.read_bytes(), scratch=folders.output)
-    codes = sorted(index.parent.name for index in folders.packs.glob("*/index.json"))
-    content = compact_json({"format": FORMAT, "languages": codes})
-    write_whole(folders.packs / "languages.json", content, scratch=folders.output)
-    if not (attributes := folders.packs / ".gitattributes").exists():
-        write_whole(attributes, GITATTRIBUTES, scratch=folders.output)
+def root_files(codes: Iterable[str]) -> dict[str, bytes]:
+    """The client, and a list of the languages, since a static host cannot make one."""
+    client = {f"client/{path.name}": path.read_bytes() for path in sorted(CLIENT.glob("[!.]*"))}
+    languages = compact_json({"format": FORMAT, "languages": sorted(codes)})
+    return client | {".gitattributes": GITATTRIBUTES, "languages.json": languages}
+
+
+def _write_root_files(folders: Folders) -> None:
+    """Write them, and remove the packs of editions that have been deleted or renamed."""
+    exported = {index.parent.name for index in folders.packs.glob(f"*/{INDEX}")}
+    configured = exported.intersection(folders.codes())
+    for name, content in root_files(configured).items():
+        if name != ".gitattributes" or not (folders.packs / name).exists():
+            write_whole(folders.packs / name, content, scratch=folders.output)
+    for folder in (folders.packs / code for code in exported - configured):
+        _remove_exported(folder, keep=())
+        for name in (*schema_files(), INDEX):
+            (folder / name).unlink(missing_ok=True)
+        for emptied in (*folder.glob("*/"), folder):
+            with suppress(OSError):  # It holds a user's own files.
+                emptied.rmdir()

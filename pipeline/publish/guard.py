@@ -1,45 +1,62 @@
 """Keeping what players have met: no export may change or remove it unasked."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from hashlib import sha256
+from typing import NamedTuple
 
 from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar
 from pipeline.calendar.file import calendar_path, has_stray_lexicons
-from pipeline.calendar.history import CUT_OFF
-from pipeline.calendar.releases import Release, save_releases
-from pipeline.io.dates import parse_date
+from pipeline.calendar.lines import day_record
+from pipeline.calendar.releases import Version
 from pipeline.io.errors import InputError
 from pipeline.io.files import file_stamp, shown
 from pipeline.publish.export import day_bytes
 from pipeline.publish.published import exported_days, indexed_hashes, revision_in
 
-Published = dict[date, set[Release]]
 NAMED_DAYS = 31
+# Published days are on record this far ahead, so that a month without a run moves none of them.
+RECORDED_AHEAD = timedelta(days=31)
+
+
+class Release(NamedTuple):
+    revision: int
+    sha256: str
+
+
+Published = dict[date, set[Release]]
 
 
 def release_of(calendar: Calendar, when: date) -> Release:
-    return Release(
-        when, calendar.days[when].revision, sha256(day_bytes(calendar, when)).hexdigest()
-    )
+    return Release(calendar.days[when].revision, sha256(day_bytes(calendar, when)).hexdigest())
 
 
-def published(books: Books) -> Published:
-    """Every version of a released day that players may have met: on record, or in the packs."""
-    edition, versions = books.edition, defaultdict(set)
-    for release in books.releases:
-        versions[release.day].add(release)
-    listed = indexed_hashes(edition)
-    for when, path in exported_days(edition).items():
-        if when <= books.released and (revision := revision_in(edition, path)):
+def _in_the_packs(books: Books) -> Iterator[tuple[date, Release]]:
+    """The packs in output/ of released days that are newer than anything on record."""
+    folder, copy = books.edition.packs, books.copy_of_log
+    if (copy.versions or copy.exports) and books.log.is_newer_than(copy):
+        return  # They are from before the latest work on curated/, which is the truth.
+    listed = indexed_hashes(folder)
+    for when, path in exported_days(folder).items():
+        known = books.versions[when].revision if when in books.versions else 0
+        if when <= books.released and (revision := revision_in(path) or 0) > known:
             found, indexed = file_stamp(path), listed.get(path.name)
             # Where the index vouches for the calendar's bytes, other bytes are mere damage.
             damaged = found != indexed and when in books.calendar.days
             if not (damaged and indexed == release_of(books.calendar, when).sha256):
-                versions[when].add(Release(when, revision, found))
+                yield when, Release(revision, found)
+
+
+def published(books: Books) -> Published:
+    """Every version of a released day that players may have met: on record, or in the packs."""
+    versions = defaultdict(set)
+    for version in (*books.versions.values(), *books.forgotten):
+        versions[version.day].add(Release(version.revision, version.sha256))
+    for when, release in _in_the_packs(books):
+        versions[when].add(release)
     return dict(sorted(versions.items()))
 
 
@@ -69,26 +86,35 @@ def revised(books: Books, planned: Calendar, days: Collection[date], met: Publis
     return replace(planned, days=result)
 
 
-def record_releases(books: Books, calendar: Calendar) -> None:
-    released = {release_of(calendar, when) for when in calendar.days if when <= books.released}
-    save_releases(books.edition, books.releases | released)
-
-
-def last_cut_off(books: Books) -> date | None:
-    """The last day of the latest export, if that held later ones back."""
-    for event in reversed(books.history):
-        if event.action == CUT_OFF:
-            return parse_date(event.subject) if event.subject else None
-    # The first release kept no history, so there only the packs can tell.
-    exported = None if books.releases else max(exported_days(books.edition), default=None)
-    return exported if exported and exported < (books.calendar.last or exported) else None
+def record_versions(
+    books: Books, calendar: Calendar, released: date, published_through: date
+) -> None:
+    """Put on record each day that is released or published, unless it is there already."""
+    log = books.log
+    on_record = {
+        (each.day, each.sha256, each.is_released, is_published)
+        for each in log.in_force(log.versions)
+        if each.sha256 in log.wholes
+        for is_published in {False, each.is_published}
+    }
+    on_site, limit = log.last_published(), books.today + RECORDED_AHEAD
+    for when in calendar.days:
+        is_released, is_published = when <= released, when <= min(published_through, limit)
+        if is_released or is_published:
+            revision, digest = release_of(calendar, when)
+            is_known = (when, digest, is_released, is_published) in on_record
+            if not is_known or (is_published and on_site[when].sha256 != digest):
+                state = books.today, is_released, is_published, log.era
+                log.add_version(Version(when, revision, digest, *state), day_record(calendar, when))
 
 
 def refuse_lost_calendar(books: Books) -> None:
-    edition = books.edition
-    if books.calendar.days:
+    edition, log = books.edition, books.log
+    if calendar_path(edition).exists():
         return
-    if books.releases or exported_days(edition) or has_stray_lexicons(edition):
+    was_given_up = any(each.first == date.min and each.era == log.era for each in log.restarts)
+    is_in_output = books.forgotten or exported_days(edition.packs)
+    if books.versions or (not was_given_up and (is_in_output or has_stray_lexicons(edition))):
         raise InputError(
             f"{shown(calendar_path(edition))} is missing, but there has been a calendar here, and "
             "a new one would change its days and numbers. Restore it from git, or give it up with "
@@ -109,8 +135,11 @@ def refuse_departures(books: Books, calendar: Calendar, met: Published) -> None:
     ]
     if len(days) <= NAMED_DAYS and days[0] >= (calendar.first or days[0]):
         ways.insert(1, f"Or publish it as a new revision: `puzzles reissue {named} --lang {code}`.")
-    if not departures(calendar, {day: met.get(day, set()) & books.releases for day in days}):
-        ways.append(f"Or, if those packs never went out, delete {shown(books.edition.packs)}.")
+    on_record = {day: {Release(v.revision, v.sha256)} for day, v in books.versions.items()}
+    if not departures(calendar, on_record):
+        ways.append(
+            f"Or, if its packs never went out, delete {shown(books.edition.folders.output)}."
+        )
     which = named if len(days) <= NAMED_DAYS else f"{len(days):,} days from {days[0]} on"
     raise InputError(
         f"The {code} calendar differs from what was released on {which}. It may be an older one, "
@@ -118,9 +147,9 @@ def refuse_departures(books: Books, calendar: Calendar, met: Published) -> None:
     )
 
 
-def refuse_cut_off(books: Books, through: date | None) -> None:
-    live = [day for day in exported_days(books.edition) if through and through < day <= books.today]
-    if live:
+def refuse_cut_off(books: Books, through: date) -> None:
+    last = min(books.log.exported, books.today)
+    if live := [day for day in books.calendar.days if through < day <= last]:
         raise InputError(
             f"A cut-off at {through} would remove {books.edition.code} packs that are live, from "
             f"{live[0]} to {live[-1]}. Give --through {books.today} or later."

@@ -10,7 +10,10 @@ from pipeline.kinds import KINDS
 from pipeline.kinds.base import Count, Kind, PackedPuzzle, PackedWord, Part
 
 FORMAT = 1
-PRACTICE = "practice.json"
+INDEX, PRACTICE = "index.json", "practice.json"
+# Every pack has these lists. Any later kind is listed only where it has a puzzle, so that adding
+# one changes no byte of a released day.
+ALWAYS_LISTED = ("ladders", "grids")
 Date = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$", description="The player's local day.")]
 
 
@@ -38,7 +41,10 @@ Pack = TypeVar("Pack", bound=PackedPractice)
 
 @cache
 def _with_lists(base: Any, kinds: tuple[Kind, ...]) -> Any:
-    lists: dict[str, Any] = {kind.name: (GenericAlias(list, kind.packed), ...) for kind in kinds}
+    lists: dict[str, Any] = {
+        kind.name: (GenericAlias(list, kind.packed), ... if kind.name in ALWAYS_LISTED else [])
+        for kind in kinds
+    }
     return create_model(base.__name__, __base__=base, __doc__=base.__doc__, **lists)
 
 

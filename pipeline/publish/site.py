@@ -1,69 +1,17 @@
-"""A folder for a static host: a page, and the exported packs beside it."""
+"""A folder for a static host: keeping it up to date, and safe to upload."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 
-from pipeline.config.folders import CLIENT
-from pipeline.io.errors import InputError, PuzzleError
+from pipeline.config.folders import Folders
+from pipeline.io.errors import InputError
 from pipeline.io.files import shown, write_whole
-from pipeline.publish.export import GITATTRIBUTES
-from pipeline.publish.published import DAY_FILES
+from pipeline.publish.published import DAY_FILES, revision_in
 
 RECORD = ".puzzles-site.json"
 Written = dict[str, list[str]]  # Each file's stamps: two, if a run was stopped while replacing it.
-
-
-@dataclass(frozen=True)
-class Site:
-    """What `site` wrote. `strays` look like days, but are not exported and not ours to delete."""
-
-    folder: Path
-    days: Mapping[str, int]
-    removed: tuple[Path, ...]
-    strays: tuple[Path, ...]
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[bytes]:
-    try:
-        yield path.read_bytes()
-    except (FileNotFoundError, ValueError, LookupError, TypeError) as error:
-        raise PuzzleError(
-            f"{shown(path)} is missing or damaged. Run `puzzles run` to export the packs."
-        ) from error
-
-
-def _edition_files(folder: Path) -> dict[Path, bytes]:
-    """What the index names and no more, so no withheld day. The index comes last."""
-    with _reading(folder / "index.json") as index_bytes:
-        index = json.loads(index_bytes)
-        listed = [*index["days"], *filter(None, [index.get("practice")])]
-        hashes = {folder / each["file"]: each["sha256"] for each in listed}
-    files = {path: path.read_bytes() for path in sorted(folder.glob("schema/*.schema.json"))}
-    for path, expected in hashes.items():
-        with _reading(path) as content:
-            if sha256(content).hexdigest() != expected:
-                raise ValueError("The index gives another hash.")
-            lexicons = {folder / ladder["lexicon"] for ladder in json.loads(content)["ladders"]}
-        for lexicon in sorted(lexicons - files.keys()):
-            with _reading(lexicon) as words:
-                if not sha256(words).hexdigest().startswith(lexicon.stem):
-                    raise ValueError("Its name gives another hash.")
-                files[lexicon] = words
-        files[path] = content
-    return files | {folder / "index.json": index_bytes}
-
-
-def _exported(packs: Path) -> dict[Path, bytes]:
-    with _reading(packs / "languages.json") as content:
-        folders = [packs / code for code in json.loads(content)["languages"]]
-    files = {path: data for folder in folders for path, data in _edition_files(folder).items()}
-    files |= {packs / "client" / path.name: path.read_bytes() for path in CLIENT.glob("[!.]*")}
-    return files | {packs / ".gitattributes": GITATTRIBUTES, packs / "languages.json": content}
 
 
 def _stamp(content: bytes) -> str:
@@ -98,24 +46,44 @@ def _refuse_foreign_files(folder: Path, ours: Written) -> None:
         )
 
 
-def write_site(packs: Path, folder: Path, page: Mapping[str, bytes]) -> Site:
-    """Bring the folder up to date, and touch no file that an earlier call did not write."""
-    source, target = packs.resolve(), (folder / "packs").resolve()
-    if target.is_relative_to(source) or source.is_relative_to(target):
-        raise InputError(
-            f"A site in {shown(folder)} would mix with the packs. Name another folder."
-        )
+def check_site_folder(folders: Folders, folder: Path) -> None:
+    """Refuse a folder that could not be uploaded as it is."""
+    target, packs = folder.resolve(), folders.packs.resolve()
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{shown(folder)} is a file. Name a folder for the site.")
-    exported = _exported(packs)
-    files = {f"packs/{path.relative_to(packs).as_posix()}": data for path, data in exported.items()}
-    files |= page
+    if target.is_relative_to(packs) or packs.is_relative_to(target):
+        raise InputError(
+            f"A site in {shown(folder)} would mix with the workspace's own files, which hold the "
+            "answers. Name another folder."
+        )
 
-    before, after = _written_before(folder), {name: [_stamp(data)] for name, data in files.items()}
-    either = {
-        name: sorted({*before.get(name, ()), *after.get(name, ())}) for name in before | after
-    }
+
+def _refuse_stray_days(folder: Path, ours: Written) -> None:
+    """A day that some other copy left there could give answers away."""
+    for path in sorted(folder.rglob(DAY_FILES)):
+        if path.relative_to(folder).as_posix() not in ours and revision_in(path):
+            raise InputError(
+                f"{shown(path)} is a day that is not to be published, and anyone could read it "
+                "there. Delete such days, or name another folder."
+            )
+
+
+def _before_or_after(before: Written, files: Mapping[str, bytes]) -> Written:
+    after = {name: [_stamp(data)] for name, data in files.items()}
+    return {name: sorted({*before.get(name, ()), *after.get(name, ())}) for name in before | after}
+
+
+def refuse_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Refuse a folder in which these files would replace a user's, or lie beside stray days."""
+    either = _before_or_after(_written_before(folder), files)
     _refuse_foreign_files(folder, either)
+    _refuse_stray_days(folder, either)
+
+
+def write_site(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    """Bring a folder that was not refused up to date. Returns the earlier files that it removed."""
+    before, after = _written_before(folder), _before_or_after({}, files)
+    either = _before_or_after(before, files)
     write_whole(folder / RECORD, json.dumps(either).encode())
     for name, content in files.items():
         write_whole(folder / name, content, scratch=folder)
@@ -123,11 +91,7 @@ def write_site(packs: Path, folder: Path, page: Mapping[str, bytes]) -> Site:
     for path in removed:
         path.unlink()
     write_whole(folder / RECORD, json.dumps(after).encode())
-
-    editions = [path.parent for path in exported if path.name == "index.json"]
-    days = {
-        each.name: sum(path.parent == each and path.match(DAY_FILES) for path in exported)
-        for each in editions
-    }
-    strays = set(folder.glob(f"packs/*/{DAY_FILES}")) - {folder / name for name in files}
-    return Site(folder, days, tuple(removed), tuple(sorted(strays)))
+    for emptied in sorted({parent for path in removed for parent in path.parents}, reverse=True):
+        if folder in emptied.parents and not any(emptied.iterdir()):
+            emptied.rmdir()
+    return removed

@@ -11,9 +11,9 @@ import polars as pl
 from pipeline.calendar.days import Place
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Puzzle, Slot, Subject, Use
-from pipeline.kinds.rules import On, Rule, passes, rules_of
+from pipeline.kinds.rules import On, Rule, passes
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import Table, fitting, luck_of
+from pipeline.schedule.supply import luck_of
 from pipeline.words.tiers import Word
 
 PLAINNESS = 10  # Points of obscurity within which puzzles count as equally plain.
@@ -28,25 +28,24 @@ class Option(NamedTuple):
 
 
 def _ranked(seating: Seating, slot: Slot, table: pl.DataFrame, salt: object) -> Iterator[Option]:
-    """By the column `named`, then links, then what a run would deal, then the plainest words."""
+    """By the asked words that it has, then links, what a run would deal, and the plainest words."""
     merits = (
         -pl.col("named").cast(pl.Int64),
+        pl.col("listed"),
         pl.col("link_rank").fill_null(10**9) if "link_rank" in table.columns else pl.lit(10**9),
-        ~passes(rules_of(slot, seating.edition, On.SCORED)),
+        ~passes(seating.pool.rules(slot, On.SCORED)),
         pl.col("obscurity") // PLAINNESS,
         luck_of(salt),
     )
     merit = pl.concat_list(each.cast(pl.Int64) for each in merits)
     ordered = table.with_columns(merit=merit).sort("merit", maintain_order=True)
     for row in ordered.unique("id", keep="first", maintain_order=True).iter_rows(named=True):
-        yield Option(tuple(row["merit"]), slot, seating.puzzle(slot, row))
+        yield Option(tuple(row["merit"]), slot, seating.pool.puzzle(slot.kind, row))
 
 
-def from_pool(
-    seating: Seating, slot: Slot, table: Table, linked: bool | None, salt: object
-) -> Iterator[Option]:
+def from_pool(seating: Seating, slot: Slot, linked: bool | None, salt: object) -> Iterator[Option]:
     """The sampled candidates that fit the slot: the linked ones, the plain ones, or all."""
-    pool = fitting(seating.edition, slot, table(slot.kind)).with_columns(named=0)
+    pool = seating.pool.fitting(slot).with_columns(named=0, listed=0)
     wanted = pool if linked is None else pool.filter(linked=linked)
     return _ranked(seating, slot, wanted, salt)
 
@@ -65,17 +64,21 @@ class Named:
         by_kind: dict[str, list[Slot]] = defaultdict(list)
         for slot in dict.fromkeys(slots):
             by_kind[slot.kind].append(slot)
-        made = {kind: seating.makers(kind).around(words, its) for kind, its in by_kind.items()}
-        self.tables = {
-            kind: table.with_columns(
-                named=pl.sum_horizontal(pl.col(KINDS[kind].wish.named_by).is_in(list(words)))
-            )
-            for kind, table in made.items()
-            if table is not None
-        }
+        made = {kind: seating.pool.maker(kind).around(words, its) for kind, its in by_kind.items()}
+        self.tables = {}
+        for kind, table in made.items():
+            if table is not None:
+                heads = pl.col(KINDS[kind].wish.named_by)
+                places = heads.replace_strict(
+                    list(words), range(len(words)), default=0, return_dtype=pl.Int64
+                )
+                self.tables[kind] = table.with_columns(
+                    named=pl.sum_horizontal(heads.is_in(list(words))),
+                    listed=pl.sum_horizontal(places),
+                )
 
     def rules(self, slot: Slot) -> list[Rule]:
-        rules = rules_of(slot, self.seating.edition, On.CHOSEN)
+        rules = self.seating.pool.rules(slot, On.CHOSEN)
         return [rule for rule in rules if not (rule.waivable and rule.name in self.waived)]
 
     def options(self, slot: Slot, salt: object) -> Iterator[Option]:

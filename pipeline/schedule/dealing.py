@@ -1,51 +1,77 @@
 """Filling the places that the seating leaves empty."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from functools import partial
 
-from pipeline.calendar.days import Calendar, Entry
-from pipeline.kinds.base import Puzzle, Slot
+from pipeline.calendar.days import Entry
+from pipeline.calendar.history import PINNED, REDEALT
+from pipeline.io.errors import PuzzleError
+from pipeline.kinds.base import Puzzle, Slot, Subject
 from pipeline.schedule.links import Links
-from pipeline.schedule.rests import Clash
+from pipeline.schedule.rests import RESERVED, Clash
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.standing import REDEALT
-from pipeline.schedule.supply import (
-    ELSEWHERE,
-    VETOED,
-    Obstacle,
-    RanDry,
-    Supply,
-    Table,
-    flavour_of,
-    on_offer,
-)
+from pipeline.schedule.supply import ELSEWHERE, VETOED, Obstacle, Supply, flavour_of
+
+YEAR = 365
 
 
-class EmptySlot(RanDry):
-    def __init__(self, text: str, supply: Supply, day: date) -> None:
-        super().__init__(text, supply)
+class EmptySlot(PuzzleError):
+    def __init__(self, text: str, day: date) -> None:
+        super().__init__(text)
         self.day = day
 
 
-def _obstacle(seating: Seating, kin: Sequence[Calendar], day: date, slot: Slot) -> Obstacle:
-    """Beside the rests, it keeps out a related edition's day, and the words that left here."""
-    theirs = (
-        entry for each in kin if day in each.days for entry in each.days[day].entries.values()
-    )
-    vetoes, taken = seating.books.vetoes, {entry.puzzle.subject for entry in theirs}
-    old, unwanted = seating.stored.entry(day, slot.name), set()
-    if old and (old.puzzle.id in vetoes or seating.reasons[day, slot.name] == REDEALT):
-        unwanted = set(old.puzzle.printed)
+class Unwanted:
+    """What may not be dealt, beside what the rests forbid.
 
-    def obstacle(puzzle: Puzzle) -> Clash | None:
-        if puzzle.id in vetoes:
+    A pair or planted word stays a year away from where an editor has turned it down, and from
+    where a related edition has it.
+    """
+
+    def __init__(self, seating: Seating) -> None:
+        self.seating = seating
+        self.turned_down: dict[Subject, list[date]] = defaultdict(list)
+        self.shared: dict[Subject, list[date]] = defaultdict(list)
+        self.practised = {p.subject for _, practice in seating.relatives for _, p in practice}
+        for subject, day in seating.books.turned_down:
+            self.turned_down[subject].append(day)
+        for place, why in seating.reasons.items():
+            if why in (REDEALT, PINNED) and (old := seating.stored.entry(*place)):
+                self.turned_down[old.puzzle.subject].append(place[0])
+        for calendar, _ in seating.relatives:
+            for day, _, entry in calendar.entries():
+                self.shared[entry.puzzle.subject].append(day)
+
+    def clash(self, day: date, puzzle: Puzzle) -> Clash | None:
+        subject = puzzle.subject
+        if puzzle.id in self.seating.books.vetoes:
             return Clash(VETOED)
-        if (taken and puzzle.subject in taken) or not unwanted.isdisjoint(puzzle.printed):
-            return Clash(ELSEWHERE)
-        return seating.clash(day, puzzle, is_new=True)
+        if subject in self.practised:
+            return Clash(RESERVED)
+        shared = (
+            other for other in self.shared.get(subject, ()) if other != day or not puzzle.link
+        )
+        for other in (*self.turned_down.get(subject, ()), *shared):
+            if abs((other - day).days) <= YEAR:
+                return Clash(ELSEWHERE, until=other.toordinal() + YEAR + 1)
+        return None
 
-    return obstacle
+    def obstacle(self, day: date, slot: Slot) -> Obstacle:
+        """It also keeps out the words of a puzzle that an editor has just sent away from here."""
+        seating, gone = self.seating, set()
+        if (old := seating.stored.entry(day, slot.name)) and (
+            old.puzzle.id in seating.books.vetoes or seating.reasons[day, slot.name] == REDEALT
+        ):
+            gone = set(old.puzzle.printed)
+
+        def obstacle(puzzle: Puzzle) -> Clash | None:
+            if gone and not gone.isdisjoint(puzzle.printed):
+                return Clash(ELSEWHERE)
+            return self.clash(day, puzzle) or seating.clash(day, puzzle, is_new=True)
+
+        return obstacle
 
 
 def _sole_flavour(seating: Seating, day: date, slot: Slot) -> int | None:
@@ -66,37 +92,26 @@ def _wanted(seating: Seating, days: Sequence[date]) -> list[Slot]:
     return list(dict.fromkeys(slot for day in days for slot in empty_slots(seating, day)))
 
 
-def _deal_links(
-    seating: Seating, days: Sequence[date], table: Table, kin: Sequence[Calendar]
-) -> None:
+def _deal_links(seating: Seating, days: Sequence[date], unwanted: Unwanted) -> None:
     days = [day for day in days if not seating.linked_slots(day)]
-    links = Links(seating, _wanted(seating, days), table)
+    links = Links(seating, _wanted(seating, days))
     for day in days if links.offers else ():
-        if taken := links.take(
-            day, empty_slots(seating, day), partial(_obstacle, seating, kin, day)
-        ):
+        if taken := links.take(day, empty_slots(seating, day), partial(unwanted.obstacle, day)):
             seating.seat((day, taken[0].name), Entry(taken[1]))
 
 
-def deal(
-    seating: Seating, days: Sequence[date], table: Table, batches: range, kin: Sequence[Calendar]
-) -> None:
+def deal(seating: Seating, days: Sequence[date]) -> None:
     """Links go first, on all the days, or the plain puzzles' rests would crowd them out."""
-    _deal_links(seating, days, table, kin)
-    entries = seating.stored.entries()
-    redealt = [e.puzzle.id for d, s, e in entries if seating.reasons.get((d, s)) == REDEALT]
-    supplies = {
-        slot: Supply(seating.edition, slot, on_offer(table(slot.kind), batches), redealt)
-        for slot in _wanted(seating, days)
-    }
+    if not (unfilled := [day for day in days if empty_slots(seating, day)]):
+        return
+    _deal_links(seating, unfilled, unwanted := Unwanted(seating))
+    supplies = {slot: Supply(seating.pool, slot) for slot in _wanted(seating, unfilled)}
     for day in days:
         for slot in empty_slots(seating, day):
             supply, avoid = supplies[slot], _sole_flavour(seating, day, slot)
-            taken = supply.take(day, avoid, _obstacle(seating, kin, day, slot))
-            if not taken:
+            if not (taken := supply.take(day, avoid, unwanted.obstacle(day, slot))):
                 where = f"{slot.name} on {day} in {seating.edition.code}"
-                text = f"Cannot fill {where}: {supply.shortage(table)}"
-                raise EmptySlot(text, supply, day)
+                raise EmptySlot(f"Cannot fill {where}: {supply.shortage()}", day)
             seating.seat((day, slot.name), Entry(taken))
         for slot, supply in supplies.items():
             if entry := seating.seated.get((day, slot.name)):

@@ -1,29 +1,38 @@
 """The linked puzzles, of which each day gets one while they last."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from operator import itemgetter
 
 from pipeline.io.seeds import seed_of
-from pipeline.kinds.base import Puzzle, Slot
+from pipeline.kinds.base import Puzzle, Slot, Subject
 from pipeline.schedule.rests import Clash
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import ELSEWHERE, Obstacle, Queue, Table, fitting
+from pipeline.schedule.supply import ELSEWHERE, Obstacle, Queue
 
 SHUFFLE = 150  # The strongest links go first, give or take this many places.
 
 
 class Links:
-    def __init__(self, seating: Seating, slots: Iterable[Slot], table: Table) -> None:
-        edition, ranked = seating.edition, []
+    def __init__(self, seating: Seating, slots: Iterable[Slot]) -> None:
+        self.seating, edition, pool, ranked = seating, seating.edition, seating.pool, []
         for slot in slots:
-            if (linked := table(slot.kind).filter("linked")).height:
-                for row in fitting(edition, slot, linked.with_row_index("order")).rows(named=True):
-                    luck = seed_of(edition.rules.seed, edition.code, row["id"]) % SHUFFLE
-                    rank = row["link_rank"] + luck, row["order"], slot.name
-                    ranked.append((rank, slot, seating.puzzle(slot, row)))
+            for order, row in enumerate(pool.fitting(slot).filter("linked").rows(named=True)):
+                luck = seed_of(edition.rules.seed, edition.code, row["id"]) % SHUFFLE
+                rank = row["link_rank"] + luck, order, slot.name
+                ranked.append((rank, slot, pool.puzzle(slot.kind, row)))
         self.offers = [(slot, puzzle) for _, slot, puzzle in sorted(ranked, key=itemgetter(0))]
         self.queue = Queue(list(range(len(self.offers))))
+        self.turns: dict[Subject, list[int]] = defaultdict(list)
+        for turn, (_, puzzle) in enumerate(self.offers):
+            self.turns[puzzle.subject].append(turn)
+
+    def _shared(self, day: date) -> Iterable[int]:
+        """The turns of the links that related editions have on this day."""
+        for calendar, _ in self.seating.relatives:
+            for entry in calendar.days[day].entries.values() if day in calendar.days else ():
+                yield from self.turns.get(entry.puzzle.subject, ())
 
     def take(
         self, day: date, empty: Sequence[Slot], obstacle_in: Callable[[Slot], Obstacle]
@@ -35,5 +44,8 @@ class Links:
             slot, puzzle = self.offers[turn]
             return obstacles[slot](puzzle) if slot in obstacles else Clash(ELSEWHERE)
 
-        turn = self.queue.take(day, obstacle) if empty else None
+        # Links are scarce, and one that related editions have on the same day spoils neither.
+        turn = next((turn for turn in self._shared(day) if not obstacle(turn)), None)
+        if turn is None and empty:
+            turn = self.queue.take(day, obstacle)
         return None if turn is None else self.offers[turn]

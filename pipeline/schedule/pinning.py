@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pipeline.calendar.days import Entry
 from pipeline.io.errors import Objection, PinRefused, one_of
-from pipeline.kinds.base import Pin, Puzzle, Record, Slot
-from pipeline.kinds.rules import On, Rule, judged, rules_of
+from pipeline.kinds import kind_of_slot
+from pipeline.kinds.base import Pin, Puzzle, Record, Slot, subject_of
+from pipeline.kinds.rules import On, Rule, judged
 from pipeline.schedule.rests import REST_SETTINGS
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.slots import weeks_slots
@@ -42,7 +42,7 @@ def _refusal(
     return PinRefused("\n".join(lines), tuple(objections), fits)
 
 
-def _place_objections(seating: Seating, pin: Pin, puzzle: Puzzle) -> list[Objection]:
+def place_objections(seating: Seating, pin: Pin, puzzle: Puzzle) -> list[Objection]:
     objections = [VETOED] if puzzle.id in seating.books.vetoes else []
     for clash in seating.pin_clashes(pin.day, puzzle, pin.waived):
         flag = f"--waive {clash.rule}" if clash.rule in REST_SETTINGS else ""
@@ -50,15 +50,19 @@ def _place_objections(seating: Seating, pin: Pin, puzzle: Puzzle) -> list[Object
     return list(dict.fromkeys(objections))
 
 
+def stored_for(seating: Seating, pin: Pin) -> Puzzle | None:
+    """The scheduled puzzle that meets the pin: the one in its place, or one that it moves there."""
+    here = seating.stored.entry(*pin.at)
+    subject = subject_of(kind_of_slot(pin.slot).name, pin.wish.headwords)
+    elsewhere = seating.stored_by_subject.get(subject, ()) if pin.wish.is_whole_puzzle else ()
+    return next(filter(pin.wish.is_met_by, chain([here.puzzle] if here else (), elsewhere)), None)
+
+
 def _candidates(seating: Seating, pin: Pin, slot: Slot) -> Iterator[pl.DataFrame]:
     """The scheduled puzzle that meets the pin, as it is, and only then new ones."""
-    maker, here = seating.makers(slot.kind), seating.stored.entry(*pin.at)
-    elsewhere = (entry for _, _, entry in seating.stored.entries() if pin.wish.is_whole_puzzle)
-    for old in chain(filter(None, [here]), elsewhere):
-        if old.puzzle.kind == slot.kind and pin.wish.is_met_by(old.puzzle):
-            yield maker.recheck([old.puzzle])
-            break
-    yield maker.offers(pin, slot)
+    if old := stored_for(seating, pin):
+        yield seating.pool.check([old])
+    yield seating.pool.maker(slot.kind).offers(pin, slot)
 
 
 def _offers(seating: Seating, pin: Pin, slot: Slot, rules: list[Rule]) -> Iterator[Offer]:
@@ -67,8 +71,12 @@ def _offers(seating: Seating, pin: Pin, slot: Slot, rules: list[Rule]) -> Iterat
             objections = [
                 Objection(r.name, r.complaint.format_map(candidate), r.flag) for r in broken
             ]
-            puzzle = None if candidate["difficulty"] is None else seating.puzzle(slot, candidate)
-            objections += _place_objections(seating, pin, puzzle) if puzzle else []
+            puzzle = (
+                None
+                if candidate["difficulty"] is None
+                else seating.pool.puzzle(slot.kind, candidate)
+            )
+            objections += place_objections(seating, pin, puzzle) if puzzle else []
             yield Offer(candidate, puzzle, objections)
 
 
@@ -77,7 +85,7 @@ def _fits(seating: Seating, pin: Pin, slot: Slot, offer: Offer) -> tuple[str, ..
     candidate = pl.DataFrame([offer.candidate])
 
     def takes(other: Slot) -> bool:
-        rules = rules_of(other, seating.edition, On.CHOSEN)
+        rules = seating.pool.rules(other, On.CHOSEN)
         own = [rule for rule in rules if rule.setting.startswith(other.setting)]
         return not next(judged(own, candidate))[1]
 
@@ -97,7 +105,7 @@ def pinned_puzzle(seating: Seating, pin: Pin) -> Puzzle:
     if not (slot := slots.get(pin.slot)):
         missing = Objection("slot", f"the day has no {pin.slot}. Use {one_of(slots)}")
         raise _refusal(seating, pin, [missing])
-    rules = rules_of(slot, seating.edition, On.CHOSEN)
+    rules = seating.pool.rules(slot, On.CHOSEN)
     if text := bad_waiver(pin.waived, rules):
         raise _refusal(seating, pin, [Objection("waive", text)])
     refused = []
@@ -112,19 +120,6 @@ def pinned_puzzle(seating: Seating, pin: Pin) -> Puzzle:
     raise _refusal(seating, pin, nearest.objections, _fits(seating, pin, slot, nearest))
 
 
-def seat_pin(seating: Seating, pin: Pin, proved: bool = False) -> Puzzle:
-    """`proved` says that the stored puzzles are known to be valid under today's words."""
-    old = seating.stored.entry(*pin.at)
-    stands = old and old.pinned and old.waived == pin.waived and pin.wish.is_met_by(old.puzzle)
-    if old and stands and proved and not _place_objections(seating, pin, old.puzzle):
-        puzzle = old.puzzle
-    else:
-        puzzle = pinned_puzzle(seating, pin)
-    seating.seat(pin.at, Entry(puzzle, True, pin.theme, pin.waived))
-    seating.reasons[pin.at] = "pinned"
-    return puzzle
-
-
 def waivers_needed(
     seating: Seating, pin: Pin, puzzle: Puzzle, allowed: Collection[str]
 ) -> tuple[str, ...]:
@@ -132,8 +127,8 @@ def waivers_needed(
     if not allowed:
         return ()
     slots = {slot.name: slot for slot in weeks_slots(seating.edition)} | seating.slots_on(pin.day)
-    rules = rules_of(slots[pin.slot], seating.edition, On.CHOSEN)
-    _, broken = next(judged(rules, seating.makers(puzzle.kind).recheck([puzzle])))
+    rules = seating.pool.rules(slots[pin.slot], On.CHOSEN)
+    _, broken = next(judged(rules, seating.pool.check([puzzle])))
     # A rest may be needed against another of the new pins, so it cannot be judged yet.
     rests = {rule for rule, _ in puzzle.uses()}.intersection(REST_SETTINGS)
     return tuple(sorted({*(r.name for r in broken if r.waivable), *rests}.intersection(allowed)))

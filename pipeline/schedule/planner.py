@@ -1,24 +1,55 @@
-"""From a seating to the next calendar, and what differs from the stored one."""
+"""The plan: the next calendar, and how it differs from the stored one.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+Every command that changes the calendar, or says what it would change, gets its answer here.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import NamedTuple
 
-import polars as pl
-
+from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar, Day, Terms
 from pipeline.calendar.history import Change, Mention
-from pipeline.io.errors import InputError
-from pipeline.schedule.seating import Seating
+from pipeline.calendar.practice import Exercise
+from pipeline.io.errors import InputError, PuzzleError
+from pipeline.schedule.dealing import EmptySlot, deal
+from pipeline.schedule.pool import Pool
+from pipeline.schedule.practice import stocked
+from pipeline.schedule.seating import Relative, Seating
+from pipeline.schedule.standing import keep_sound, keep_valid, seat_pins
+from pipeline.schedule.theming import seat_themes
 from pipeline.words.lexicon import Lexicon
+
+
+class Asked(NamedTuple):
+    days: Sequence[date]  # All that the calendar is to have.
+    reissue: Sequence[date]
+    redeal: Sequence[date]
+    practice: int
 
 
 @dataclass(frozen=True)
 class Plan:
+    """A plan is sound even where it has troubles. Its caller decides whether those stop it."""
+
+    seating: Seating
     calendar: Calendar
+    practice: list[Exercise]
     changes: tuple[Change, ...]
     added: int  # New days.
     reworded: int  # Days whose lexicons, grid word lists or title changed.
+    dry: EmptySlot | None  # From its day on, no day is added and none is changed.
+    short_practice: PuzzleError | None
+    revisions: Mapping[date, int] = field(default_factory=dict)  # Of the reissued days that differ.
+
+    @property
+    def is_news(self) -> bool:
+        return bool(self.changes or self.added or self.reworded)
+
+    @property
+    def troubles(self) -> list[PuzzleError]:
+        return [*self.seating.refused.values(), *filter(None, [self.dry, self.short_practice])]
 
 
 def _first_number(seating: Seating) -> int:
@@ -34,9 +65,8 @@ def _first_number(seating: Seating) -> int:
     return wanted
 
 
-def _next_calendar(seating: Seating, days: Sequence[date], words: pl.DataFrame) -> Calendar:
-    stored = seating.stored
-    # Every open day names the same lexicons, so that the calendar's file can state them once.
+def _next_calendar(seating: Seating, days: Sequence[date], changed: set[date]) -> Calendar:
+    stored, words = seating.stored, seating.pool.table("words")
     lengths = {n for entry in seating.seated.values() for n in entry.puzzle.lexicon_lengths}
     current = {length: Lexicon.of(words, length) for length in sorted(lengths)}
     names = {length: lexicon.name for length, lexicon in current.items()}
@@ -50,22 +80,27 @@ def _next_calendar(seating: Seating, days: Sequence[date], words: pl.DataFrame) 
         entries = {
             name: seating.seated[when, name] for name in slots if (when, name) in seating.seated
         }
-        title = seating.books.titles.get(when, "")
-        if old and when in seating.reissued:
-            return Day(entries, replace(old.terms, lexicons=names), old.revision, title)
-        return Day(entries, Terms(names, seating.rests, slots), old.revision if old else 1, title)
+        title, terms = seating.titles.get(when, ""), Terms(names, seating.rests, slots)
+        if not old:
+            return Day(entries, terms, title=title, era=seating.books.log.era)
+        if when in seating.reissued:
+            terms = replace(old.terms, lexicons=names)
+        edits = old.edits + (when in changed or title != old.title)
+        return replace(old, entries=entries, terms=terms, title=title, edits=edits)
 
     next_days = {when: next_day(when) for when in days}
     return replace(stored, days=next_days, lexicons=lexicons, first_number=_first_number(seating))
 
 
-def changes_of(seating: Seating) -> Iterator[Change]:
-    """The stored puzzles that have lost their place, and those that have taken it so far."""
+def _changes(seating: Seating) -> Iterator[Change]:
+    """The stored puzzles that have lost their place, and those that have taken it."""
     for day, slot, old in seating.stored.entries():
         if (new := seating.seated.get((day, slot))) != old:
             before, after = Mention.of(old), Mention.of(new) if new else None
             if before != after:
-                yield Change(day, slot, before, after, seating.reasons[day, slot])
+                yield Change(
+                    day, slot, before, after, seating.reasons[day, slot], seating.edition.code
+                )
 
 
 def _words_differ(old: Day, new: Day) -> bool:
@@ -79,11 +114,32 @@ def _words_differ(old: Day, new: Day) -> bool:
     )
 
 
-def plan_of(seating: Seating, days: Sequence[date], words: pl.DataFrame) -> Plan:
-    stored, calendar = seating.stored, _next_calendar(seating, days, words)
-    return Plan(
-        calendar,
-        tuple(changes_of(seating)),
-        added=len(days) - len(stored.days),
-        reworded=sum(_words_differ(old, calendar.days[when]) for when, old in stored.days.items()),
-    )
+def _fill(seating: Seating, days: Sequence[date], asked: Asked) -> None:
+    redealt = frozenset(asked.redeal)
+    keep_sound(seating)
+    seat_pins(seating, min(asked.days, default=None))
+    seat_themes(seating, set(days), redealt)
+    keep_valid(seating, redealt)
+    deal(seating, days)
+
+
+def plan_of(books: Books, pool: Pool, asked: Asked, relatives: Sequence[Relative]) -> Plan:
+    """Where a slot runs dry, the plan goes as far as the days can be filled."""
+    stored, dry = books.calendar, None
+    while True:
+        stop = dry.day if dry else date.max
+        days = [day for day in asked.days if day < stop or day in stored.days]
+        seating = Seating(books, pool, relatives, asked.reissue, untouched_from=stop)
+        try:
+            _fill(seating, days, asked)
+            break
+        except EmptySlot as error:
+            if error.day in asked.reissue:
+                raise
+            dry = error
+    changes = tuple(_changes(seating))
+    calendar = _next_calendar(seating, days, {change.date for change in changes})
+    practice, shortage = stocked(seating, asked.practice)
+    reworded = sum(_words_differ(old, calendar.days[when]) for when, old in stored.days.items())
+    added = len(days) - len(stored.days)
+    return Plan(seating, calendar, practice, changes, added, reworded, dry, shortage)

@@ -1,33 +1,51 @@
 """The puzzles that have a place so far, and what keeps another from taking one."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
+from functools import cached_property
+from typing import NamedTuple
 
 from pipeline.calendar.books import Books
-from pipeline.calendar.days import Entry, Place, Rests
+from pipeline.calendar.days import Calendar, Entry, Place, Rests
+from pipeline.calendar.practice import Exercise
+from pipeline.io.errors import PinRefused
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Puzzle, Record, Slot, Subject
-from pipeline.kinds.maker import Maker
+from pipeline.kinds.base import Puzzle, Slot, Subject
+from pipeline.schedule.pool import Pool
 from pipeline.schedule.rests import RESERVED, Clash, Ledger, freshness_of, rests_of
 from pipeline.schedule.slots import configured_slots, slots_as_filled
 
-Makers = Callable[[str], Maker]  # By kind. They load the compiler, so they are made on demand.
+
+class Relative(NamedTuple):
+    """The puzzles of a parent or child edition, which would spoil the same ones here."""
+
+    calendar: Calendar
+    practice: Sequence[Exercise]
 
 
 class Seating:
     """At first it holds the released days, bar those that are being reissued."""
 
     def __init__(
-        self, books: Books, makers: Makers, reissued: Collection[date], is_settled: bool
+        self,
+        books: Books,
+        pool: Pool,
+        relatives: Sequence[Relative],
+        reissued: Collection[date],
+        untouched_from: date = date.max,
     ) -> None:
-        """`is_settled` says that the stored puzzles and the pins are known to have no clash."""
-        self.is_settled = is_settled
-        self.books, self.makers, self.reissued = books, makers, reissued
+        """The days from `untouched_from` on stay as they are stored, as released ones do."""
+        self.books, self.pool, self.relatives, self.reissued = books, pool, relatives, reissued
         self.edition, self.stored = books.edition, books.calendar
         self.rests = rests_of(self.edition.rules.rests)
-        self.frozen = {day for day in self.stored.days if books.is_released(day)} - set(reissued)
+        self.frozen = {
+            day for day in self.stored.days if day <= books.released or day >= untouched_from
+        }.difference(reissued)
+        self.themes, self.titles = books.themes_by_day(), books.titles()
         self.seated: dict[Place, Entry] = {}
         self.reasons: dict[Place, str] = {}  # Why the stored puzzle lost its place.
+        self.refused: dict[Place, PinRefused] = {}  # The pins that cannot be seated.
         # A waiver excuses a pin from other pins, whichever came first, but not others from it.
         self.all_uses, self.unwaived_uses = Ledger(), Ledger()
         self.reserved = dict(self._reserved())
@@ -41,11 +59,17 @@ class Seating:
             if day in self.frozen:
                 self.seat((day, slot), entry)
 
+    @cached_property
+    def stored_by_subject(self) -> dict[Subject, list[Puzzle]]:
+        found = defaultdict(list)
+        for _, _, entry in self.stored.entries():
+            found[entry.puzzle.subject].append(entry.puzzle)
+        return found
+
     def _reserved(self) -> Iterator[tuple[Subject, str]]:
         """The pairs and words that no day may take, and why."""
-        scheduled = {entry.puzzle.subject for _, _, entry in self.stored.entries()}
         for _, puzzle in self.books.practice:
-            if puzzle.subject not in scheduled:  # A merge can bring that about. The day wins.
+            if puzzle.subject not in self.stored_by_subject:  # After a merge the day wins.
                 yield puzzle.subject, f"is in the practice set, as {puzzle.id}"
         for past in self.books.imported:
             if not KINDS[past.kind].wish.may_return:
@@ -56,17 +80,15 @@ class Seating:
             return slots_as_filled(self.edition, day, self.stored.days[day])
         return self._week[day.weekday()]
 
-    def puzzle(self, slot: Slot, candidate: Record) -> Puzzle:
-        return KINDS[slot.kind].puzzle.from_record(self.edition.code, candidate)
-
     def seat(self, place: Place, entry: Entry) -> None:
         self.seated[place] = entry
         self.all_uses.book(place[0], entry.puzzle)
         self._unbooked.append((place[0], entry))
 
     def is_fixed(self, place: Place) -> bool:
-        """Whether the puzzle there is released or pinned, and so gives way to no pin."""
-        return self.seated[place].pinned or place[0] in self.frozen
+        """Whether the puzzle there is released, pinned or themed, so that no other may push it."""
+        entry = self.seated[place]
+        return entry.pinned or entry.themed or place[0] in self.frozen
 
     def fixed_uses(self, places: Iterable[Place]) -> Ledger:
         """The ledger of those of the places that are fixed."""

@@ -1,123 +1,134 @@
 """What must stand before anything new is dealt: released puzzles, pins, then what is valid."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date
-from typing import NamedTuple, TypeVar
 
 from pipeline.calendar.days import Entry, Place
-from pipeline.kinds.base import Pin, Puzzle, Record, Slot
-from pipeline.kinds.rules import On, Rule, judged, rules_of
-from pipeline.schedule.pinning import seat_pin
+from pipeline.calendar.history import PINNED, REDEALT
+from pipeline.io.errors import PinRefused
+from pipeline.kinds.base import Pin, Puzzle
+from pipeline.kinds.rules import On
+from pipeline.schedule.checking import Stored, Verdict, verdicts_on
+from pipeline.schedule.pinning import (
+    bad_waiver,
+    pinned_puzzle,
+    place_objections,
+    stored_for,
+)
 from pipeline.schedule.seating import Seating
-
-REDEALT = "redealt"
-Key = TypeVar("Key")
-Verdict = Puzzle | str  # A stored puzzle as today's words have it, or why it must go.
 
 
 def _decided(seating: Seating, place: Place, entry: Entry) -> str | None:
     """The editor's decision that takes the puzzle from its place, if there is one."""
-    pin = seating.books.pins.get(place)
+    books, refusal = seating.books, seating.refused.get(place)
+    pin = None if refusal else books.pins.get(place)
     if place[1] not in seating.slots_on(place[0]):
         return "the slot is no longer configured"
-    if (reason := seating.books.vetoes.get(entry.puzzle.id)) is not None:
+    if (reason := books.vetoes.get(entry.puzzle.id)) is not None:
         return f"vetoed: {reason}" if reason else "vetoed"
-    if pin and not pin.wish.is_met_by(entry.puzzle):
-        return "pinned"
-    return "unpinned" if entry.pinned and not pin else None
+    if pin:
+        return None if pin.wish.is_met_by(entry.puzzle) else PINNED
+    if entry.pinned and refusal:
+        return f"its pin cannot stand: {refusal.objections[0].text}"
+    if books.is_themed(place, entry):
+        return None
+    return "unpinned" if entry.pinned else "its theme is gone" if entry.themed else None
 
 
-class Stored(NamedTuple):
-    slot: Slot
-    entry: Entry
-    is_met: bool  # Only a broken promise takes away a puzzle that players have met.
-
-
-def _verdict(seating: Seating, stored: Stored, candidate: Record, broken: list[Rule]) -> Verdict:
-    binding = (rule for rule in broken if not (rule.is_taste and stored.is_met))
-    if rule := next((rule for rule in binding if rule.name not in stored.entry.waived), None):
-        return f"{rule.complaint.format_map(candidate)} (rule {rule.name})"
-    puzzle, old = seating.puzzle(stored.slot, candidate), stored.entry.puzzle
-    return old if puzzle == old else puzzle  # The old one has worked out its id already.
-
-
-def rechecked(seating: Seating, stored: Mapping[Key, Stored]) -> Iterator[tuple[Key, Verdict]]:
-    """The verdicts, in no useful order. A kind's puzzles are solved together, which is quickest."""
-    for kind in dict.fromkeys(each.slot.kind for each in stored.values()):
-        its = [(key, each) for key, each in stored.items() if each.slot.kind == kind]
-        candidates = seating.makers(kind).recheck([each.entry.puzzle for _, each in its])
-        rows_by_slot = defaultdict(list)
-        for row, (_, each) in enumerate(its):
-            rows_by_slot[each.slot].append(row)
-        for slot, rows in rows_by_slot.items():
-            found = judged(rules_of(slot, seating.edition, On.CHOSEN), candidates[rows])
-            for (key, each), judgement in zip(map(its.__getitem__, rows), found, strict=True):
-                yield key, _verdict(seating, each, *judgement)
-
-
-def _verdicts(seating: Seating, days: Iterable[date], proved: bool) -> list[tuple[Place, Verdict]]:
-    """The verdict on each stored puzzle of these days whose place is not taken, in date order."""
+def stored_verdicts(seating: Seating, places: Iterable[Place]) -> list[tuple[Place, Verdict]]:
+    """The verdict on the stored puzzle of each place that is not taken yet, in date order."""
     verdicts: dict[Place, Verdict] = {}
     doubtful: dict[Place, Stored] = {}
-    for day in days:
-        for name, entry in seating.stored.days[day].entries.items():
-            if (place := (day, name)) in seating.seated:
-                continue
+    for place in places:
+        if place not in seating.seated and (entry := seating.stored.entry(*place)):
             if reason := _decided(seating, place, entry):
                 verdicts[place] = reason
-            elif proved:
-                verdicts[place] = entry.puzzle
             else:
-                doubtful[place] = Stored(
-                    seating.slots_on(day)[name], entry, day in seating.reissued
-                )
-    verdicts.update(rechecked(seating, doubtful))
+                slot, is_met = seating.slots_on(place[0])[place[1]], place[0] in seating.reissued
+                doubtful[place] = Stored(slot, entry.puzzle, entry.waived, is_met)
+    verdicts |= verdicts_on(seating.pool, doubtful)
     return sorted(verdicts.items(), key=lambda verdict: verdict[0])
+
+
+def _places(seating: Seating, days: Iterable[date]) -> Iterator[Place]:
+    stored = seating.stored.days
+    return ((day, slot) for day in days if day in stored for slot in stored[day].entries)
 
 
 def keep_sound(seating: Seating) -> None:
     """A reissued day keeps its sound puzzles, whatever the rests and the pins of others say."""
-    days = [day for day in seating.reissued if day in seating.stored.days]
-    for place, verdict in _verdicts(seating, days, proved=False):
+    for place, verdict in stored_verdicts(seating, _places(seating, seating.reissued)):
         if isinstance(verdict, str):
             seating.reasons[place] = verdict
         else:
-            old = seating.stored.days[place[0]].entries[place[1]]
-            pin = seating.books.pins.get(place)
-            seating.seat(place, Entry(verdict, bool(pin), pin.theme if pin else "", old.waived))
-            seating.reasons[place] = "pinned"  # Only its theme can differ.
+            old, pin = (
+                seating.stored.days[place[0]].entries[place[1]],
+                seating.books.pins.get(place),
+            )
+            kept = replace(old, puzzle=verdict)
+            seating.seat(place, replace(kept, pinned=True, theme=pin.theme) if pin else kept)
+            seating.reasons[place] = PINNED  # Only its theme can differ.
 
 
-def open_pins(seating: Seating, first: date | None) -> list[Pin]:
-    """The pins that have yet to be seated. One beyond the calendar's end reserves its rests."""
-    return [
+def puzzles_for(seating: Seating, pins: Sequence[Pin]) -> Iterator[tuple[Pin, Puzzle | PinRefused]]:
+    """Each pin with its puzzle, or the refusal. Seat each puzzle before asking for the next."""
+    standing = {
+        pin: Stored(slot, old, pin.waived)
+        for pin in pins
+        if (slot := seating.slots_on(pin.day).get(pin.slot))
+        and (old := stored_for(seating, pin))
+        and not bad_waiver(pin.waived, seating.pool.rules(slot, On.CHOSEN))
+    }
+    verdicts = verdicts_on(seating.pool, standing)  # All at once, since most pins are old.
+    for pin in pins:
+        puzzle = verdicts.get(pin, "")
+        try:
+            if isinstance(puzzle, str) or place_objections(seating, pin, puzzle):
+                puzzle = pinned_puzzle(seating, pin)
+        except PinRefused as refusal:
+            yield pin, refusal
+        else:
+            yield pin, puzzle
+
+
+def seat_pins(seating: Seating, first: date | None) -> None:
+    """Seat the pins from the first day on. One beyond the calendar's end reserves its rests.
+
+    Those in force go first, and new ones last, so that a clash is laid at the newcomer's door.
+    """
+
+    def seniority(pin: Pin) -> tuple[bool, bool, Place]:
+        old = seating.stored.entry(*pin.at)
+        return not pin.place, not (old and old.pinned and pin.wish.is_met_by(old.puzzle)), pin.at
+
+    waiting = (
         pin
-        for place, pin in sorted(seating.books.pins.items())
+        for place, pin in seating.books.pins.items()
         if pin.day >= (first or pin.day)
         and pin.day not in seating.frozen
         and place not in seating.seated
-    ]
+    )
+    for pin, found in puzzles_for(seating, sorted(waiting, key=seniority)):
+        if isinstance(found, PinRefused):
+            seating.refused[pin.at] = found
+        else:
+            seating.seat(pin.at, Entry(found, True, pin.theme, pin.waived))
+            seating.reasons[pin.at] = PINNED
 
 
-def keep_valid(seating: Seating, proved: bool, redealt: Collection[date] = ()) -> None:
-    """`proved` says that the unreleased days are known to be valid under today's words."""
-    days = [day for day in seating.stored.days if not seating.books.is_released(day)]
-    for place, verdict in _verdicts(seating, days, proved):
+def keep_valid(seating: Seating, redealt: Collection[date]) -> None:
+    """Seat each stored puzzle of the open days that nothing speaks against."""
+    days = (d for d in seating.stored.days if d not in seating.frozen and d not in seating.reissued)
+    for place, verdict in stored_verdicts(seating, _places(seating, days)):
+        old = seating.stored.days[place[0]].entries[place[1]]
         if isinstance(verdict, str):
             seating.reasons[place] = verdict
         elif place[0] in redealt:
             seating.reasons[place] = REDEALT
-        elif not seating.is_settled and (clash := seating.clash(place[0], verdict)):
+        elif clash := seating.clash(place[0], verdict):
             seating.reasons[place] = str(clash)
+        elif old.pinned or old.themed:  # It has had its turn with its theme, and lost it.
+            seating.reasons[place] = "its theme has another"
         else:
             seating.seat(place, Entry(verdict))
-
-
-def seat_standing(
-    seating: Seating, first: date | None, proved: bool, redealt: Collection[date] = ()
-) -> None:
-    keep_sound(seating)
-    for pin in open_pins(seating, first):
-        seat_pin(seating, pin, proved and pin.day not in seating.reissued)
-    keep_valid(seating, proved, frozenset(redealt))

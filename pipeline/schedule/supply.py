@@ -2,35 +2,27 @@
 
 import random
 from collections import Counter, deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from datetime import date
 from heapq import heappop, heappush
 
 import polars as pl
 
-from pipeline.config.edition import EditionConfig
-from pipeline.io.errors import PuzzleError
 from pipeline.io.seeds import seed_of
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import PARTS, Puzzle, Slot, parts_of
-from pipeline.kinds.rules import On, passes, rejections, rules_of
+from pipeline.kinds.base import Puzzle, Slot
+from pipeline.kinds.rules import On, rejections
+from pipeline.schedule.pool import Pool
 from pipeline.schedule.rests import FRESHNESS_SETTINGS, REPEAT, RESERVED, REST_SETTINGS, Clash
 
 VETOED = "veto"
 ELSEWHERE = "elsewhere"  # Not here, but on any other day.
 FOR_GOOD = (REPEAT, RESERVED, VETOED)  # Whatever else stops a candidate passes in time.
-Table = Callable[[str], pl.DataFrame]  # Reads a stage's table by its name.
 Obstacle = Callable[[Puzzle], Clash | None]  # Tells what, if anything, stops a puzzle.
 PACED_DAYS = 4500  # A scarce flavour is spread over this many days: ten years, and some to spare.
 LUCK = 0.6  # Enough to keep the flavours from falling into a cycle.
 LONG_RUN = 8  # Days of one flavour, after which the others go first.
 MAX_DEBT = 2  # So that a change of settings is not followed by a long run of one flavour.
-
-
-class RanDry(PuzzleError):
-    def __init__(self, text: str, supply: "Supply") -> None:
-        super().__init__(text)
-        self.supply = supply
 
 
 def flavour_of(puzzle: Puzzle) -> int:
@@ -48,25 +40,9 @@ def _shares(supply: dict[int, float]) -> dict[int, float]:
     return shares
 
 
-def on_offer(scored: pl.DataFrame, batches: range) -> pl.DataFrame:
-    """The candidates of these batches, each with the `weight` of all that it is a sample of."""
-    if "batch" in scored.columns:
-        scored = scored.filter(pl.col("batch").is_between(batches.start, batches.stop - 1))
-    if "part" not in scored.columns:
-        return scored.with_columns(weight=1.0)
-    parts, is_whole = parts_of(batches), pl.col("part").is_null()
-    weight = pl.when(is_whole).then(1.0).otherwise(PARTS / len(parts))
-    return scored.filter(is_whole | pl.col("part").is_in(parts)).with_columns(weight=weight)
-
-
 def luck_of(*name: object) -> pl.Expr:
     """A random order of candidates, in which each keeps its place when others come or go."""
     return pl.col("id").str.slice(5).str.to_integer(base=16) * (seed_of(*name) | 1) % 2**28
-
-
-def fitting(edition: EditionConfig, slot: Slot, scored: pl.DataFrame) -> pl.DataFrame:
-    """The scored candidates that an empty slot could take."""
-    return scored.filter(passes(rules_of(slot, edition, On.SCORED)))
 
 
 def is_linked(scored: pl.DataFrame) -> pl.Expr:
@@ -96,28 +72,25 @@ class Queue:
 
 
 class Supply:
-    def __init__(
-        self, edition: EditionConfig, slot: Slot, scored: pl.DataFrame, last: Collection[str] = ()
-    ) -> None:
-        """It holds the plain candidates. Those whose ids are in `last` are offered last."""
-        self.edition, self.slot = edition, slot
-        fit = fitting(edition, slot, scored).filter(linked=False)
-        self.has_more_parts = (scored["weight"] > 1).any()
-        self.grows = KINDS[slot.kind].grows and not fit.is_empty()
-        self.name = edition.rules.seed, edition.code, slot.name
-        self.candidates = fit.sort(pl.col("id").is_in(list(last)), luck_of(*self.name), "id")
+    """The slot's candidates that are no links."""
+
+    def __init__(self, pool: Pool, slot: Slot) -> None:
+        self.pool, self.edition, self.slot = pool, pool.edition, slot
+        self.name = self.edition.rules.seed, self.edition.code, slot.name
+        self.candidates = pool.fitting(slot).filter(linked=False).sort(luck_of(*self.name), "id")
         by_flavour = self.candidates.with_row_index("turn").group_by("length")
-        flavours = by_flavour.agg("turn", pl.col("weight").first()).sort("length").rows()
-        self.queues = {flavour: Queue(turns) for flavour, turns, _ in flavours}
+        flavours = by_flavour.agg("turn").sort("length").rows()
+        self.queues = {flavour: Queue(turns) for flavour, turns in flavours}
         self.made: dict[int, Puzzle] = {}
-        self.shares = _shares({flavour: len(turns) * weight for flavour, turns, weight in flavours})
+        self.shares = _shares({flavour: len(turns) for flavour, turns in flavours})
         self.debts = dict.fromkeys(self.shares, 0.0)
         self.latest: deque[int] = deque(maxlen=LONG_RUN)
 
     def _puzzle(self, turn: int) -> Puzzle:
         if turn not in self.made:
-            record = self.candidates.row(turn, named=True)
-            self.made[turn] = KINDS[self.slot.kind].puzzle.from_record(self.edition.code, record)
+            self.made[turn] = self.pool.puzzle(
+                self.slot.kind, self.candidates.row(turn, named=True)
+            )
         return self.made[turn]
 
     def note(self, puzzle: Puzzle) -> None:
@@ -139,9 +112,9 @@ class Supply:
                 return self.made.pop(turn)
         return None
 
-    def shortage(self, table: Table) -> str:
+    def shortage(self) -> str:
         """Why nothing could be taken, and what to change."""
-        settings = REST_SETTINGS | FRESHNESS_SETTINGS
+        settings, table = REST_SETTINGS | FRESHNESS_SETTINGS, self.pool.table
         stops = (rule for queue in self.queues.values() for _, _, rule in queue.resting)
         resting = Counter(rule for rule in stops if rule in settings)
         if resting:
@@ -149,7 +122,10 @@ class Supply:
             why = f"its {resting.total():,} unused candidates all need a word that is resting"
             setting = f"Relax {settings[rule]}"
         elif self.candidates.height:
-            rule, why = REPEAT, f"its {self.candidates.height:,} candidates are all used or vetoed"
+            rule, why = (
+                REPEAT,
+                f"its {self.candidates.height:,} candidates are all used or turned down",
+            )
             setting = f"Widen {self.slot.setting}.par or .difficulty"
         else:
             unscored = table(f"solved_{self.slot.kind}").drop_nulls("rejection")
@@ -157,12 +133,14 @@ class Supply:
             broken = {
                 name
                 for on, table in tables.items()
-                for name in rejections([rules_of(self.slot, self.edition, on)], table).unique()
+                for name in rejections([self.pool.rules(self.slot, on)], table).unique()
             }
-            rules = rules_of(self.slot, self.edition, On.POOL)
+            rules = self.pool.rules(self.slot, On.POOL)
             last = next((rule for rule in reversed(rules) if rule.name in broken), None)
             rule, why = last.name if last else "featured", "no candidate fits it"
             setting = f"Change {last and last.setting or self.slot.setting}"
+        if self.candidates.height and (count := KINDS[self.slot.kind].count_setting):
+            setting += f", or raise {count},"
         more = (
             "add words to only_words" if self.edition.language.only_words else "feature more words"
         )

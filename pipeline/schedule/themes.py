@@ -2,17 +2,20 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date, timedelta
+from functools import cached_property
 from heapq import merge
 from itertools import islice, tee
 
 import polars as pl
 
 from pipeline.calendar.days import Place
+from pipeline.calendar.themes import Theme
 from pipeline.io.errors import InputError, one_of
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Puzzle
+from pipeline.kinds.base import Puzzle, Slot
 from pipeline.kinds.rules import judged
 from pipeline.schedule.alternatives import Named, Option, Room
+from pipeline.schedule.dealing import Unwanted
 from pipeline.schedule.rests import Ledger
 from pipeline.schedule.seating import Seating
 from pipeline.words.tiers import Word
@@ -22,18 +25,64 @@ NEARBY = timedelta(days=120)  # Fixed puzzles this near share a count of uses wi
 Chosen = dict[Place, Puzzle]
 
 
-class Theme:
-    def __init__(
-        self, seating: Seating, days: Sequence[date], words: Sequence[Word], waived: Collection[str]
-    ) -> None:
-        self.seating, self.days, self.words, self.waived = seating, days, set(words), waived
+def has_themed(seating: Seating, theme: Theme, day: date, kind: str) -> bool:
+    """Whether the day has a pinned or themed puzzle of this kind with one of the theme's words."""
+    places = ((day, slot.name) for slot in seating.slots_on(day).values() if slot.kind == kind)
+    return any(
+        place in seating.seated
+        and seating.is_fixed(place)
+        and theme.has(seating.seated[place].puzzle)
+        for place in places
+    )
+
+
+class Chooser:
+    """Chooses for some days of one theme. The earlier a word stands in its list, the better."""
+
+    def __init__(self, seating: Seating, theme: Theme, days: Sequence[date]) -> None:
+        self.seating, self.theme, self.waived = seating, theme, theme.waived
+        # A theme leads up to its last day, so that day has the first pick.
+        self.days, self.words = [*days[-1:], *days[:-1]], set(theme.words)
         self.slots = list(dict.fromkeys(s for day in days for s in seating.slots_on(day).values()))
-        self.named, self.room = Named(seating, words, self.slots, waived), Room(seating)
-        self.kinds = list(self.named.tables)
-        self.options = {slot: list(self.named.options(slot, days[0])) for slot in self.slots}
+
+    @cached_property
+    def named(self) -> Named:
+        return Named(self.seating, self.theme.words, self.slots, self.waived)
+
+    @cached_property
+    def room(self) -> Room:
+        return Room(self.seating)
+
+    @cached_property
+    def options(self) -> dict[Slot, list[Option]]:
+        unwanted, day = Unwanted(self.seating), self.days[0]
+        return {
+            slot: [
+                option
+                for option in self.named.options(slot, day)
+                if not unwanted.clash(day, option.puzzle)
+            ]
+            for slot in self.slots
+        }
+
+    @property
+    def kinds(self) -> list[str]:
+        return list(self.named.tables)
 
     def _themed(self, puzzle: Puzzle) -> set[Word]:
         return self.words.intersection(puzzle.headwords)
+
+    def _open_slots(self, day: date, kind: str) -> list[Slot]:
+        seating = self.seating
+        return [
+            slot
+            for slot in seating.slots_on(day).values()
+            if slot.kind == kind
+            and (place := (day, slot.name)) not in seating.books.pins
+            and not (
+                place in seating.seated and (seating.is_fixed(place) or day in seating.reissued)
+            )
+        ]
 
     def _pick(
         self, day: date, kind: str, chosen: Chosen, ledger: Ledger, most: int
@@ -41,11 +90,10 @@ class Theme:
         """The best option with at most `most` theme words. It spares the day's link if it can."""
         seating = self.seating
         used = {word for puzzle in chosen.values() for word in puzzle.headwords}
-        slots = [slot for slot in seating.slots_on(day).values() if slot.kind == kind]
-        open_slots = [slot for slot in slots if (day, slot.name) not in seating.books.pins]
+        streams = (self.options[slot] for slot in self._open_slots(day, kind))
         allowed = (
             option
-            for option in merge(*map(self.options.__getitem__, open_slots), key=lambda o: o.merit)
+            for option in merge(*streams, key=lambda option: option.merit)
             if len(self._themed(option.puzzle)) <= most
             and all(
                 c.rule in self.waived for c in ledger.clashes(day, option.puzzle, seating.rests)
@@ -54,7 +102,7 @@ class Theme:
 
         def cost(option: Option) -> tuple[int, ...]:
             again = len(used.intersection(option.puzzle.headwords))
-            return again, option.merit[0], not option.puzzle.link, len(option.displaces)
+            return again, *option.merit[:2], not option.puzzle.link, len(option.displaces)
 
         sparing, unlinking = tee(allowed)
         linked = seating.linked_slots(day)
@@ -67,42 +115,53 @@ class Theme:
         return None
 
     def _needs(self, kind: str) -> Iterator[date]:
-        """The days that have the kind, and no pin of it that is in the theme already."""
+        """The days that have a slot of the kind, and no themed puzzle in one."""
         for day in self.days:
-            names = [s.name for s in self.seating.slots_on(day).values() if s.kind == kind]
-            pins = filter(None, (self.seating.books.pins.get((day, name)) for name in names))
-            if names and all(self.words.isdisjoint(pin.wish.headwords) for pin in pins):
+            has_kind = any(slot.kind == kind for slot in self.seating.slots_on(day).values())
+            if has_kind and not has_themed(self.seating, self.theme, day, kind):
                 yield day
 
-    def _fill(self, kind: str, earlier: Chosen, doubles: int) -> Chosen | date:
-        """With at most so many puzzles that take two theme words; or else the day that failed."""
+    def _fill(self, kind: str, earlier: Chosen, doubles: int) -> Chosen:
+        """The earlier puzzles and the kind's own, of which at most `doubles` take two words."""
         nearby = (place for place in self.seating.seated if abs(place[0] - self.days[0]) < NEARBY)
         chosen, ledger = dict(earlier), self.seating.fixed_uses(nearby)
         for day in self._needs(kind):
-            if not (option := self._pick(day, kind, chosen, ledger, 2 if doubles else 1)):
-                return day
-            doubles -= len(self._themed(option.puzzle)) > 1
-            chosen[day, option.slot.name] = option.puzzle
-            ledger.book(day, option.puzzle)
+            if option := self._pick(day, kind, chosen, ledger, 2 if doubles else 1):
+                doubles -= len(self._themed(option.puzzle)) > 1
+                chosen[day, option.slot.name] = option.puzzle
+                ledger.book(day, option.puzzle)
         return chosen
 
-    def choose(self, unusable: Mapping[Word, str]) -> Chosen:
-        """Puzzles with two theme words are best, but must leave enough words for the last days."""
+    def choose(self) -> Chosen:
+        """Puzzles with two theme words are best, but must leave enough words for the other days."""
         chosen: Chosen = {}
-        for kind in self.kinds:
-            most = len(self.days) * (len(KINDS[kind].wish.named_by) > 1)
-            for doubles in range(most, -1, -1):
-                if isinstance(filled := self._fill(kind, chosen, doubles), dict):
-                    chosen = filled
+        for kind in KINDS:
+            needs = [day for day in self._needs(kind) if self._open_slots(day, kind)]
+            most, best = len(needs) * (len(KINDS[kind].wish.named_by) > 1), chosen
+            for doubles in range(most, -1, -1) if needs and self.words else ():
+                best = max(best, self._fill(kind, chosen, doubles), key=len)
+                if len(best) == len(chosen) + len(needs):
                     break
-            else:
-                reasons = {**unusable, **self.unfit([kind])}
-                unfit = "".join(f"\n  {word} {why}" for word, why in sorted(reasons.items()))
-                raise InputError(
-                    f"The theme has no {KINDS[kind].noun} left for {filled}. "
-                    f"Nothing is changed. Add words, or take fewer days.{unfit}"
-                )
+            chosen = best
         return chosen
+
+    def refuse_gaps(self, chosen: Chosen, unusable: Mapping[Word, str]) -> None:
+        """Raise an error that names the first day that has not got a puzzle of each kind."""
+        filled = {(day, puzzle.kind) for (day, _), puzzle in chosen.items()}
+        gaps = sorted((d, k) for k in self.kinds for d in self._needs(k) if (d, k) not in filled)
+        for day, kind in gaps:
+            if not self._open_slots(day, kind):
+                raise InputError(
+                    f"Every {KINDS[kind].noun} of {day} is pinned, so the theme has no room there. "
+                    f"Nothing is changed. Take other days, or free that one with "
+                    f"`puzzles unpin {day} --lang {self.seating.edition.code}`."
+                )
+            reasons = {**unusable, **self.unfit([kind])}
+            unfit = "".join(f"\n  {word} {why}" for word, why in sorted(reasons.items()))
+            raise InputError(
+                f"The theme has no {KINDS[kind].noun} left for {day}. "
+                f"Nothing is changed. Add words, or take fewer days.{unfit}"
+            )
 
     def _why_not(self, word: Word, kind: str) -> str | None:
         """Why no puzzle of the kind can have the word on any of the days; "" if none was made."""
@@ -117,6 +176,8 @@ class Theme:
         verdicts = (each for slot in slots for each in judged(self.named.rules(slot), tried))
         if not (nearest := min(verdicts, key=lambda verdict: len(verdict[1]), default=None)):
             return ""
+        if not nearest[1]:
+            return "was turned down within a year, or a related edition has it"
         candidate, (rule, *_) = nearest
         complaint = rule.complaint.format_map(candidate)
         return f"makes no {KINDS[kind].noun}: {complaint} (rule {rule.name})"

@@ -1,95 +1,76 @@
-"""Running the stages that are out of date, one thread an edition."""
+"""Taking editions through the stages in order, and redoing only the steps that are out of date."""
 
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-from functools import partial
+from pkgutil import resolve_name
 from threading import Lock
 
 from pipeline.io.errors import PuzzleError
 from pipeline.io.threads import side_by_side
 from pipeline.publish.guard import refuse_lost_calendar
-from pipeline.stages.stage import Stage
-from pipeline.stages.work import Work
+from pipeline.stages import exporting
+from pipeline.stages.definitions import STAGES, WORD_STAGES, Step
+from pipeline.stages.work import EXPORT, SCHEDULE, Work
 
-Progress = Callable[[str, str], None]  # Told the edition and the stage, as each stage starts.
-Ran = dict[str, dict[str, int]]  # For each stage that ran, the rows of each table that it made.
-
-# The stages that write are plain Python. Two at once would only fight over the interpreter.
+NAMES = [stage.name for stage in STAGES]
+# Scheduling is plain Python. Two at once would only fight over the interpreter.
 _PLAIN_PYTHON = Lock()
 
 
-def _refuse_unready(work: Work, alone: Stage[Work]) -> None:
-    for stage in () if alone.stands_alone else work.stages[: work.stages.index(alone)]:
-        if not work.is_fresh(stage.name):
-            same = " with the same --start and --days" if stage.takes == "span" else ""
+def _is_wanted(work: Work, stage: str) -> bool:
+    return NAMES.index(stage) <= NAMES.index(work.request.only or NAMES[-1])
+
+
+def _bring_up(work: Work, steps: Sequence[Step]) -> None:
+    """Make each step's tables, unless they are up to date."""
+    only = work.request.only
+    for step in steps:
+        if not _is_wanted(work, step.stage) or (step.stage != only and work.is_current(step)):
+            continue
+        # `export` reads no pool, and is only held against one, so it works in a fresh clone.
+        if only not in ("", "export", step.stage):
+            same = " with the same --start and --days" if step.stage == "sample" else ""
             raise PuzzleError(
-                f"{alone.name} needs the {stage.name} stage, which is missing or out of date for "
-                f"{work.edition.code}. Run `puzzles {stage.name}` first{same}, or `puzzles run`."
+                f"{only} needs the {step.stage} stage, which is missing or out of date for "
+                f"{work.edition.code}. Run `puzzles {step.stage}` first{same}, or `puzzles run`."
             )
+        work.begin(step.stage)
+        # Loaded only now, since a run with nothing to do needs no polars.
+        resolve_name(f"pipeline.stages.tables:{step.stage}")(work, step)
 
 
-def _compute(work: Work, alone: Stage[Work] | None, progress: Progress) -> Ran:
-    ran: Ran = {}
-    for stage in [alone] if alone else work.stages:
-        if alone or not work.is_fresh(stage.name):
-            progress(work.edition.code, stage.name)
-            with _PLAIN_PYTHON if stage.write else nullcontext():
-                tables = work.run(stage)
-            work.store.write(work.edition.code, tables)
-            work.release_before(stage)
-            if work.is_large:  # Storing takes room too, so the next stage waits for it.
-                work.store.flush()
-            ran[stage.name] = {name: table.height for name, table in tables.items()}
-    return ran
+def with_words(work: Work) -> Work:
+    """The work, holding the tables of `ingest` and `filter` as the draft has them."""
+    _bring_up(work, [Step(stage.name) for stage in WORD_STAGES])
+    return work
 
 
-def _compute_all(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) -> list[Ran]:
-    each = map if any(work.is_large for work in works) else side_by_side
-    compute = partial(_compute, alone=alone, progress=progress)
-    done: dict[str, Ran] = {}
-    # An edition's puzzles must differ from those of the one it extends, so that one goes first.
+def with_pools(work: Work) -> Work:
+    """The work, holding every table up to `score`."""
+    # The last pools take longest, so they start first.
+    side_by_side(lambda steps: _bring_up(work, steps), reversed(with_words(work).pools()))
+    return work
+
+
+def schedule(work: Work, may_skip: bool = False) -> None:
+    """Plan the next calendar. `may_skip` spares that where the last command left nothing to do."""
+    refuse_lost_calendar(work.books)
+    (with_pools if work.days or work.request.only else with_words)(work)
+    if _is_wanted(work, "schedule") and not (may_skip and work.is_stored(SCHEDULE)):
+        from pipeline.stages import scheduling
+
+        work.begin("schedule")
+        with _PLAIN_PYTHON:
+            scheduling.plan(work)
+
+
+def export(work: Work, may_skip: bool = False) -> None:
+    """Make the packs of the planned calendar, in memory."""
+    if _is_wanted(work, "export") and not (may_skip and not work.plan and work.is_stored(EXPORT)):
+        work.begin("export")
+        exporting.pack(work)
+
+
+def for_each(works: Sequence[Work], do: Callable[[Work], None]) -> None:
+    """Side by side, but an edition after the one that it extends, whose puzzles it must avoid."""
     for depth in sorted({len(work.edition.lineage) for work in works}):
-        wave = {work.edition.code: work for work in works if len(work.edition.lineage) == depth}
-        made = each(compute, wave.values())
-        done |= dict(zip(wave, made, strict=True))
-    return [done[work.edition.code] for work in works]
-
-
-def _write(work: Work, ran: Ran) -> None:
-    for stage in work.stages:
-        if stage.write and stage.name in ran:
-            stage.write(work)
-
-
-def _stamp(work: Work, ran: Ran) -> None:
-    """Record what was built. A stage that writes has changed its own inputs, so read them anew."""
-    for stage in work.stages:
-        if stage.write:
-            work.forget_stamp(stage.name)
-        if stage.name in ran:
-            work.state[stage.name] = work.stamp(stage.name)
-    if "sample" in ran:
-        work.state["batches"] = work.pool_batches.start, work.pool_batches.stop
-        work.state["sampled_words"] = work.stamp("filter")
-    if "filter" in ran:
-        work.state["word_notes"] = work.table("word_notes").rows()
-
-
-def build(works: Sequence[Work], alone: Stage[Work] | None, progress: Progress) -> list[Ran]:
-    """Run the stages that are out of date, or one stage in any case. The caller holds the lock.
-
-    No calendar or pack is touched until every edition has a plan, nor at all in a dry run.
-    """
-    store = works[0].store
-    for work in works:
-        refuse_lost_calendar(work.books)
-        if alone:
-            _refuse_unready(work, alone)
-    results = _compute_all(works, alone, progress)
-    if store.is_kept:
-        store.finish()
-        for step in (_write, _stamp):
-            for work, ran in zip(works, results, strict=True):
-                step(work, ran)
-        store.commit()
-    return results
+        side_by_side(do, [work for work in works if len(work.edition.lineage) == depth])

@@ -1,17 +1,24 @@
-"""The stamp of the code, on which every stage depends."""
+"""Stamps: hashes of all that a step reads. A step is out of date when its stamp changes."""
 
 from functools import cache
 from importlib.metadata import version
 
+from pipeline.calendar.decisions import decision_files
+from pipeline.calendar.file import calendar_path
+from pipeline.calendar.practice import practice_path
+from pipeline.calendar.releases import copy_path, release_path
+from pipeline.config.edition import EditionConfig
 from pipeline.config.folders import PACKAGE
-from pipeline.io.files import file_stamp
+from pipeline.io.files import affix_file, file_stamp, touch_stamp
 from pipeline.io.seeds import digest
+from pipeline.words.marks import mark_files
 
 LIBRARIES = (
-    *("beautifulsoup4", "duckdb", "lemminflect", "numba", "numpy", "polars"),
+    *("beautifulsoup4", "duckdb", "lemminflect", "networkx", "numba", "numpy", "polars"),
     *("pydantic", "simplemma", "wordfreq"),
 )
 NOT_RUN_BY_STAGES = ("ui", "defaults")
+NO_TIER_SETTINGS = {"name", "first_number", "sources", "frequencies", "day"}
 
 
 def code_files() -> list[str]:
@@ -27,3 +34,42 @@ def code_files() -> list[str]:
 @cache
 def code_stamp() -> str:
     return digest(*(file_stamp(PACKAGE / name) for name in code_files()), *map(version, LIBRARIES))
+
+
+def lists_stamp(edition: EditionConfig) -> str:
+    """Covers what `ingest` reads."""
+    language = edition.language
+    sources = [(source.file, source.capitals_are_names) for source in language.sources]
+    origin = language.frequencies.wordfreq, language.frequencies.file
+    paths = [edition.raw(name) for name in (*dict(sources), origin[1]) if name]
+    files = edition.draft.stamps([*paths, *map(affix_file, paths)])
+    settings = language.alphabet, language.lemmatizer, language.tiers.borrows_from
+    return digest(code_stamp(), edition.locale, sources, origin, settings, files)
+
+
+def word_settings(edition: EditionConfig) -> object:
+    return edition.language.model_dump(exclude=NO_TIER_SETTINGS)
+
+
+def marks_stamp(edition: EditionConfig) -> str:
+    """Covers what `filter` reads, beside the tables of `ingest`."""
+    shown = [edition.raw(name) for name in [edition.language.only_words] if name]
+    return digest(word_settings(edition), edition.draft.stamps([*mark_files(edition), *shown]))
+
+
+def records_stamp(edition: EditionConfig) -> str:
+    """Covers the calendar, the decisions, the record of releases and the settings of a day."""
+    logs = (path(edition.folders, edition.code) for path in (release_path, copy_path))
+    files = [calendar_path(edition), practice_path(edition), *decision_files(edition), *logs]
+    return digest(edition.rules, edition.language.first_number, edition.draft.stamps(files))
+
+
+def packs_stamp(edition: EditionConfig) -> str:
+    """Covers the packs on the disk, and what they say of the edition."""
+    language, packs = edition.language, edition.folders.packs
+    credited = (*language.sources, language.frequencies)
+    licences = [edition.raw(each.licence_file) for each in credited if each.licence_file]
+    written = [*edition.packs.rglob("*.json"), *packs.glob("client/*")]
+    untouched = sorted((path.name, touch_stamp(path)) for path in written)
+    listed = edition.folders.codes(), (packs / "languages.json").exists()
+    return digest(language, edition.draft.stamps(licences), untouched, listed)

@@ -1,14 +1,11 @@
-"""What the stages up to `score` compute. Each reads the tables of the one before."""
-
-from collections.abc import Callable
+"""What the stages up to `score` compute. Each function has its stage's name, and does one step."""
 
 import polars as pl
 
-from pipeline.io.threads import side_by_side
-from pipeline.kinds import KINDS
-from pipeline.kinds.maker import Maker, Tables
+from pipeline.kinds.maker import Tables
 from pipeline.kinds.rules import On, passes, rejections, rules_of
-from pipeline.schedule.supply import is_linked, on_offer
+from pipeline.schedule.supply import is_linked
+from pipeline.stages.definitions import Step
 from pipeline.stages.work import Work
 from pipeline.words.ingest import read_sources
 from pipeline.words.lists import read_list, tally
@@ -17,27 +14,38 @@ from pipeline.words.notes import word_notes
 from pipeline.words.table import only_showing, word_table
 
 KEPT = "kept"
+UNREAD_BY_POOLS = ("zipf", "rank", "rule", "sources")  # Columns of `words`.
 
 
-def ingest(work: Work) -> Tables:
-    return read_sources(work.edition)
+def ingest(work: Work, step: Step) -> None:
+    work.put(step, read_sources(work.edition))
 
 
-def words(work: Work) -> Tables:
-    language, marks = work.edition.language, read_marks(work.edition)
-    table, misfits = word_table(work.table("entries"), work.table("unlisted"), language, marks)
+def _digests(words: pl.DataFrame) -> dict[str, int]:
+    """A hash of the words of each length."""
+    rows = words.select("length", row=words.drop(UNREAD_BY_POOLS).hash_rows())
+    return {str(n): its for n, its in rows.group_by("length").agg(pl.col("row").sum()).rows()}
+
+
+def filter(work: Work, step: Step) -> None:
+    edition, language, marks = work.edition, work.edition.language, read_marks(work.edition)
+    words, misfits = word_table(work.table("entries"), work.table("unlisted"), language, marks)
     if language.only_words:
-        listed = read_list(work.edition.raw(language.only_words), language.alphabet)
-        table = only_showing(table, listed.words["word"])
+        listed = read_list(edition.raw(language.only_words), language.alphabet)
+        words = only_showing(words, listed.words["word"])
     notes = word_notes(language, marks, misfits, work.table("sources"), work.table("skipped_lines"))
-    return {"words": table, "skipped_words": tally(misfits), "word_notes": notes}
+    tables = {"words": words, "skipped_words": tally(misfits), "word_notes": notes}
+    work.put(step, tables, {"notes": notes.rows(), "digests": _digests(words)})
 
 
-def _each_kind(work: Work, make: Callable[[str, Maker], Tables]) -> Tables:
-    """The kinds side by side, so that a run for one edition also uses two cores."""
-    makers = {kind: work.maker(kind) for kind in KINDS}
-    results = side_by_side(lambda kind: make(kind, makers[kind]), KINDS)
-    return {name: table for tables in results for name, table in tables.items()}
+def graph(work: Work, step: Step) -> None:
+    work.put(step, work.maker(step.kind).graph(step.length))
+
+
+def sample(work: Work, step: Step) -> None:
+    rounds = work.rounds(step.kind)
+    sampled = work.maker(step.kind).sample(work.slots(step.kind), step.length, rounds)
+    work.put(step, {f"sampled_{step.kind}": sampled}, [rounds.start, rounds.stop])
 
 
 def _judged(work: Work, kind: str, candidates: pl.DataFrame, on: On) -> pl.DataFrame:
@@ -45,44 +53,26 @@ def _judged(work: Work, kind: str, candidates: pl.DataFrame, on: On) -> pl.DataF
     return candidates.with_columns(rejections(rules, candidates))
 
 
-def graph(work: Work) -> Tables:
-    return _each_kind(work, lambda _, maker: maker.graph())
+def solve(work: Work, step: Step) -> None:
+    solved = work.maker(step.kind).solve(work.table(f"sampled_{step.kind}", step.length))
+    work.put(step, {f"solved_{step.kind}": _judged(work, step.kind, solved, On.SOLVED)})
 
 
-def sample(work: Work) -> Tables:
-    def sampled(kind: str, maker: Maker) -> Tables:
-        return {f"sampled_{kind}": maker.sample(work.slots(kind), work.pool_batches)}
-
-    return _each_kind(work, sampled)
-
-
-def solve(work: Work) -> Tables:
-    drawn = {kind: work.table(f"sampled_{kind}") for kind in KINDS}
-
-    def solved(kind: str, maker: Maker) -> Tables:
-        return {f"solved_{kind}": _judged(work, kind, maker.solve(drawn[kind]), On.SOLVED)}
-
-    return _each_kind(work, solved)
-
-
-def _funnel(kind: str, solved: pl.DataFrame, scored: pl.DataFrame) -> pl.DataFrame:
+def _funnel(step: Step, solved: pl.DataFrame, scored: pl.DataFrame) -> Tables:
     outcomes = pl.concat([solved["rejection"].drop_nulls(), scored["rejection"].fill_null(KEPT)])
     counts = outcomes.rename("outcome").value_counts(name="candidates").sort("outcome")
-    return counts.select(pl.lit(kind).alias("kind"), pl.all())
+    pool = pl.lit(step.kind).alias("kind"), pl.lit(step.length or None, pl.Int8).alias("length")
+    return {"funnel": counts.select(*pool, pl.all())}
 
 
-def score(work: Work) -> Tables:
-    solved = {kind: work.table(f"solved_{kind}") for kind in KINDS}
-
-    def scored(kind: str, maker: Maker) -> Tables:
-        fair = solved[kind].filter(pl.col("rejection").is_null()).drop("rejection")
-        fits = (
-            pl.when(passes(rules_of(slot, work.edition, On.SCORED))).then(pl.lit(slot.name))
-            for slot in work.slots(kind)
-        )
-        slots = pl.concat_list(*fits, pl.lit(None, pl.String)).list.drop_nulls()
-        judged = _judged(work, kind, on_offer(maker.score(fair), work.pool_batches), On.SCORED)
-        return {kind: judged.with_columns(slots=slots, linked=is_linked(judged))}
-
-    tables = _each_kind(work, scored)
-    return tables | {"funnel": pl.concat(_funnel(k, solved[k], tables[k]) for k in KINDS)}
+def score(work: Work, step: Step) -> None:
+    kind, solved = step.kind, work.table(f"solved_{step.kind}", step.length)
+    fair = solved.filter(pl.col("rejection").is_null()).drop("rejection")
+    judged = _judged(work, kind, work.maker(kind).score(fair), On.SCORED)
+    fits = (
+        pl.when(passes(rules_of(slot, work.edition, On.SCORED))).then(pl.lit(slot.name))
+        for slot in work.slots(kind)
+    )
+    slots = pl.concat_list(*fits, pl.lit(None, pl.String)).list.drop_nulls()
+    scored = judged.with_columns(slots=slots, linked=is_linked(judged))
+    work.put(step, {kind: scored} | _funnel(step, solved, scored))

@@ -1,26 +1,25 @@
-"""One edition's tables: read where they are stored and up to date, and made where they are not."""
+"""One edition on its way through the stages: its request, its tables, and what is planned."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from datetime import date
 from functools import cached_property
+from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Self
+from threading import Lock
+from typing import TYPE_CHECKING, Any
 
-from pipeline.calendar.books import Books
+from pipeline.calendar.books import RELEASED_AHEAD, Books
 from pipeline.calendar.days import Calendar
-from pipeline.calendar.decisions import decision_files
-from pipeline.calendar.file import calendar_path
 from pipeline.calendar.practice import Exercise
-from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import digest
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import PARTS, Slot
-from pipeline.publish.published import exported_days
+from pipeline.kinds.base import Slot
+from pipeline.publish.horizon import cut_off
 from pipeline.schedule.slots import slots_as_filled, weeks_slots
-from pipeline.stages.span import Request, Span, practice_count, span_of
-from pipeline.stages.stage import Stage
-from pipeline.stages.stamps import code_stamp
+from pipeline.stages import stamps
+from pipeline.stages.definitions import CALENDAR_STAGES, POOL_STAGES, WORD_STAGES, Step
+from pipeline.stages.request import Request, days_of, rounds_of
 from pipeline.stages.store import Store
 
 if TYPE_CHECKING:
@@ -29,61 +28,58 @@ if TYPE_CHECKING:
     from pipeline.kinds.maker import Maker, Tables
     from pipeline.schedule.planner import Plan
 
+Progress = Callable[[str, str], None]  # Told the edition and the stage, as each stage starts.
+FILTER, SCHEDULE, EXPORT = Step("filter"), Step("schedule"), Step("export")
 
-@dataclass
+
 class Work:
-    edition: EditionConfig
-    clock: date
-    store: Store
-    stages: Sequence[Stage[Any]]
-    request: Request = Request()
-    made: "dict[str, Tables]" = field(default_factory=dict)  # By their stage's stamp.
-    plan: "Plan | None" = None
-    practice: list[Exercise] | None = None  # As planned.
-    kin: "Sequence[Work]" = ()  # The editions that it extends, or that extend it.
-    files: dict[str, bytes] = field(default_factory=dict)  # The packs that export is to write.
+    """It holds the tables that the runner has made or found up to date, and makes none itself."""
 
-    def __post_init__(self) -> None:
-        self.books = Books(self.edition, self.clock)
-        self.state = self.store.state[self.edition.code]
-        self._stamps: dict[str, str] = {}
+    def __init__(self, books: Books, store: Store, progress: Progress | None = None) -> None:
+        self.books, self.edition, self.store, self.progress = books, books.edition, store, progress
+        self.request = Request()
+        self.kin: list[Work] = []  # The editions that it extends, or that extend it.
+        self.plan: Plan | None = None
+        self.last_sound_day = date.max  # No later day may be exported.
+        self.files: dict[str, bytes] | None = None  # The packs that export is to write.
+        self.ran: dict[str, Counter[str]] = {}  # The rows of each table, by the stage that ran.
+        self._tables: dict[str, dict[Step, pl.DataFrame | Path]] = defaultdict(dict)
+        self._held: dict[Step, tuple[str, Any]] = {}  # Each step's stamp and facts.
         self._makers: dict[str, Maker] = {}
-        self._read: Tables = {}
+        self._lock = Lock()
 
-    def afresh(self) -> Self:
-        """The same work on the files as they are now, or as the draft has them."""
-        return replace(self, plan=None, practice=None)
-
-    @cached_property
-    def span(self) -> Span | None:
-        return span_of(self.books, self.request)
+    # What is asked for
 
     @property
-    def practice_count(self) -> int:
-        return practice_count(self.books, self.request)
+    def days(self) -> list[date]:
+        return days_of(self.books, self.request)
+
+    def rounds(self, kind: str) -> range:
+        """Between `sample` and `schedule` no command is told the days, so the last count holds."""
+        if not KINDS[kind].count_setting:
+            return range(0)
+        if self.request.only in ("solve", "score"):
+            return range(*self.store.facts(self.edition.code, Step("sample", kind)) or (0,))
+        return rounds_of(self.books, self.request, self.days, len(self.kin))
+
+    def slots(self, kind: str) -> list[Slot]:
+        """The kind's slots that need candidates: today's, and those of a day being reissued."""
+        slots = list(self._weeks_slots)
+        for when in self.request.reissue:
+            if day := self.books.calendar.days.get(when):
+                slots += slots_as_filled(self.edition, when, day).values()
+        return [slot for slot in dict.fromkeys(slots) if slot.kind == kind]
 
     @cached_property
-    def pool_batches(self) -> range:
-        """The batches to sample: the last run's, while they have the words and cover the span."""
-        stored = range(*self.state.get("batches", (0, 0)))
-        wanted = self.span.batches if self.span else stored
-        is_current = self.state.get("sampled_words") == self.stamp("filter")
-        return stored if is_current and set(wanted) <= set(stored) else wanted
+    def _weeks_slots(self) -> list[Slot]:
+        return weeks_slots(self.edition)
+
+    # What is planned
 
     @property
-    def is_large(self) -> bool:
-        """Whether it samples most of each pool, which takes most of a gigabyte."""
-        return 2 * len(self.pool_batches) > PARTS
-
-    @cached_property
-    def cut_off(self) -> date | None:
-        """The last day to export, if any is held back."""
-        if self.request.keeps_cut_off:
-            return max(exported_days(self.edition), default=date.min)
-        ahead = self.edition.rules.publish_ahead_days
-        return self.request.through or (
-            None if ahead is None else self.books.today + timedelta(ahead)
-        )
+    def latest_plan(self) -> "Plan":
+        assert self.plan, "The runner must schedule it first."
+        return self.plan
 
     @property
     def calendar(self) -> Calendar:
@@ -91,92 +87,134 @@ class Work:
         return self.plan.calendar if self.plan else self.books.calendar
 
     @property
-    def revisions(self) -> dict[date, int]:
-        """The reissued days that get a new revision."""
-        stored, days = self.books.calendar.days, self.calendar.days
-        return {
-            when: days[when].revision
-            for when in self.request.reissue
-            if when not in stored or stored[when].revision != days[when].revision
-        }
+    def practice(self) -> list[Exercise]:
+        return self.plan.practice if self.plan else self.books.practice
 
-    def decisions_stamp(self) -> str:
-        files = [calendar_path(self.edition), *decision_files(self.edition)]
-        return digest(self.edition.rules, self.edition.draft.stamps(files))
+    @property
+    def through(self) -> date:
+        """The last day that the packs will have; date.min for none."""
+        wanted = self.request.through or cut_off(self.books, self.request.horizon)
+        return min(wanted, self.last_sound_day, self.calendar.last or date.min)
 
-    def slots(self, kind: str) -> list[Slot]:
-        """The kind's slots that need candidates: today's, and those of a day being reissued."""
-        slots = weeks_slots(self.edition)
-        for when in self.request.reissue:
-            if day := self.books.calendar.days.get(when):
-                slots += slots_as_filled(self.edition, when, day).values()
-        return [slot for slot in dict.fromkeys(slots) if slot.kind == kind]
+    @property
+    def released(self) -> date:
+        """The last day that will be released once this is saved."""
+        if not (self.files and self.request.releases):
+            return self.books.released
+        return max(self.books.released, min(self.books.today + RELEASED_AHEAD, self.through))
+
+    # Steps
+
+    def pools(self) -> list[list[Step]]:
+        """The steps of each pool, in order."""
+        return [
+            [Step(stage.name, name, length) for stage in POOL_STAGES]
+            for name, kind in KINDS.items()
+            for length in kind.settings.of(self.edition.rules).pool_lengths()
+        ]
+
+    def steps(self) -> list[Step]:
+        whole = (Step(stage.name) for stage in (*WORD_STAGES, *CALENDAR_STAGES))
+        checks = (Step("check", kind) for kind in KINDS)
+        return [*whole, *checks, *(step for pool in self.pools() for step in pool)]
+
+    def _pool_stamp(self, step: Step) -> str:
+        """It covers only the words of the pool's length, so a mark redoes no other length."""
+        names = [stage.name for stage in POOL_STAGES]
+        settings = KINDS[step.kind].settings.of(self.edition.rules)
+        own = settings.read_by(step.stage, self.edition, self.slots(step.kind))
+        if step.stage == names[0]:
+            digests = self.facts(FILTER)["digests"]
+            words = digests.get(str(step.length)) if step.length else sorted(digests.items())
+            return digest(stamps.code_stamp(), stamps.word_settings(self.edition), words, own)
+        before = step._replace(stage=names[names.index(step.stage) - 1])
+        draw = (self.edition.rules.seed, self.rounds(step.kind)) if step.stage == "sample" else ()
+        return digest(self._held[before][0], own, draw)
+
+    def stamp(self, step: Step) -> str:
+        """The hash of all that the step reads. The steps before it must be held."""
+        edition = self.edition
+        match step.stage:
+            case "ingest":
+                return stamps.lists_stamp(edition)
+            case "filter":
+                return digest(self._held[Step("ingest")][0], stamps.marks_stamp(edition))
+            case "check":
+                settings = KINDS[step.kind].settings.of(edition.rules)
+                return digest(
+                    self._held[FILTER][0], settings, settings.read_by("sample", edition, ())
+                )
+            case "schedule":
+                scored = [self._held.get(pool[-1], "")[:1] for pool in self.pools()]
+                reach = self.books.clock, self.days[-1:]
+                return digest(self._held[FILTER][0], scored, stamps.records_stamp(edition), reach)
+            case "export":
+                asked = self.through, self.request.releases
+                return digest(self.stamp(SCHEDULE), stamps.packs_stamp(edition), asked)
+        return self._pool_stamp(step)
+
+    def _hold(self, step: Step, stamp: str, tables: "Tables | dict[str, Path]", facts: Any) -> None:
+        with self._lock:
+            self._held[step] = stamp, facts
+            for name, table in tables.items():
+                self._tables[name][step] = table
+            if step == FILTER:
+                self._makers.clear()
+
+    def is_current(self, step: Step) -> bool:
+        """Whether the step's tables are up to date, here or in the store. If so, it holds them."""
+        code, stamp = self.edition.code, self.stamp(step)
+        if step in self._held and self._held[step][0] == stamp:
+            return True
+        if (paths := self.store.tables(code, step, stamp)) is not None:
+            self._hold(step, stamp, paths, self.store.facts(code, step))
+        return paths is not None
+
+    def is_stored(self, step: Step) -> bool:
+        """Whether the last command left the step with nothing to do."""
+        return self.store.tables(self.edition.code, step, self.stamp(step)) is not None
+
+    def begin(self, stage: str) -> None:
+        with self._lock:
+            if stage not in self.ran and self.progress:
+                self.progress(self.edition.code, stage)
+            self.ran.setdefault(stage, Counter())
+
+    def put(self, step: Step, tables: "Tables", facts: Any = None) -> None:
+        """Hold a step's new tables, and store them."""
+        self._hold(step, stamp := self.stamp(step), tables, facts)
+        self.store.put(self.edition.code, step, stamp, tables, facts)
+        with self._lock:
+            self.ran[step.stage].update({name: table.height for name, table in tables.items()})
+
+    def facts(self, step: Step) -> Any:
+        return self._held[step][1]
+
+    # Tables
+
+    def _read(self, name: str, step: Step) -> "pl.DataFrame":
+        import polars as pl
+
+        if isinstance(table := self._tables[name][step], Path):
+            table = self._tables[name][step] = pl.read_parquet(table)
+        return table
+
+    def table(self, name: str, length: int | None = None) -> "pl.DataFrame":
+        """The rows that all pools have given the table, or those of one length's pool."""
+        import polars as pl
+
+        steps = [step for step in sorted(self._tables[name]) if length in (None, step.length)]
+        return pl.concat([self._read(name, step) for step in steps], rechunk=False)
+
+    def has_table(self, name: str, length: int | None = None) -> bool:
+        return any(length in (None, step.length) for step in list(self._tables[name]))
 
     def maker(self, kind: str) -> "Maker":
-        if kind not in self._makers:
-            make = resolve_name(KINDS[kind].maker)
-            self._makers[kind] = make(self.edition, self.table("words"), self.stored)
-        return self._makers[kind]
+        def stored(name: str, length: int) -> "pl.DataFrame | None":
+            return self.table(name, length) if self.has_table(name, length) else None
 
-    def stamp(self, name: str) -> str:
-        stamp = code_stamp()
-        for stage in self.stages:
-            if stage.name not in self._stamps:
-                self._stamps[stage.name] = digest(stamp, stage.inputs(self))
-            stamp = self._stamps[stage.name]
-            if stage.name == name:
-                return stamp
-        raise KeyError(name)
-
-    def forget_stamp(self, name: str) -> None:
-        self._stamps.pop(name, None)
-
-    def is_fresh(self, name: str) -> bool:
-        return bool(self.state.get(name) == self.stamp(name))
-
-    def run(self, stage: Stage[Any]) -> "Tables":
-        tables = self.made[self.stamp(stage.name)] = stage.run(self)
-        return tables
-
-    def release_before(self, stage: Stage[Any]) -> None:
-        """Free what the stage has used up. All of it can be made again."""
-        for earlier in self.stages[: self.stages.index(stage)]:
-            if not earlier.is_lasting:
-                self.made.pop(self.stamp(earlier.name), None)
-                self._read = {k: v for k, v in self._read.items() if k not in earlier.outputs()}
-        if stage.write:
-            self._makers.clear()
-
-    def _maker_of(self, table: str) -> Stage[Any]:
-        return next(stage for stage in self.stages if table in stage.outputs())
-
-    def _is_stored(self, table: str) -> bool:
-        stage = self._maker_of(table).name
-        return self.stamp(stage) not in self.made and self.is_fresh(stage) and self.store.is_open()
-
-    def stored(self, name: str) -> "pl.DataFrame | None":
-        """The table of an earlier run, if it is up to date."""
-        if name not in self._read and self._is_stored(name):
-            self._read[name] = self.store.read(self.edition.code, name)
-        return self._read.get(name)
-
-    def table(self, name: str) -> "pl.DataFrame":
-        if (stored := self.stored(name)) is not None:
-            return stored
-        stage = self._maker_of(name)
-        return (self.made.get(self.stamp(stage.name)) or self.run(stage))[name]
-
-    def tiers(self) -> "pl.DataFrame":
-        """The words with only what a lexicon needs, which is much quicker to read."""
-        columns = ["word", "length", "tier"]
-        if "words" not in self._read and self._is_stored("words"):
-            return self.store.read(self.edition.code, "words", columns)
-        return self.table("words")[columns]
-
-    def select(self, name: str, query: str, *values: object) -> list[tuple[Any, ...]]:
-        """The rows of a query on the table, which it calls {}. A stored one needs no polars."""
-        if self._is_stored(name):
-            return self.store.rows(query.format(f'"{self.edition.code}".{name}'), values)
-        from pipeline.io.sql import rows_of
-
-        return rows_of(self.table(name), query, values)
+        make = resolve_name(KINDS[kind].maker)
+        with self._lock:
+            if kind not in self._makers:
+                self._makers[kind] = make(self.edition, self.table("words"), stored)
+            return self._makers[kind]

@@ -13,8 +13,9 @@ if TYPE_CHECKING:
 REISSUE = " It changes only with `puzzles reissue {date} --lang {edition}`."
 RESTART = "`puzzles restart --lang {edition}`"
 NOTICES = {
-    "unscreened": "{edition} has NO OFFENSIVE MARKS, so slurs and vulgar words can be published. "
-    "Mark them hidden or blocked, or set `needs_offensive_marks: false` in configs/{edition}.yaml.",
+    "unscreened": "{edition} has NO OFFENSIVE MARKS, so it cannot be published or printed. "
+    "Mark its slurs and vulgar words hidden or blocked, or set `needs_offensive_marks: false` in "
+    "configs/{edition}.yaml.",
     "lost-lines": "{source}: {percent}% of its lines were skipped, mostly as {reason}, such as "
     "{examples}. Check the file and the alphabet.",
     "affixes": "{source}: Hunspell's affixes are not expanded, so inflected forms are missing, and "
@@ -29,16 +30,20 @@ NOTICES = {
     f"says {{system}}. If that is a slip, {RESTART} starts again.",
     "late-start": "The {edition} calendar starts on {first}, {days:,} days from today. If that is "
     f"a slip, {RESTART} starts again.",
-    "exposed": "With no cut-off, the answers of {days:,} {edition} days after {earlier} are now in "
-    "the packs. Run again with --through before you publish, or set `publish_ahead_days` in "
-    "configs/day.yaml.",
     "no-pack-today": "The {edition} packs end on {through}, so players have no puzzle today.",
     "departed": "The calendar differs from what was released, first on {date}. `puzzles run` "
     "names the ways out.",
     "released-word": "Released {date} {slot} shows {words}." + REISSUE,
-    "released-veto": "Released {date} {slot} is vetoed." + REISSUE,
+    "released-veto": "Released {date} {slot} is vetoed, but that came too late." + REISSUE,
     "released-pin": "Released {date} {slot} has a newer pin." + REISSUE,
     "released-unpinned": "Released {date} {slot} is no longer pinned." + REISSUE,
+    "released-theme": 'Released {date} lacks the title "{title}".' + REISSUE,
+    "overruled": "An edit to {date} came too late, and the day stands as it was released."
+    + REISSUE,
+    "early-pin": "{place}: {date} is before the calendar's first day, so this pin does nothing. "
+    "`puzzles unpin {date} --lang {edition} --slot {slot}` takes it away.",
+    "pin-replaced": "It takes the place of the pin {pin}{reason}.",
+    "trouble": "The next run will stop. {text}",
     "released-import": "Released {date} {slot} has {what}, which was also published on {on}. It "
     "stays, unless you veto it and reissue the day.",
     "unapproved": "Not approved, and released within a week: {days} of the days from {first} to "
@@ -49,7 +54,7 @@ NOTICES = {
     "to curated/{edition}/pairs.csv.",
     "unfit-link": "{place}: {start} → {end} is unfair or fits no level, so it is never dealt. "
     "`puzzles pin` says why, and may take it all the same.",
-    "behind": "The tables and packs are behind the latest edits. Run `puzzles run`.",
+    "behind": "The calendar and packs are behind the latest edits. Run `puzzles run`.",
     "short-reach": "The calendar reaches only {days} days ahead. Run `puzzles run`.",
     "low-supply": "{slot} has only {days} days of supply. Widen {setting}.",
 }

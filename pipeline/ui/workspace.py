@@ -1,6 +1,7 @@
 """The public Workspace and Edition: the API's, with the commands that make pages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import date
 from os import PathLike
 from pathlib import Path
@@ -10,6 +11,8 @@ from pipeline import api
 
 if TYPE_CHECKING:
     from werkzeug.serving import BaseWSGIServer
+
+Progress = Callable[[str, str], None]
 
 
 class Edition(api.Edition):
@@ -23,16 +26,15 @@ class Edition(api.Edition):
     ) -> Path:
         """Write the days as pages for paper, and as drawings in the folder `svg`. Returns `out`."""
         from pipeline.ui.paper.pages import Paper
-        from pipeline.ui.paper.text import Text
 
-        paper = Paper(Text(self.locale, self._alphabet), *self._for_print(first, last))
+        paper = Paper(self.printable(first, last), api.Workspace(self.root).branding())
         paper.write(Path(out), Path(svg) if svg else None)
         return Path(out)
 
 
 class Workspace(api.Workspace):
     def edition(self, code: str) -> Edition:
-        return Edition(self._home, code)
+        return Edition(self.home, code)
 
     def report(self, lang: Sequence[str] | None = None) -> Path:
         """Write the HTML report. Returns the page to open."""
@@ -40,11 +42,32 @@ class Workspace(api.Workspace):
 
         return write_report(self, lang)
 
-    def site(self, folder: str | PathLike[str]) -> api.Site:
-        """Write the game and the exported packs to a folder that any static host can serve."""
+    def site(self, folder: str | PathLike[str], *, progress: Progress | None = None) -> api.Site:
+        """Apply the waiting edits, and write the game and its proved packs for a static host."""
         from pipeline.ui.player.files import site_files
 
-        return self._write_site(Path(folder), site_files())
+        return self.deliver(folder, site_files(self.branding()), runs=False, progress=progress)
+
+    def publish(
+        self,
+        folder: str | PathLike[str],
+        *,
+        packs_only: bool = False,
+        progress: Progress | None = None,
+    ) -> api.Site:
+        """Run, prove, and write all that is sound. The result's `troubles` name the rest."""
+        from pipeline.ui.player.files import site_files
+
+        troubles = []
+        try:
+            page = {} if packs_only else site_files(self.branding())
+        except api.InputError as error:
+            page = site_files(api.Branding())
+            troubles.append(
+                f"{error}\nUntil that is mended, the game has its shipped name and look."
+            )
+        site = self.deliver(folder, page, runs=True, progress=progress)
+        return replace(site, troubles=(*site.troubles, *troubles))
 
     def preview(self, port: int = 8765) -> "BaseWSGIServer":
         """A server for playing the packs, on this computer only. Call its `serve_forever`."""

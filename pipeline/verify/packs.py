@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from functools import cache
 from hashlib import sha256
@@ -18,6 +18,7 @@ from pipeline.kinds import KINDS
 from pipeline.kinds.base import Kind, PackedPuzzle, Part
 from pipeline.publish.published import DAY_FILES
 from pipeline.publish.schema import (
+    INDEX,
     IndexedDay,
     IndexedPractice,
     PackedDay,
@@ -44,26 +45,37 @@ def language_folders(packs: Path) -> list[Path]:
     raise InputError(f"There are no packs in {shown(packs)}. Run `puzzles run` to make them.")
 
 
-def _load(path: Path, model: type[Model], faults: list[str]) -> tuple[Model | None, bytes]:
+def files_in(folder: Path) -> dict[str, bytes]:
+    """The files that could be packs, by their paths. A game's own pictures are not read whole."""
+    files = {}
+    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+        with path.open("rb") as file:
+            files[path.relative_to(folder).as_posix()] = file.read(
+                -1 if path.suffix == ".json" else 40
+            )
+    return files
+
+
+def _parsed(content: bytes | None, model: type[Model]) -> Model | str:
+    """The file as the model, or its fault."""
+    if content is None:
+        return "No such file"
     try:
-        content = path.read_bytes()
-        return model.model_validate_json(content), content
-    except OSError as error:
-        faults.append(f"{shown(path)}: {error.strerror}")
+        return model.model_validate_json(content)
     except ValidationError as error:
         first = error.errors()[0]
-        field = ".".join(map(str, first["loc"])) or "the file"
-        faults.append(f"{shown(path)}: {field} breaks the schema: {first['msg']}")
-    return None, b""
+        return f"{'.'.join(map(str, first['loc'])) or 'the file'} breaks the schema: {first['msg']}"
 
 
 def listing_faults(packs: Path, folders: list[Path]) -> list[str]:
     """The faults of languages.json, which stands above the languages' folders."""
-    faults: list[str] = []
-    listing = _load(packs / "languages.json", PackedLanguages, faults)[0]
-    if listing and listing.languages != (names := [folder.name for folder in folders]):
-        faults.append(f"{shown(packs / 'languages.json')}: it should list {', '.join(names)}")
-    return faults
+    path, names = packs / "languages.json", [folder.name for folder in folders]
+    listing = _parsed(path.read_bytes() if path.is_file() else None, PackedLanguages)
+    if isinstance(listing, str):
+        return [f"{shown(path)}: {listing}"]
+    return (
+        [] if listing.languages == names else [f"{shown(path)}: it should list {', '.join(names)}"]
+    )
 
 
 def _lexicon_faults(lexicon: PackedLexicon) -> Iterator[str]:
@@ -74,30 +86,31 @@ def _lexicon_faults(lexicon: PackedLexicon) -> Iterator[str]:
         yield f"{word} is both familiar and hidden"
 
 
-def _describes(path: Path, model: type[Part]) -> bool:
+def _describes(content: bytes, model: type[Part]) -> bool:
     """Whether the file is a schema of the model, as this release or an earlier one wrote it."""
     ours = model.model_json_schema()
     try:
-        theirs = json.loads(path.read_bytes())
+        theirs = json.loads(content)
         return (theirs["type"], theirs["required"]) == (ours["type"], ours["required"]) and all(
             theirs["properties"][name] == ours["properties"][name] for name in ours["required"]
         )
-    except (OSError, ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError):
         return False
 
 
 class Audit:
-    """One language's folder, checked."""
+    """One language's packs, checked. `folder` only names them in the faults."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, files: Mapping[str, bytes]) -> None:
+        self.folder, self.files = folder, dict(files)
         self.faults: list[str] = []
+        self.faulty: set[date | None] = set()  # The days with a fault; None for any other file.
         self.days: dict[date, tuple[PackedDay, bytes]] = {}
         self.practice: list[tuple[Kind, PackedPuzzle]] = []
         self.proofs: dict[str, Proof[Any]] = {}
-        self._needed = {"index.json"}
+        self._needed: set[str] = set()
         self._first_seen: dict[str, str] = {}
-        if index := _load(folder / "index.json", PackedIndex, self.faults)[0]:
+        if index := self._load(INDEX, PackedIndex):
             lexicon = cache(self._lexicon)
             self.proofs = {
                 n: resolve_name(k.proof)(index.language, lexicon) for n, k in KINDS.items()
@@ -108,38 +121,55 @@ class Audit:
                 self._note(index.practice.file, self._practice_faults(index, index.practice))
             self._check_other_files()
 
-    def _note(self, file: str, faults: Iterator[str] | list[str]) -> None:
-        self.faults += [f"{shown(self.folder / file)}: {fault}" for fault in list(faults)]
+    def add_days_after(self, last: date, files: Mapping[str, bytes]) -> None:
+        """Go on to the days that are held back. `files` has the packs of the whole calendar."""
+        index, self.files = PackedIndex.model_validate_json(files[INDEX]), {**files, **self.files}
+        after = str(max([last, *self.days]))
+        for listed in index.days if self.proofs else ():
+            if listed.date > after:
+                self._note(listed.file, self._day_faults(index, listed))
+
+    def add_fault(self, day: date | None, fault: str) -> None:
+        self.faults.append(fault)
+        self.faulty.add(day)
+
+    def _note(self, file: str, faults: Iterable[str]) -> None:
+        for fault in list(faults):
+            day = next((when for when in self.days if file == f"{when}.json"), None)
+            self.add_fault(day, f"{shown(self.folder / file)}: {fault}")
+
+    def _load(self, file: str, model: type[Model]) -> Model | None:
+        self._needed.add(file)
+        if isinstance(found := _parsed(self.files.get(file), model), str):
+            self._note(file, [found])
+            return None
+        return found
 
     def name(self, kind: Kind, puzzle: PackedPuzzle) -> str:
         return f"{kind.noun} {' → '.join(self.proofs[kind.name].headwords(puzzle))} ({puzzle.id})"
 
     def _lexicon(self, file: str) -> PackedLexicon | None:
-        self._needed.add(file)
-        lexicon, content = _load(self.folder / file, PackedLexicon, self.faults)
-        if lexicon:
+        if lexicon := self._load(file, PackedLexicon):
             self._note(file, _lexicon_faults(lexicon))
-            if not sha256(content).hexdigest().startswith(Path(file).stem):
+            if not sha256(self.files[file]).hexdigest().startswith(Path(file).stem):
                 self._note(file, ["its content does not match its name"])
         return lexicon
 
     def _check_other_files(self) -> None:
         # A game needs no schema, so a copy may leave them all out.
-        for name, model in schemas().items() if (self.folder / "schema").exists() else ():
-            if not _describes(self.folder / (file := f"schema/{name}.schema.json"), model):
+        for name, model in schemas().items() if any("schema/" in n for n in self.files) else ():
+            if not _describes(self.files.get(file := f"schema/{name}.schema.json", b""), model):
                 self._note(file, [f"it is not the schema of a pack's {name}"])
-        for path in sorted(self.folder.rglob("*")):
-            file = path.relative_to(self.folder).as_posix()
-            if file not in self._needed and path.is_file():
-                with path.open("rb") as content:
-                    if OUR_NAMES.fullmatch(file) or OUR_CONTENT.match(content.read(40)):
-                        self._note(file, ["the index does not list it. Delete it"])
+        for file, content in self.files.items():
+            if file not in self._needed and (
+                OUR_NAMES.fullmatch(file) or OUR_CONTENT.match(content)
+            ):
+                self._note(file, ["the index does not list it. Delete it"])
 
     def _day_faults(self, index: PackedIndex, listed: IndexedDay) -> Iterator[str]:
-        self._needed.add(listed.file)
-        day, content = _load(self.folder / listed.file, with_puzzles(PackedDay), self.faults)
-        if day is None:
+        if not (day := self._load(listed.file, with_puzzles(PackedDay))):
             return
+        content = self.files[listed.file]
         for name, proof in self.proofs.items():
             yield from proof.order_faults(getattr(day, name))
         yield from self._puzzle_faults(day, day.date, set(index.alphabet))
@@ -170,10 +200,9 @@ class Audit:
         return kind.name, *sorted(self.proofs[kind.name].headwords(puzzle))
 
     def _practice_faults(self, index: PackedIndex, listed: IndexedPractice) -> Iterator[str]:
-        self._needed.add(listed.file)
-        pack, content = _load(self.folder / listed.file, with_puzzles(PackedPractice), self.faults)
-        if pack is None:
+        if not (pack := self._load(listed.file, with_puzzles(PackedPractice))):
             return
+        content = self.files[listed.file]
         self.practice = pack.puzzles()
         if (sha256(content).hexdigest(), pack.language) != (listed.sha256, index.language):
             yield "its sha256 or language differs from the index"

@@ -1,7 +1,7 @@
 """What `verify` adds in a workspace: the packs against the calendar, the marks and the settings."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from hashlib import sha256
 from typing import Any
@@ -9,9 +9,10 @@ from typing import Any
 import polars as pl
 
 from pipeline.calendar.books import Books
-from pipeline.calendar.days import Day, Entry
+from pipeline.calendar.days import Calendar, Day, Entry, Place
+from pipeline.calendar.practice import Exercise
 from pipeline.kinds import slots_of
-from pipeline.kinds.base import PackedPuzzle, Slot
+from pipeline.kinds.base import PackedPuzzle, Pin, Slot
 from pipeline.kinds.grids.plain import Beginning
 from pipeline.kinds.ladders.links import both_ways, read_links
 from pipeline.publish.export import day_bytes, schema_files
@@ -34,8 +35,19 @@ def _words(books: Books, table: pl.DataFrame) -> Words:
 class WorkspaceAudit:
     """A released day is held to the terms on record for it, and a later one to today's."""
 
-    def __init__(self, books: Books, audit: Audit, words: pl.DataFrame) -> None:
+    def __init__(
+        self,
+        books: Books,
+        audit: Audit,
+        words: pl.DataFrame,
+        calendar: Calendar,
+        practice: Sequence[Exercise],
+        pins: Mapping[Place, Pin],
+    ) -> None:
+        """The calendar, practice set and pins are those on record, or those about to be."""
         self.books, self.audit, self.words = books, audit, _words(books, words)
+        self.calendar, self.practice, self.pins = calendar, practice, pins
+        self.themes, self.titles = books.themes_by_day(), books.titles()
         self.used: dict[tuple[str, str], list[date]] = defaultdict(list)
         self.past_uses: dict[tuple[str, str], list[date]] = defaultdict(list)
         for past in books.imported:
@@ -75,7 +87,8 @@ class WorkspaceAudit:
     def _decision_faults(
         self, when: date, slot: str, puzzle: PackedPuzzle, proof: Proof[Any], entry: Entry
     ) -> Iterator[str]:
-        pin, heads = self.books.pins.get((when, slot)), proof.headwords(puzzle)
+        pin, heads = self.pins.get((when, slot)), proof.headwords(puzzle)
+        theme = self.themes[when] if self.books.is_themed((when, slot), entry) else None
         yield from proof.pin_faults(puzzle, pin.wish.cells() if pin else {})
         if (entry.puzzle.kind, *sorted(heads)) in self.published:
             yield "it was published before this calendar"
@@ -85,13 +98,13 @@ class WorkspaceAudit:
             yield "another puzzle is pinned there"
         elif puzzle.theme != (pin.theme if pin else ""):
             yield "its theme is not that of its pin"
-        if set(entry.waived) - set(pin.waived if pin else ()):
-            yield "it has a waiver that no pin gives it"
+        if set(entry.waived) - set(pin.waived if pin else theme.waived if theme else ()):
+            yield "it has a waiver that no pin or theme gives it"
 
     def _puzzle_faults(
         self, when: date, name: str, slot: Slot | None, puzzle: PackedPuzzle, proof: Proof[Any]
     ) -> Iterator[str]:
-        day = self.books.calendar.days[when]
+        day = self.calendar.days[when]
         entry = day.entries[name]
         if puzzle.id not in self.books.vetoes:  # A released one waits for its reissue.
             yield from self._rest_faults(when, day, proof.uses(puzzle), entry)
@@ -103,7 +116,7 @@ class WorkspaceAudit:
             yield from proof.word_faults(puzzle, self.words, entry.waived)
 
     def _day_faults(self, when: date, packed: PackedDay, content: bytes) -> Iterator[str]:
-        calendar = self.books.calendar
+        calendar = self.calendar
         if when not in calendar.days or day_bytes(calendar, when) != content:
             yield "the pack differs from the calendar"
             return
@@ -111,8 +124,8 @@ class WorkspaceAudit:
         slots = {slot.name: slot for slot in slots_of(books.edition.rules, when.weekday())}
         if books.is_released(when):
             slots = dict(day.terms.slots)
-        elif packed.title != books.titles.get(when, ""):
-            yield "its title is not that of its pins"
+        elif packed.title != self.titles.get(when, ""):
+            yield "its title is not that of its pins or its theme"
         if slots and list(slots) != list(day.entries):
             yield f"its slots should be {', '.join(slots)}"
         for name, (kind, puzzle) in zip(day.entries, packed.puzzles(), strict=True):
@@ -122,9 +135,9 @@ class WorkspaceAudit:
 
     def _practice_faults(self) -> Iterator[str]:
         books, audit = self.books, self.audit
-        if {p.id for _, p in audit.practice} != {puzzle.id for _, puzzle in books.practice}:
+        if {p.id for _, p in audit.practice} != {puzzle.id for _, puzzle in self.practice}:
             yield "the pack differs from the set on record"
-        dated = {entry.puzzle.subject for _, _, entry in books.calendar.entries()} | self.published
+        dated = {entry.puzzle.subject for _, _, entry in self.calendar.entries()} | self.published
         for kind, puzzle in audit.practice:
             faults = list(audit.proofs[kind.name].word_faults(puzzle, self.words, ["featured"]))
             if puzzle.id in books.vetoes:
@@ -133,18 +146,24 @@ class WorkspaceAudit:
                 faults.append("a day has its words")
             yield from (f"{audit.name(kind, puzzle)}: {fault}" for fault in faults)
 
-    def faults(self) -> Iterator[str]:
+    def _faults(self) -> Iterator[tuple[date | None, str]]:
         books, days, code = self.books, self.audit.days, self.books.edition.code
-        first = books.calendar.first
+        first = self.calendar.first
         if first and first not in days and (days or first <= books.today):
-            yield f"{code} {first}: the calendar starts here, but the packs do not"
-        for file in schema_files():
-            if not (self.audit.folder / file).exists():
-                yield f"{code}: {file} is missing"
-        for when, revision, recorded in sorted(books.releases):
+            yield None, f"{code} {first}: the calendar starts here, but the packs do not"
+        for file in sorted(schema_files().keys() - self.audit.files.keys()):
+            yield None, f"{code}: {file} is missing"
+        for when, version in books.versions.items():
             packed, content = days.get(when, (None, b""))
-            if packed and packed.revision <= revision and sha256(content).hexdigest() != recorded:
-                yield f"{code} {when}: the pack differs from what was released"
+            is_other = sha256(content).hexdigest() != version.sha256
+            if packed and packed.revision <= version.revision and is_other:
+                yield when, f"{code} {when}: the pack differs from what was released"
         for when, (packed, content) in days.items():
-            yield from (f"{code} {when}: {f}" for f in self._day_faults(when, packed, content))
-        yield from (f"{code} practice: {fault}" for fault in self._practice_faults())
+            for fault in self._day_faults(when, packed, content):
+                yield when, f"{code} {when}: {fault}"
+        yield from ((None, f"{code} practice: {fault}") for fault in self._practice_faults())
+
+    def check(self) -> None:
+        """Add what it finds to the audit's faults."""
+        for day, fault in self._faults():
+            self.audit.add_fault(day, fault)

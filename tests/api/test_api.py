@@ -47,10 +47,13 @@ def test_edits_take_json_dry_run_and_reason_and_the_history_keeps_them(desk):
         ("unapprove", "2027-01-09"),
     ]
     for edit in edits:
-        before = desk.files()
+        before, later = desk.files(), [] if "approve" in edit[0] else ["--no-apply"]
         assert desk.on(*edit, "--dry-run", "--json").json()["dry_run"] is True
         assert desk.files() == before
-        assert desk.on(*edit, "--reason", f"to {edit[0]}", "--json").json()["action"] == edit[0]
+        assert (
+            desk.on(*edit, *later, "--reason", f"to {edit[0]}", "--json").json()["action"]
+            == edit[0]
+        )
     before = desk.files()
     foreseen = desk.run("--dry-run", "--json").json()["no"]["changes"]
     assert desk.files() == before

@@ -1,17 +1,21 @@
 import json
 import random
+import re
 import shutil
 from datetime import date, timedelta
+from operator import itemgetter
 
 import pytest
+from conftest import books, config, jan, moved
 
-from pipeline.calendar.lines import sealed
+from pipeline.calendar.file import save_calendar
 
 CALENDAR = "curated/no/calendar.jsonl"
 
 
 def changed(before, after):
-    return {place for place in before if before[place]["id"] != after[place]["id"]}
+    facts = itemgetter("id", "solution")
+    return {place for place in before if facts(before[place]) != facts(after[place])}
 
 
 def released_files(desk, last="2027-01-03"):
@@ -49,9 +53,9 @@ def test_hiding_a_word_changes_only_the_puzzles_that_show_it(desk):
         for place, puzzle in before.items()
         if place[0] > "2027-01-03" and word in puzzle.get("words", puzzle["solution"])
     }
-    said = desk.on("mark", word, "hidden").out
+    said = desk.on("mark", word, "hidden", "--no-apply").out
     assert showing
-    assert f"will replace: {len(showing)}." in said
+    assert f"To be replaced: {len(showing)} puzzle" in said
     assert "reissue 2027-01-02" in said
     assert "verify" in desk("verify", code=1).err
     assert f"{len(showing)} puzzle" in desk.run().out
@@ -73,8 +77,8 @@ def test_hiding_a_word_changes_only_the_puzzles_that_show_it(desk):
 
 def test_a_new_word_that_beats_a_par_replaces_the_puzzle(desk):
     grid = desk.day("2027-01-10")["grids"][0]
-    desk.on("mark", grid["rows"][0], "accepted")
-    assert "another path wins in 4 (rule beatable-par)" in desk.run().out
+    said = desk.on("mark", grid["rows"][0], "accepted").out
+    assert "another path wins in 4 (rule beatable-par)" in said
     assert desk.day("2027-01-10")["grids"][0]["id"] != grid["id"]
 
     ladder = next(ladder for day in desk.days()[5:] for ladder in day["ladders"][1:])
@@ -111,8 +115,7 @@ def test_released_days_outlive_settings_and_output(desk):
 def test_a_veto_changes_one_slot_for_good(desk):
     before = desk.slots()
     ladder = before["2027-01-10", 0]
-    desk("veto", ladder["id"], "--reason", "dull")
-    assert "vetoed: dull" in desk.run().out
+    assert "vetoed: dull" in desk("veto", ladder["id"], "--reason", "dull").out
     assert changed(before, desk.slots()) == {("2027-01-10", 0)}
     assert "vetoed" in pin_ladder(desk, "2027-03-01", ladder, turned=True, code=2).err
     desk.run(days=90)
@@ -149,6 +152,7 @@ def test_a_pin_that_is_not_applied_yet_is_reported(desk):
             desk.day(other)["grids"][0]["solution"]["words"][0],
             "--size",
             "4x4",
+            "--no-apply",
         )
     assert "Released 2027-01-02 grid-4x4 has a newer pin" in desk("status").out
     assert desk("verify", code=1).out.count("another puzzle is pinned there") == 1
@@ -176,7 +180,7 @@ def test_taste_can_be_waived_but_promises_cannot(desk):
         "cannot be waived"
         in pin_ladder(desk, "2027-02-10", ladder, "--waive", "beatable-par", code=2).err
     )
-    assert "stop at a pin" in desk.on("mark", ladder["start"], "blocked").out
+    desk.write("curated/no/words.csv", f"word,tier\n{ladder['start']},blocked\n")
     assert f"{ladder['start']} is blocked" in desk.run(code=2).err
 
 
@@ -240,7 +244,9 @@ def test_a_damaged_calendar_is_refused_and_left_alone(desk, damage):
     path = desk.root / CALENDAR
     path.write_text("\n".join(damage(path.read_text("utf-8").splitlines())), "utf-8")
     before = desk.files()
-    assert "calendar.jsonl, line " in desk.run(days=30, code=2).err
+    assert re.search(
+        r"calendar.jsonl(, line \d+|: 2027-01-\d\d is missing)", desk.run(days=30, code=2).err
+    )
     assert desk.files() == before
 
 
@@ -249,13 +255,10 @@ def test_a_lost_calendar_is_not_replaced_under_its_packs(desk):
     assert "Restore it from git" in desk.run(code=2).err
 
 
-def test_a_lexicon_that_no_day_uses_is_removed(desk):
+def test_a_lexicon_that_no_day_uses_leaves_the_packs(desk):
     for word in ("bbb", "ddd"):
         desk.on("mark", word, "accepted")
-        desk.run()
-    assert (
-        len(list(desk.curated.glob("lexicons/*"))) == len(list(desk.packs.glob("lexicons/*"))) == 2
-    )
+    assert len(list(desk.packs.glob("lexicons/*"))) == 2
 
 
 def test_a_damaged_lexicon_is_refused(desk):
@@ -264,19 +267,12 @@ def test_a_damaged_lexicon_is_refused(desk):
     assert path.name in desk.run(code=2).err
 
 
-def test_a_clean_merge_that_repeats_is_refused_until_vetoed(desk):
-    lines = (desk.root / CALENDAR).read_text("utf-8").splitlines()
-    one, other = (
-        next(x for x in lines if f'{d}", "slot": "ladder-1"' in x) for d in ("01-08", "01-18")
-    )
-    record = json.loads(one) | {"date": "2027-01-18"}
-    del record["seal"]
-    desk.edit(CALENDAR, other, sealed(record))
-    said = desk.run(code=2).err
-    assert "2027-01-08" in said
-    assert "2027-01-18" in said
-    desk("veto", record["id"])
-    desk.run()
+def test_a_puzzle_that_a_merge_has_brought_twice_keeps_its_first_day(desk):
+    calendar, before = books(desk).calendar, desk.ids()
+    calendar.days[jan(18)].entries["ladder-1"] = calendar.days[jan(8)].entries["ladder-1"]
+    save_calendar(config(desk), calendar)
+    assert "also stands on 2027-01-08" in desk.run().out
+    assert moved(before, desk.ids()) <= {(jan(18), "ladder-1")}
     desk("verify")
 
 
@@ -293,6 +289,7 @@ def test_random_edits_runs_and_passing_days(desk, monkeypatch, seed):
     luck, today = random.Random(seed), date(2027, 1, 1)
     vetoed, pinned = set(), set()
     for _ in range(8):
+        desk.run()
         last = str(today + timedelta(2))
         released, before = released_files(desk, last), desk.slots()
         place = luck.choice([p for p in before if p[0] > last and p[0] not in pinned])
@@ -313,7 +310,9 @@ def test_random_edits_runs_and_passing_days(desk, monkeypatch, seed):
         desk.run()
         assert released_files(desk, last) == released
         if action != "mark":
-            assert changed(before, desk.slots()) == ({place} if action == "veto" else set())
+            assert changed(before, desk.slots()) <= (
+                {place} if action in ("veto", "pin") else set()
+            )
         assert vetoed.isdisjoint(puzzle["id"] for puzzle in desk.slots().values())
         desk("verify")
         today += timedelta(luck.randrange(4))

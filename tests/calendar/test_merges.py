@@ -1,84 +1,69 @@
 """Calendars that git has merged or restored."""
 
-import re
 import shutil
 
 import pytest
-from slips import advice, git, released, runs_and_is_proved
-
-from pipeline.config.folders import PACKAGE
-
-
-def commit(desk):
-    git(desk.root, "add", "configs", "curated")
-    git(desk.root, "commit", "-m", "An edit")
+from conftest import jan
+from slips import Remote, advice, commit, git, push, released, runs_and_is_proved
 
 
 @pytest.fixture
-def repository(desk):
-    shutil.copy(PACKAGE.parent / "curated/.gitattributes", desk.root / "curated")
-    git(desk.root, "init")
-    commit(desk)
-    return desk
+def remote(desk, tmp_path):
+    return Remote(desk, tmp_path)
 
 
-@pytest.mark.parametrize("side", ["HEAD", "MERGE_HEAD"])
-def test_the_advice_on_a_merge_conflict_works(repository, side):
-    desk, before = repository, released(repository)
-    ours, theirs = (desk.day(day)["ladders"][0]["start"] for day in ("2027-01-09", "2027-01-15"))
-    desk.on("mark", "bbb", "accepted")  # Both sides then drop a lexicon, and add one of their own.
-    desk.run()
-    commit(desk)
-    git(desk.root, "branch", "other")
-    for branch, word in (("other", theirs), ("main", ours)):
-        git(desk.root, "checkout", branch)
-        desk.on("mark", word, "hidden")
-        desk.run()
-        commit(desk)
-    git(desk.root, "merge", "other", code=1)
+def test_two_editors_edits_merge_and_all_take_effect(desk, remote):
+    other, before = remote.clone(), released(desk)
+    gone = []
+    for editor, day in ((desk, 9), (other, 15)):
+        ladder, shared = (
+            editor.edition.day(jan(day)).puzzles[0],
+            editor.edition.day(jan(12)).puzzles,
+        )
+        editor("veto", (vetoed := shared[day % 2 + (day == 15)]).id)
+        editor.on("mark", ladder.words[0], "hidden")
+        editor.run(days=20 + day)
+        gone += [ladder.id, vetoed.id]
+    push(desk)
+    push(other)
+    runs_and_is_proved(other)
+    assert released(other) == before
+    assert (len(other.days()), set(gone) & set(other.ids().values())) == (35, set())
+    assert [event.action for event in other.edition.history()].count("mark") == 2
 
-    marks = desk.curated / "words.csv"
-    assert re.search(r"words.csv, line \d+: .*conflict|conflict marker", desk.run(code=2).err)
-    marks.write_bytes(re.sub(rb"(?m)^[<=>]{7}.*\n", b"", marks.read_bytes()))
-    said = desk.run(code=2).err
-    git(desk.root, *(part.replace("HEAD", side) for part in advice(said, "git checkout")))
-    runs_and_is_proved(desk)
-    commit(desk)
-    git(desk.root, "diff", "--quiet", "HEAD")
-    assert released(desk) == before
-    assert {ours, theirs}.isdisjoint(
-        word for day in desk.days()[3:] for ladder in day["ladders"] for word in ladder["solution"]
+
+@pytest.mark.parametrize("is_published", [True, False])
+def test_a_late_veto_leaves_the_released_day_and_is_reported(desk, remote, clock, is_published):
+    colleague, seen = remote.clone(), desk.day("2027-01-04")
+    colleague("veto", seen["ladders"][0]["id"])
+    clock("2027-01-02")
+    desk(*(["site", desk.root / "output/site"] if is_published else ["run", "--days", 20]))
+    push(desk)
+    # Where nothing is published the earlier release stands, so this one must come later.
+    clock("2027-01-02" if is_published else "2027-01-03")
+    colleague.run(days=22)
+    push(colleague)
+    for clone in (colleague, remote.clone()):
+        said = clone.run().err
+        assert clone.day("2027-01-04") == seen
+        clone("verify")
+        clone(*advice(said, "puzzles reissue"))
+        assert clone.day("2027-01-04")["ladders"][0] != seen["ladders"][0]
+
+
+def test_the_advice_on_a_conflict_marker_works(desk, remote):
+    desk.edit(
+        "curated/no/calendar.jsonl", '{"day": "2027-01-09"', '<<<<<<< HEAD\n{"day": "2027-01-09"'
     )
-    history = (desk.curated / "history.jsonl").read_text("utf-8")
-    assert f"{ours} hidden" in history
-    assert f"{theirs} hidden" in history
+    git(desk.root, *advice(desk.run(code=2).err, "git checkout"))
+    runs_and_is_proved(desk)
 
 
-def test_the_advice_on_missing_lexicons_works(repository):
-    desk = repository
-    for word in ("bbb", "ddd"):
-        desk.on("mark", word, "accepted")
-        desk.run()
-        commit(desk)
-    git(desk.root, "checkout", "HEAD~", "--", "curated/no/calendar.jsonl")
+def test_the_advice_on_missing_lexicons_works(desk, remote):
+    desk.on("mark", "bbb", "accepted")
+    commit(desk)
+    shutil.rmtree(desk.curated / "lexicons")
     said = desk.run(code=2).err
     assert "is missing, and the calendar needs it" in said
-    git(desk.root, *(part.replace("COMMIT", "HEAD~") for part in advice(said, "git checkout")))
+    git(desk.root, *(part.replace("COMMIT", "HEAD") for part in advice(said, "git checkout")))
     runs_and_is_proved(desk)
-
-
-def test_a_clean_merge_cannot_change_a_released_day(repository, clock):
-    desk = repository
-    git(desk.root, "checkout", "-b", "late")
-    desk("veto", desk.day("2027-01-05")["ladders"][0]["id"])
-    desk.run()
-    commit(desk)
-    git(desk.root, "checkout", "main")
-    shutil.rmtree(desk.root / "output")
-    desk.run()
-    clock("2027-01-04")
-    desk.run(days=10)
-    commit(desk)
-    git(desk.root, "merge", "late", "-m", "A merge")
-    shutil.rmtree(desk.root / "output")
-    assert "released on 2027-01-05." in desk.run(code=2).err

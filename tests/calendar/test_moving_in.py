@@ -15,7 +15,7 @@ def test_an_import_keeps_old_pairs_out_and_rests_their_words(desk):
         "3 Jan 2026;café;z;",
     ]
     file, before = desk.write("old.csv", "\r\n".join(rows)), desk.ids()
-    said = desk.on("import", file).out
+    said = desk.on("import", file, "--no-apply").out
     assert "Imported 4 puzzles" in said
     assert "Released 2027-01-02 ladder-2 has" in said
     assert "published before" in desk("verify", code=1).out
@@ -95,8 +95,8 @@ def test_practice_follows_marks_and_vetoes_and_takes_no_link(desk):
     desk.edition.practice(12)
     first, second, *_ = exercises = desk.edition.exercises()
     assert not set(map(frozenset, links)) & {frozenset(each.words) for each in exercises}
-    desk.on("mark", first.solution[1], "hidden")
-    desk("veto", second.id)
+    desk.on("mark", first.solution[1], "hidden", "--no-apply")
+    desk("veto", second.id, "--no-apply")
     assert "no practice:" in desk("verify", code=1).out + "".join(desk.edition.verify().faults)
     desk.run()
     ids = {each.id for each in desk.edition.exercises()}

@@ -6,10 +6,10 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from conftest import config
+from conftest import books, config
 from slips import DAY, RELEASED, advice, released, runs_and_is_proved
 
-from pipeline.calendar.file import load_calendar, save_calendar
+from pipeline.calendar.file import save_calendar
 
 
 def files_to_restore(said):
@@ -31,8 +31,6 @@ def restore(desk, source, *names):
 @pytest.mark.parametrize(
     ("older", "lost"),
     [
-        ("calendar.jsonl", None),
-        ("calendar.jsonl", "output"),
         (".", None),
         (".", "output/packs"),
         (".", "output/releases"),
@@ -55,10 +53,21 @@ def test_an_older_calendar_does_not_undo_a_reissue(desk, built_toy, older, lost)
     assert desk.day("2027-01-02")["revision"] > 1
 
 
+@pytest.mark.parametrize("keeps_output", [True, False])
+def test_the_record_mends_an_older_calendar_file(desk, built_toy, keeps_output):
+    reissue_first_ladder(desk, "2027-01-02")
+    before = released(desk)
+    restore(desk, built_toy, "calendar.jsonl")
+    if not keeps_output:
+        shutil.rmtree(desk.root / "output")
+    runs_and_is_proved(desk)
+    assert released(desk) == before
+
+
 def test_the_other_ways_out_of_an_older_calendar_work(desk, built_toy, tmp_path):
     reissue_first_ladder(desk, "2027-01-02")
     newer, before = desk.copy(tmp_path / "newer"), released(desk)
-    restore(desk, built_toy, "calendar.jsonl")
+    restore(desk, built_toy, ".")
     said = desk.run(code=2).err
 
     given_up = desk.copy(tmp_path / "given up")
@@ -123,19 +132,8 @@ def test_a_cut_off_removes_no_live_pack(desk, clock, command, through):
     desk("verify")
 
 
-@pytest.mark.parametrize("keeps_output", [True, False])
-def test_a_forgotten_cut_off_gets_a_warning_that_counts_the_days(desk, keeps_output):
-    assert "Warning" not in desk.run("--through", "2027-01-08").err
-    if not keeps_output:
-        shutil.rmtree(desk.root / "output")
-    said = desk.run().err
-    assert "the answers of 12 no days after 2027-01-08" in said
-    assert "publish_ahead_days" in said
-    assert "Warning" not in desk.run().err
-
-
 def test_a_standing_cut_off_follows_the_clock_and_yields_to_the_flag(desk, clock):
-    desk.edit(DAY, "seed: 1", "seed: 1\npublish_ahead_days: 4")
+    desk.edit(DAY, "publish_ahead_days: all", "publish_ahead_days: 4")
     for today, flags, last in [
         ("2027-01-01", [], "2027-01-05"),
         ("2027-01-03", [], "2027-01-07"),
@@ -173,7 +171,7 @@ def test_a_released_day_is_judged_by_the_slots_that_it_was_filled_with(desk, old
 
 def test_a_day_released_under_format_1_keeps_its_slots_too(desk):
     edition, before = config(desk), released(desk)
-    calendar = load_calendar(edition)
+    calendar = books(desk).calendar
     for when, day in calendar.days.items():
         calendar.days[when] = replace(day, terms=replace(day.terms, slots={}))
     save_calendar(edition, calendar)
@@ -206,7 +204,7 @@ def test_days_released_by_a_wrong_clock_can_be_given_up(desk, clock):
     before = released(desk)
     clock("2027-04-15")
     said = desk.run(days=1).err
-    assert "104 days on from the last run" in said
+    assert "102 days on from the last run" in said
     clock("2027-01-01")
     restart = [part.replace("DATE", "2027-01-04") for part in advice(said, "puzzles restart")]
     desk(*restart, "--yes")

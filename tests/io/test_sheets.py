@@ -6,7 +6,8 @@ from datetime import date
 import pytest
 from conftest import config, tool
 
-from pipeline.calendar.decisions import pin_sheet, read_pins, read_vetoes, veto_sheet
+from pipeline.calendar.decisions import Decisions, veto_sheet
+from pipeline.calendar.pins import pin_sheet
 from pipeline.io.dates import parse_date
 from pipeline.io.errors import InputError
 from pipeline.io.files import Draft
@@ -105,7 +106,7 @@ def test_sheets_survive_libreoffice(toy, tmp_path, locale):
 
     def decisions():
         edition = config(toy)
-        return read_pins(edition), read_vetoes(edition), read_marks(edition)
+        return Decisions(edition).pins, Decisions(edition).vetoes, read_marks(edition)
 
     before = decisions()
     assert [pin.theme for pin in before[0].values()] == TEXTS

@@ -1,5 +1,6 @@
 from conftest import jan
 from riddles import RIDDLES
+from slips import released, runs_and_is_proved
 
 from pipeline.kinds import KINDS
 
@@ -20,3 +21,12 @@ def test_a_kind_is_one_file_and_one_line(toy, monkeypatch):
     toy("report")
     pages = (toy.root / "output/report").glob("no-*.html")
     assert any(chosen.id in page.read_text("utf-8") for page in pages)
+
+
+def test_a_new_kind_changes_no_byte_of_a_released_day(desk, monkeypatch):
+    before = released(desk)
+    monkeypatch.setitem(KINDS, RIDDLES.name, RIDDLES)
+    desk.edit("configs/day.yaml", "rests:", "riddles: {slots: [6]}\nrests:")
+    runs_and_is_proved(desk)
+    assert released(desk) == before
+    assert len(desk.day("2027-01-04")["riddles"]) == 1

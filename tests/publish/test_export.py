@@ -9,10 +9,16 @@ from slips import DAY, git, planted
 def test_export_refuses_a_calendar_that_is_behind_an_edit(desk, edit):
     ladder = desk.day("2027-01-10")["ladders"][0]
     {
-        "mark": lambda: desk.on("mark", ladder["solution"][1], "blocked"),
-        "veto": lambda: desk("veto", ladder["id"]),
+        "mark": lambda: desk.on("mark", ladder["solution"][1], "blocked", "--no-apply"),
+        "veto": lambda: desk("veto", ladder["id"], "--no-apply"),
         "pin": lambda: desk.on(
-            "pin", "2027-01-17", "--word", planted(desk, "2027-01-18"), "--size", "4x4"
+            "pin",
+            "2027-01-17",
+            "--word",
+            planted(desk, "2027-01-18"),
+            "--size",
+            "4x4",
+            "--no-apply",
         ),
         "setting": lambda: desk.edit(DAY, "4x4", "5x5"),
     }[edit]()

@@ -49,7 +49,12 @@ def test_withheld_days_go_and_other_files_stay(desk, folder):
     result = desk("site", folder)
     assert days_in(folder) == ["1999-01-01", *(f"2027-01-0{day}" for day in range(1, 6))]
     assert [path.read_text() for path in own] == ["mine"] * 3
-    assert "1999-01-01.json" in result.err and "Removed 15" in result.out
+    assert "Removed 15" in result.out
+
+
+def test_a_day_that_something_else_left_in_the_folder_is_refused(desk, folder):
+    desk.write("www/old/no/2027-01-20.json", (desk.packs / "2027-01-20.json").read_text("utf-8"))
+    assert "anyone could read it" in desk("site", folder, code=2).err
 
 
 @pytest.mark.parametrize("name", ["index.html", "packs/no/2027-01-20.json"])
@@ -90,14 +95,15 @@ def test_a_stopped_run_is_finished_by_the_next(desk, folder):
     assert len(days_in(folder)) == 5
 
 
-def test_bad_folders_and_bad_packs_are_refused(desk, folder):
+def test_bad_folders_are_refused(desk):
     before = desk.files()
-    for name in ("output", "output/packs", "output/packs/no/site", "configs/day.yaml"):
+    for name in (".", "output", "output/packs", "output/packs/no/site", "configs/day.yaml"):
         assert "folder" in desk("site", desk.root / name, code=2).err
     assert desk.files() == before
+
+
+def test_damaged_packs_never_reach_the_site(desk, folder):
     for path in (next(desk.packs.glob("lexicons/*")), desk.packs / "2027-01-01.json"):
         path.write_bytes(path.read_bytes() + b" ")
-        assert f"{path.name} is missing or damaged" in desk("site", folder, code=1).err
-    (desk.packs.parent / "languages.json").unlink()
-    assert "puzzles run" in desk("site", folder, code=1).err
-    assert not folder.exists()
+    desk("site", folder)
+    desk("verify", folder / "packs")

@@ -134,12 +134,12 @@ def test_a_theme_that_cannot_serve_a_day_changes_nothing(desk):
 def chosen(tmp_path_factory):
     """A real month with a barred ladder and a grid that holds a hidden word."""
     desk = Desk(Workspace.init(tmp_path_factory.mktemp("chosen") / "desk").root, "en")
-    desk.edition.run(days=30)
+    desk.edition.run(days=30, through=jan(30))
     desk.edition.pin(
         jan(20), ladder=("head", "tail"), level=3, bar_shortcuts=True, waive=["difficulty"]
     )
     desk.edition.pin(jan(20), word="passion", size="5x5", waive=["inside-word"])
-    desk.edition.run(days=30)
+    desk.edition.run(days=30, through=jan(30))
     return desk
 
 
@@ -169,4 +169,4 @@ def test_bars_and_inside_words_reach_the_pack_and_are_proved(chosen):
     unbarred.edit("curated/en/pins.csv", "inside-word", "")
     faults = " ".join(unbarred.edition.verify().faults)
     assert "no pin lets it" in faults
-    assert "a waiver that no pin gives" in faults
+    assert "a waiver that no pin or theme gives" in faults

@@ -45,7 +45,8 @@ def run_apart(desk, prepare):
 @pytest.fixture(scope="module")
 def waiting_edit(built_toy, tmp_path_factory):
     desk = built_toy.copy(tmp_path_factory.mktemp("waiting") / "desk")
-    desk.on("mark", desk.day("2027-01-09")["ladders"][0]["start"], "hidden")
+    word = desk.day("2027-01-09")["ladders"][0]["start"]
+    desk.write("curated/no/words.csv", f"word,tier\n{word},hidden\n")
     calm = desk.copy(desk.root.with_name("calm"))
     calm.run(days=24)
     return desk, calm.files()
@@ -70,9 +71,9 @@ def assert_whole_then_recovers(desk, expected, calendar_before):
     assert desk.files() == expected
 
 
-# In order, a run swaps in: the history, a lexicon, the calendar, a lexicon, 21 days, the index, the
-# database and the stamps.
-@pytest.mark.parametrize("swap", [0, 1, 2, 3, 4, 12, 25, 26, 27])
+# In order, a run swaps in: the history, a lexicon, the calendar, the record of releases, a lexicon,
+# 21 days, the index, the copy of the record, the tables and the stamps.
+@pytest.mark.parametrize("swap", [0, 1, 2, 3, 4, 12, 26, 27, 30])
 def test_a_kill_just_before_each_kind_of_swap(edited, swap):
     desk, expected = edited
     before = desk.files()["curated/no/calendar.jsonl"]
@@ -94,7 +95,7 @@ def test_a_kill_from_outside(edited, stage, delay):
     assert_whole_then_recovers(desk, expected, before)
 
 
-@pytest.mark.parametrize("room", [2_000, 1_000_000])
+@pytest.mark.parametrize("room", [2_000, 20_000])
 def test_a_full_disk(edited, room):
     desk, expected = edited
     before = desk.files()["curated/no/calendar.jsonl"]
@@ -126,7 +127,7 @@ def test_a_second_run_is_told_so(desk):
 ENDLESS_SEARCH = """
 import os, threading
 import pipeline.stages.tables as tables
-def endless(work):
+def endless(*_):
     os.write(2, b"searching\\n")
     threading.Event().wait()
 tables.ingest = endless

@@ -1,28 +1,18 @@
-"""A rerun keeps what tables it can, and samples few batches. Neither may show in what it writes."""
+"""A rerun keeps what tables it can. That must show neither in them nor in what it writes."""
 
 import shutil
-from datetime import date, timedelta
-from types import SimpleNamespace
+from datetime import date
 
 import pytest
-from conftest import make_toy
-
-from pipeline.kinds.ladders import maker
-from pipeline.stages.span import Span, more_batches
+from conftest import jan, make_toy
 
 DAYS = 200
 DAY = "2027-03-09"
-
-
-@pytest.fixture(scope="module", autouse=True)
-def pool_in_parts():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(maker, "LARGE_POOL", 1000)
-        yield
+POOL = 'SELECT start, "end", difficulty FROM no.ladders WHERE draw IS NOT NULL ORDER BY ALL'
 
 
 @pytest.fixture(scope="module")
-def long_toy(tmp_path_factory, fixed_today, pool_in_parts):
+def long_toy(tmp_path_factory, fixed_today):
     desk = make_toy(tmp_path_factory.mktemp("long") / "toy")
     desk.edit("configs/day.yaml", "    - {level: 2, par: [4, 6], detour: true}\n", "")
     desk.edit("configs/day.yaml", "[3, 3]", "[3, 4]")
@@ -30,14 +20,11 @@ def long_toy(tmp_path_factory, fixed_today, pool_in_parts):
     return desk
 
 
-def batches(desk):
-    return desk.rows("SELECT count(DISTINCT batch), count(DISTINCT part) FROM grids, ladders")[0]
-
-
 EDITS = {
-    "a veto": lambda desk: desk("veto", desk.day(DAY)["grids"][0]["id"]),
-    "a mark": lambda desk: desk.on("mark", desk.day(DAY)["ladders"][0]["solution"][1], "hidden"),
+    "a veto": lambda desk: desk.edition.veto(desk.day(DAY)["grids"][0]["id"]),
+    "a mark": lambda desk: desk.edition.mark(desk.day(DAY)["ladders"][0]["solution"][1], "hidden"),
     "a setting": lambda desk: desk.edit("configs/day.yaml", "endpoint_days: 3", "endpoint_days: 4"),
+    "another size": lambda desk: desk.edit("configs/day.yaml", "4x4", "5x5"),
 }
 
 
@@ -54,8 +41,6 @@ def assert_reruns_as_from_nothing(desk, tmp_path):
 def test_a_rerun_writes_what_a_run_from_nothing_would(long_toy, tmp_path, edit):
     EDITS[edit](desk := long_toy.copy(tmp_path / "desk"))
     assert_reruns_as_from_nothing(desk, tmp_path)
-    assert batches(desk) == ((4, 4) if edit == "a mark" else batches(long_toy))
-    assert batches(long_toy) == (7, 7)
 
 
 def test_and_so_it_does_on_real_words(english, tmp_path):
@@ -66,23 +51,40 @@ def test_and_so_it_does_on_real_words(english, tmp_path):
     assert_reruns_as_from_nothing(desk, tmp_path)
 
 
-def test_a_slot_that_runs_dry_on_the_few_batches_gets_more(long_toy, tmp_path):
-    desk = long_toy.copy(tmp_path / "desk")
-    desk.edit("configs/day.yaml", "[{size: 4x4}]", "[{size: 5x5}]")
-    desk.edit("configs/day.yaml", "grids:\n", "grids:\n  designs_per_day: 1\n")
-    desk.run(days=DAYS)
-    sizes = [day["grids"][0]["size"] for day in desk.days()]
-    assert sizes == ["4x4"] * 3 + ["5x5"] * (DAYS - 3)
+def test_the_ladder_pool_is_the_same_whatever_the_calendar(desk, toy):
+    toy.run("--start", "2029-05-01", days=2)
+    assert toy.rows(POOL) == desk.rows(POOL) != []
 
 
-@pytest.mark.parametrize(
-    ("has_more_parts", "grows", "counts"),
-    [(True, False, [4, 10, 24, 96]), (False, True, [4, 10, 20]), (False, False, [4, 10])],
-)
-def test_the_batches_widen_in_steps_and_then_stop(has_more_parts, grows, counts):
-    first = date.fromordinal(32 * 23_000)
-    books, tried = SimpleNamespace(today=first), [4]
-    while tried[-1] and len(tried) < 9:
-        span = Span(first, first + timedelta(319), range(23_010 - tried[-1], 23_010))
-        tried.append(more_batches(books, span, has_more_parts, grows))
-    assert tried == [*counts, None]
+def test_a_mark_redoes_only_the_ladders_of_its_own_length(desk):
+    desk.edition.mark(desk.edition.day(jan(9)).puzzles[2].words[0], "accepted")
+    made = desk.edition.run(days=20).stages
+    assert "ladders" not in {*made.get("score", ()), *made.get("solve", ())}
+    desk.write("curated/no/words.csv", "word,tier\nbbb,accepted\n")
+    assert "ladders" in desk.edition.run(days=20).stages["score"]
+
+
+def test_every_scheduled_pinned_and_imported_puzzle_has_one_row(desk, clock):
+    desk.on("mark", desk.edition.day(jan(2)).puzzles[0].solution[1], "blocked")
+    word = desk.edition.day(jan(9)).puzzles[2].words[0]
+    (pinned,) = desk.edition.pin(date(2028, 1, 1), word=word, size="4x4").puzzles
+    desk.on("import", desk.write("old.csv", "date,start,end\n2020-01-01,bbb,ddd\n"))
+    shutil.rmtree(desk.root / "output")
+    clock("2027-03-01")
+    desk.run(days=5)
+    rows = "(SELECT id FROM ladders UNION ALL SELECT id FROM grids)"
+    assert desk.rows(
+        f"SELECT count(*), count(DISTINCT id) FROM calendar JOIN {rows} USING (id)"
+    ) == [(192, 192)]
+    assert desk.rows(f"SELECT count(*) FROM grids WHERE id = '{pinned.id}'") == [(1,)]
+    assert desk.rows("SELECT count(*) FROM ladders WHERE start = 'bbb'") == [(1,)]
+
+
+def test_status_counts_the_same_in_a_fresh_clone(desk):
+    built = desk.edition.status()
+    unused = "FROM ladders WHERE 'ladder-1' IN slots AND id NOT IN (SELECT id FROM calendar)"
+    assert built.supply["ladder-1"] == len(desk.rows(unused))
+    # The last ten days' words are still resting.
+    assert built.supply["grid-4x4"] == len(desk.rows("FROM words WHERE length > 4")) - 10
+    shutil.rmtree(desk.root / "output")
+    assert desk.edition.status() == built

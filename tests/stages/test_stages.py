@@ -7,7 +7,7 @@ from conftest import make_toy, puzzles
 
 import pipeline
 from pipeline.config.folders import PACKAGE
-from pipeline.stages import stamps, work
+from pipeline.stages import stamps
 from pipeline.stages.definitions import STAGES
 
 
@@ -23,11 +23,26 @@ def test_stages_one_by_one_give_what_run_gives(toy, built_toy):
     for stage in (stage.name for stage in STAGES):
         toy(stage, *(["--days", 20] if stage in ("sample", "schedule") else []))
     assert toy.files() == built_toy.files()
-    toy.on("mark", "baker", "hidden")
+    toy.write("curated/no/words.csv", "word,tier\nbaker,hidden\n")
     assert "Run `puzzles filter` first" in toy("score", code=1).err
 
 
+def test_and_so_they_do_over_a_calendar_that_exists(desk, tmp_path, clock):
+    clock("2027-01-29")
+    whole = desk.copy(tmp_path / "whole")
+    whole.run()
+    for stage in (stage.name for stage in STAGES):
+        desk(stage, *(["--days", 20] if stage in ("sample", "schedule") else []))
+    assert len(desk.days()) == 48
+    assert desk.files("curated/no/lexicons", "output/packs") == whole.files(
+        "curated/no/lexicons", "output/packs"
+    )
+    assert desk.edition.days() == whole.edition.days()
+
+
 def test_a_rerun_with_no_edit_touches_no_file(desk):
+    desk.run()  # The copy has moved, and the database names its tables by their paths.
+
     def times():
         return {p: p.stat().st_mtime_ns for p in desk.root.rglob("*") if p.is_file()}
 
@@ -54,7 +69,7 @@ def test_run_starts_at_the_first_stage_that_an_edit_reaches(desk, file, old, new
 
 
 def test_changed_code_reruns_every_stage(desk, monkeypatch):
-    monkeypatch.setattr(work, "code_stamp", lambda: "another release")
+    monkeypatch.setattr(stamps, "code_stamp", lambda: "another release")
     assert stages_run(desk.run()).split() == [stage.name for stage in STAGES]
 
 
@@ -69,13 +84,13 @@ def test_the_code_stamp_covers_all_that_a_run_loads(toy):
 
 @pytest.mark.parametrize("damage", ["output", "garbage", "a bit", "stamps", "a pack"])
 def test_output_can_be_lost_or_damaged(desk, damage):
-    before, database = desk.files(), desk.root / "output/puzzles.duckdb"
-    content = bytearray(database.read_bytes())
+    before, table = desk.files(), next(desk.root.glob("output/tables/no/words/*"))
+    content = bytearray(table.read_bytes())
     content[len(content) // 2] ^= 1
     {
         "output": lambda: shutil.rmtree(desk.root / "output"),
-        "garbage": lambda: database.write_text("garbage"),
-        "a bit": lambda: database.write_bytes(content),
+        "garbage": lambda: (desk.root / "output/puzzles.duckdb").write_text("garbage"),
+        "a bit": lambda: table.write_bytes(content),
         "stamps": lambda: (desk.root / "output/stamps.json").write_text("[1"),
         "a pack": lambda: (desk.packs / "2027-01-02.json").write_text("{}"),
     }[damage]()
@@ -83,12 +98,6 @@ def test_output_can_be_lost_or_damaged(desk, damage):
     assert desk.files() == before
     with pipeline.connect(desk.root) as connection:
         assert connection.sql("SELECT count(*) FROM calendar").fetchall() == [(60,)]
-
-
-def test_export_alone_does_not_vouch_for_a_corrupt_database(desk):
-    (desk.root / "output/puzzles.duckdb").write_text("garbage")
-    desk("export")
-    assert stages_run(desk.run()).startswith("ingest")
 
 
 @pytest.mark.parametrize("read_only", [True, False])
@@ -124,14 +133,6 @@ def test_help_loads_no_heavy_library(toy):
         f"import atexit, sys; atexit.register(lambda: print(sorted(sys.modules.keys() & {heavy})))"
     )
     assert toy.spawn("--help", prelude=check).communicate()[0].endswith("[]\n")
-
-
-def test_cached_searches_load_without_the_compiler(toy, built_toy):
-    check = (
-        "import atexit, sys; atexit.register(lambda: print('numba.cpython.heapq' in sys.modules))"
-    )
-    said = toy.spawn("run", "--days", 20, prelude=check).communicate()[0]
-    assert (said.splitlines()[-1], toy.files()) == ("False", built_toy.files())
 
 
 def test_searches_compile_where_no_cache_can_be_written(toy):

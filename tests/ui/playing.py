@@ -1,6 +1,7 @@
 """Small packs made by hand, a static host for them, and a player's hands."""
 
 import json
+import shutil
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from functools import partial
@@ -13,6 +14,7 @@ from browsers import MARKUP, serving
 from playwright.sync_api import expect
 
 from pipeline import Workspace
+from pipeline.ui.player.files import site_files
 
 TODAY, NOON = "2024-03-05", datetime(2024, 3, 5, 12, tzinfo=UTC)
 DATES = ["2024-02-20", "2024-03-03", "2024-03-04", TODAY, "2024-03-06", "2024-03-07"]
@@ -95,6 +97,14 @@ def made_up_workspace(root):
     return Workspace(root)
 
 
+def write_site(workspace, folder):
+    """The game around the made-up packs, which `site` itself would refuse as unproved."""
+    shutil.copytree(workspace.packs, folder / "packs", dirs_exist_ok=True)
+    for name, content in site_files(workspace.branding()).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
 class QuietHost(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
@@ -114,7 +124,7 @@ def hosting(folder, port=0):
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     root = tmp_path_factory.mktemp("site")
-    made_up_workspace(root).site(root / "host/games")
+    write_site(made_up_workspace(root), root / "host/games")
     with hosting(root / "host/games") as address:
         yield address
 

@@ -165,7 +165,8 @@ def test_a_theme_is_set_and_taken_back_from_the_history(editor, desk):
     editor.go("/no/history")
     expect(editor.page.locator("img")).to_have_count(0)
     editor.press("Take back", editor.page)
-    editor.press("Take the theme back")
+    expect(editor.panel).to_contain_text("Untheme 2027-01-09 to 2027-01-10")
+    editor.press("Take back")
     assert not desk.edition.day(jan(9)).title
 
 
@@ -231,7 +232,7 @@ def test_a_stale_page_and_another_run_lose_nothing(editor, desk):
     old, waiting = puzzle_on(desk, 5), puzzle_on(desk, 4)
     editor.press("Veto", editor.card(5))
     editor.fill(reason="a long thought")
-    desk("veto", waiting.id)
+    desk.edition.veto(waiting.id)
     files = desk.files()
     editor.press("Veto")
     expect(editor.panel).to_contain_text("has changed since you read")
@@ -248,11 +249,11 @@ def test_a_stale_page_and_another_run_lose_nothing(editor, desk):
 
 def test_a_waiting_veto_is_taken_back_or_applied_with_progress_shown(editor, desk, monkeypatch):
     kept, going = puzzle_on(desk, 4), puzzle_on(desk, 5)
-    desk("veto", kept.id)
+    desk.edition.veto(kept.id)
     editor.go()
     editor.press("Unveto", editor.card(4))
     editor.press("Take the veto back")
-    desk("veto", going.id)
+    desk.edition.veto(going.id)
     editor.go()
     seen, apply = Event(), Edition.apply
 
@@ -283,3 +284,26 @@ def test_a_withheld_puzzle_is_played_on_the_spot_at_a_tablet(editor, desk):
         for key in [*word, "Enter"]:
             game.locator(f'[data-key="{key}"]').click()
     expect(game.locator("#result")).to_be_visible()
+
+
+def test_the_preview_of_a_veto_and_reissue_is_its_result(editor, desk):
+    editor.go("/no/week/2027-01-02")
+    editor.press("Reissue", editor.card(2))
+    editor.press("Veto")
+    foreseen = editor.panel.locator(".was").inner_text()
+    editor.fill(reason="unfair")
+    editor.press("Veto and reissue")
+    assert foreseen.endswith(f"is now {puzzle_on(desk, 2)}")
+
+
+def test_a_pin_made_elsewhere_is_shown_before_it_is_replaced(editor, desk):
+    own = puzzle_on(desk, 6)
+    desk.on("pin", jan(6), "--id", own.id, "--reason", "sponsor")
+    editor.press("Replace", editor.card(6))
+    editor.press("Choose", editor.panel.locator("#alternatives .card:has(button)").first)
+    expect(editor.panel).to_contain_text(
+        f"the place of the pin 2027-01-06 ladder-1 {own} (sponsor)"
+    )
+    assert puzzle_on(desk, 6).id == own.id
+    editor.press("Pin")
+    assert puzzle_on(desk, 6).id != own.id

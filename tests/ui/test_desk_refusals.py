@@ -84,7 +84,7 @@ def test_it_serves_no_file_outside_its_own(client):
 
 def test_a_released_day_needs_a_reason_and_a_form_that_knew(client, desk, monkeypatch):
     released, coming, before = veto_form(client, desk, 2), veto_form(client, desk, 4), desk.files()
-    monkeypatch.setenv("PUZZLES_TODAY", "2027-01-02")  # Midnight passes, and releases the 4th.
+    monkeypatch.setenv("PUZZLES_TODAY", "2027-01-03")  # The clock alone releases the 4th.
     for form in (released | {"reason": " "}, coming | {"reason": "dull"}):
         answer = client.post(VETO, data=form)
         assert (answer.status_code, "takes a reissue" in answer.text) == (422, True)

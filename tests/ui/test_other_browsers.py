@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 from conftest import tool
-from playing import LADDER, PATH, TODAY, hosting, keys_along, made_up_workspace
+from playing import LADDER, PATH, TODAY, hosting, keys_along, made_up_workspace, write_site
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
@@ -63,7 +63,7 @@ def test_both_games_can_be_played_and_then_offline(driver, tmp_path):
     def hands():
         return ActionChains(driver, duration=0)
 
-    made_up_workspace(tmp_path).site(tmp_path / "host/games")
+    write_site(made_up_workspace(tmp_path), tmp_path / "host/games")
     with hosting(tmp_path / "host/games") as address:
         driver.get(f"{address}#en/{TODAY}")
         until("$('dialog[open] .primary')").click()

@@ -17,7 +17,6 @@ from pipeline.ui.paper.text import Text
 SVG = "{http://www.w3.org/2000/svg}"
 MARGIN = 33  # In points, and a hair under the page's 12 mm.
 PAPERS = pytest.mark.parametrize("paper", ["A4", "Letter"])
-CREDITS = api.Credits(sources=(("Made up", "CC0"),), licence="CC0")
 FIRST = date(2027, 1, 1)
 
 
@@ -66,7 +65,7 @@ def test_a_day_takes_a_page_and_the_solutions_come_apart(real, page, tmp_path):
 
 
 @PAPERS
-def test_the_largest_day_runs_on_and_loses_nothing(day, page, tmp_path, paper):
+def test_the_largest_day_runs_on_and_loses_nothing(built_toy, day, page, tmp_path, paper):
     ladder, _, grid = day.puzzles
     clues = {"link": "opposite", "barred": ("wwwwww", "mmmmmm", "straße")}
     tall = api.Picture(("wwwwww",) * 13, (), blank=tuple(range(1, 12)))
@@ -77,7 +76,8 @@ def test_the_largest_day_runs_on_and_loses_nothing(day, page, tmp_path, paper):
         replace(grid, slot="riddle-1"),  # A kind that the game has no words for.
     ]
     largest = replace(day, puzzles=tuple(puzzles), title="Lørdag " * 28)
-    Paper(Text("de", "ß"), [largest], CREDITS).write(tmp_path / "day.html", None)
+    german = replace(built_toy.edition.printable(FIRST), days=(largest,), locale="de", alphabet="ß")
+    Paper(german, api.Branding()).write(tmp_path / "day.html", None)
     text, _, solutions = " ".join(printed(page, tmp_path / "day.html", paper)).partition("Solut")
     for part in (text, solutions):
         assert all(f"Ladder {n} " in part for n in range(1, 21))
@@ -119,14 +119,8 @@ def test_drawings_hold_the_puzzle_and_only_solutions_the_answer(built_toy, day, 
 
 
 def test_capitals_follow_the_alphabet():
-    assert Text("tr", "ıi").capitals("kıi") == "KIİ"
-    assert Text("nn", "iå").capitals("iå") == "IÅ"
-
-
-def test_printing_warns_of_edits_that_no_run_has_applied(desk, tmp_path):
-    assert desk.on("print", FIRST, "--out", tmp_path / "day.html").err == ""
-    desk("veto", desk.day("2027-01-10")["grids"][0]["id"])
-    assert "Run `puzzles run`" in desk.on("print", FIRST, "--out", tmp_path / "day.html").err
+    assert Text("tr", "ıi", api.Branding()).capitals("kıi") == "KIİ"
+    assert Text("nn", "iå", api.Branding()).capitals("iå") == "IÅ"
 
 
 @pytest.mark.parametrize(

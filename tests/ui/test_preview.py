@@ -65,7 +65,7 @@ def test_a_future_puzzles_veto_command_works_and_an_editors_text_stays_text(arri
 
 def test_under_a_prefix_typing_works_after_choosing_a_date_or_language(arrive, tmp_path):
     app, workspace = local_app(), made_up_workspace(tmp_path)
-    blueprint = preview_blueprint(partial(read_exported, workspace.packs), tmp_path)
+    blueprint = preview_blueprint(partial(read_exported, workspace.packs), workspace)
     app.register_blueprint(blueprint, url_prefix="/play")
     with serving(local_server(app, 0)) as server:
         player = arrive(f"http://127.0.0.1:{server.port}/play/").resize(DESKTOP).go("en")

@@ -14,8 +14,8 @@ def visit(page, desk, name):
 
 def test_the_report_opens_offline_and_leads_to_a_week_that_prints(page, desk):
     vetoed, released = desk.edition.day(jan(5)).puzzles[0], desk.edition.day(jan(2)).puzzles[1]
-    desk("veto", vetoed.id)
-    desk("veto", released.id)
+    desk.edition.veto(vetoed.id)
+    desk.edition.veto(released.id)
     desk("report")
     visit(page, desk, "index.html")
     expect(page.locator(".heading")).to_contain_text("written on 2027-01-01")
@@ -68,7 +68,13 @@ def test_a_search_gives_every_date_and_a_veto_works_as_pasted(page, desk, tmp_pa
     expect(page.get_by_text("Copied")).to_be_visible()
     command = page.evaluate("navigator.clipboard.readText()")
     subprocess.run(command, shell=True, cwd=tmp_path, check=True, capture_output=True)
-    assert desk.edition.day(jan(4)).puzzles[0].vetoed
+    assert desk.edition.day(jan(4)).puzzles[0].id != puzzles[9].id
+
+    visit(page, desk, "no-words.html")
+    page.get_by_role("searchbox").fill(word)
+    page.locator("#found a").first.click()
+    page.go_back()
+    expect(page.locator("#found ul").first.locator("a")).to_have_text(places)
 
 
 def test_the_history_outlasts_a_second_run_and_an_editors_text_stays_text(page, desk):
@@ -95,5 +101,5 @@ def test_a_report_of_one_edition_leaves_the_others_alone(desk):
     after = desk.files("output/report")
     assert len(before) > 5
     assert before.items() <= after.items()
-    assert b'href="da.html"' in after["output/report/index.html"]
+    assert b'<section class="brief" id="da">' in after["output/report/index.html"]
     assert not gone.exists()

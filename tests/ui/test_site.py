@@ -5,11 +5,22 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 from browsers import browser  # noqa: F401
-from playing import LADDER, NOON, PATH, TODAY, arrive, hosting, made_up_workspace, player, site, tab  # noqa: F401
+from playing import (  # noqa: F401
+    LADDER,
+    NOON,
+    PATH,
+    TODAY,
+    arrive,
+    hosting,
+    made_up_workspace,
+    player,
+    site,
+    tab,
+    write_site,
+)
 from playwright.sync_api import expect
 
 from pipeline import Workspace
-from pipeline.ui.player import files
 
 
 def is_ready(player):
@@ -70,7 +81,7 @@ def test_the_archive_has_the_past_and_practice_and_no_future(player):
 
 
 def test_one_visit_is_enough_to_play_the_coming_days_offline(arrive, tmp_path):
-    made_up_workspace(tmp_path).site(tmp_path / "host/games")
+    write_site(made_up_workspace(tmp_path), tmp_path / "host/games")
     with hosting(tmp_path / "host/games") as address:
         player = arrive(address, service_workers="allow").go("en")
         is_ready(player)
@@ -90,11 +101,9 @@ def test_one_visit_is_enough_to_play_the_coming_days_offline(arrive, tmp_path):
     expect(player.go("en/2024-02-20").page.get_by_role("alert")).to_contain_text("connection")
 
 
-def test_a_reissued_day_and_a_new_page_arrive_when_online_again(
-    arrive, desk, tmp_path, monkeypatch
-):
+def test_a_reissued_day_and_a_new_page_arrive_when_online_again(arrive, desk, tmp_path):
     folder, workspace = tmp_path / "host/games", Workspace(desk.root)
-    workspace.site(folder)
+    write_site(workspace, folder)
     old = desk.day("2027-01-01")["ladders"][0]
     with hosting(folder) as address:
         now = datetime(2027, 1, 1, 12, tzinfo=UTC)
@@ -107,8 +116,8 @@ def test_a_reissued_day_and_a_new_page_arrive_when_online_again(
     desk.on("reissue", "2027-01-01")
     new = desk.day("2027-01-01")["ladders"][0]
     assert new["start"] != old["start"]
-    monkeypatch.setattr(files, "PAPER", "#123456")
-    workspace.site(folder)
+    desk.write("configs/site/site.yaml", 'colours: {paper: "#123456"}')
+    write_site(workspace, folder)
     player.page.context.set_offline(True)
     with hosting(folder, urlsplit(address).port):
         player.page.context.set_offline(False)

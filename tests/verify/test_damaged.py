@@ -1,17 +1,18 @@
 """`verify` fails on damaged folders, and on calendars that a faulty scheduler could have made."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 from datetime import date
 
 import pytest
-from conftest import config, puzzles
+from conftest import books, config, puzzles
 
 from pipeline.calendar.days import Rest
-from pipeline.calendar.file import load_calendar, save_calendar
-from pipeline.calendar.releases import release_files
-from pipeline.publish.export import pack_files, write_packs
+from pipeline.calendar.file import save_calendar
+from pipeline.calendar.releases import copy_path, release_path
+from pipeline.publish.export import heading_of, pack_files, write_packs
 
 RELEASED, OPEN, LATER = date(2027, 1, 2), date(2027, 1, 10), date(2027, 1, 11)
 
@@ -63,12 +64,12 @@ def test_a_workspace_misses_the_first_day_of_an_index_that_gives_no_first_number
 def faults_after(desk, damage):
     """What verify says of a damaged calendar whose seals and packs are all in order."""
     edition = config(desk)
-    calendar = load_calendar(edition)
+    calendar = books(desk).calendar
     damage(calendar.days)
     save_calendar(edition, calendar)
-    write_packs(edition, pack_files(edition, calendar, None, {}))
-    for path in release_files(edition):
-        path.unlink()
+    write_packs(edition, pack_files(heading_of(edition), calendar, date.max, {}))
+    for path in (release_path(edition.folders, "no"), copy_path(edition.folders, "no")):
+        path.write_text(re.sub(r'(?m)^.*"sha256".*\n', "", path.read_text("utf-8")), "utf-8")
     return desk("verify", code=1).out
 
 
@@ -150,7 +151,7 @@ def restless(built_toy, tmp_path_factory):
     day.write_text(f"{day.read_text('utf-8').partition('rests:')[0]}rests: {{{NO_RESTS}}}\n")
     word = desk.day("2027-01-10")["grids"][0]["solution"]["words"][0]
     desk.on("pin", "2027-01-25", "--word", word, "--size", "4x4")
-    desk.run(days=60)
+    desk.run("--through", "2027-12-31", days=60)
     desk("verify")
     return desk
 
@@ -213,7 +214,7 @@ def test_a_calendar_that_ignores_a_pin(pinned):
     ("changes", "message"),
     [
         ({"theme": ""}, "its theme is not that of its pin"),
-        ({"waived": ("par",)}, "it has a waiver that no pin gives it"),
+        ({"waived": ("par",)}, "it has a waiver that no pin or theme gives it"),
     ],
 )
 def test_a_calendar_that_bends_a_pin(pinned, changes, message):
@@ -221,7 +222,7 @@ def test_a_calendar_that_bends_a_pin(pinned, changes, message):
 
 
 def test_a_calendar_that_keeps_a_vetoed_puzzle(desk):
-    vetoed = load_calendar(config(desk)).days[OPEN].entries["ladder-1"]
+    vetoed = books(desk).calendar.days[OPEN].entries["ladder-1"]
     desk("veto", vetoed.puzzle.id)
     desk.run()
     desk("verify")
@@ -231,8 +232,8 @@ def test_a_calendar_that_keeps_a_vetoed_puzzle(desk):
 
 def test_a_released_pack_that_differs_from_the_record(desk):
     edition = config(desk)
-    calendar = load_calendar(edition)
+    calendar = books(desk).calendar
     changing(RELEASED, "ladder-1", theme="Quietly added")(calendar.days)
     save_calendar(edition, calendar)
-    write_packs(edition, pack_files(edition, calendar, None, {}))
+    write_packs(edition, pack_files(heading_of(edition), calendar, date.max, {}))
     assert f"{RELEASED}: the pack differs from what was released" in desk("verify", code=1).out

@@ -122,13 +122,13 @@ def test_each_fault_is_named(tmp_path, fault, message):
         (lambda desk: (desk.curated / "calendar.jsonl").unlink(), "differs from the calendar"),
         (
             lambda desk: desk.on(
-                "mark", desk.day("2027-01-09")["grids"][0]["rows"][1][:3], "featured"
+                "mark", desk.day("2027-01-09")["grids"][0]["rows"][1][:3], "featured", "--no-apply"
             ),
             "word list is wrong",
         ),
         (
             lambda desk: desk.on(
-                "mark", desk.day("2027-01-09")["grids"][0]["rows"][1][:3], "blocked"
+                "mark", desk.day("2027-01-09")["grids"][0]["rows"][1][:3], "blocked", "--no-apply"
             ),
             "hidden or blocked",
         ),
@@ -143,3 +143,11 @@ def test_faults_in_a_workspace(desk, damage, message):
 def test_the_proofs_use_no_compiled_search(desk):
     check = "import atexit, sys; atexit.register(lambda: print('numba' in sys.modules))"
     assert desk.spawn("verify", prelude=check).communicate()[0].endswith("calendar.\nFalse\n")
+
+
+def test_the_days_held_back_are_proved_too(desk):
+    ladder = desk.day("2027-01-19")["ladders"][0]
+    desk.run("--through", "2027-01-05")
+    assert "60 puzzles on 20 days proved" in desk("verify").out
+    desk("veto", ladder["id"], "--no-apply")
+    assert "2027-01-19: ladder-1" in desk("verify", code=1).out

@@ -14,6 +14,5 @@ GRIDS = Kind(
     rules="pipeline.kinds.grids.rules:grid_rules",
     maker="pipeline.kinds.grids.maker:GridMaker",
     proof="pipeline.verify.grids:GridProof",
-    tables=("tries",),
-    grows=True,
+    count_setting="grids.designs_per_day",
 )

@@ -12,7 +12,7 @@ import polars as pl
 from pipeline.io.seeds import seed_of
 from pipeline.io.sql import scored
 from pipeline.io.threads import side_by_side
-from pipeline.kinds.base import BATCH_DAYS, Pin, Puzzle, Slot
+from pipeline.kinds.base import Pin, Puzzle, Slot
 from pipeline.kinds.grids import search
 from pipeline.kinds.grids.arrays import Speller, board_of, paths_of, written_paths
 from pipeline.kinds.grids.pin import Planting
@@ -26,7 +26,7 @@ from pipeline.words.tiers import Tier, Word
 STEERING_ROUNDS = 3
 AT_ONCE = 1000  # Grids, whose traces take far more room than they do.
 DESIGNS_PER_PIN, DESIGNS_PER_WORD = 48, 12
-PLANS = {"word": pl.String, "batch": pl.Int32, "seed": pl.Int64}
+PLANS = {"word": pl.String, "seed": pl.Int64}
 DESIGNS = PLANS | {
     "size": pl.String,
     "easiest": pl.Int64,  # The difficulty band of the slot that it is designed for.
@@ -92,7 +92,7 @@ class GridMaker(Maker):
     def settings(self) -> GridRules:
         return GridRules.of(self.edition.rules)
 
-    def graph(self) -> Tables:
+    def graph(self, length: int) -> Tables:
         return {
             "tries": pl.DataFrame({"words": self.words.height, "nodes": len(self.speller.trie)})
         }
@@ -108,29 +108,28 @@ class GridMaker(Maker):
             )
         )
 
-    def _plans(self, slot: Slot, batches: range) -> pl.DataFrame:
-        """Words for each batch: every par gets its share, and each word its turn."""
-        fewest, most = plantable_lengths(slot.size)
-        pars = pl.col("length").is_between(max(fewest, slot.par[0]), min(most, slot.par[1]))
-        featured = self.words.filter(pars, pl.col("tier") == Tier.FEATURED)
+    def _plans(self, slot: Slot, rounds: range) -> pl.DataFrame:
+        """The words of these rounds: every par gets its share, and each word its turn."""
+        lengths = pl.col("length").is_in(self.settings.headword_lengths(slot))
+        featured = self.words.filter(lengths, tier=Tier.FEATURED)
         shelves: list[list[Word]] = (
             featured.group_by("length").agg("word").sort("length")["word"].to_list()
         )
         name = self.edition.rules.seed, self.edition.code, slot.name
         shuffle = seed_of(*name) | 1
-        demand, plans = self.settings.designs_per_day * BATCH_DAYS, []
+        plans = []
         # Between equal shares, which would overwork the few longest words, and equal turns.
         weights = [sqrt(len(shelf)) for shelf in shelves]
         for shelf, weight in zip(shelves, weights, strict=True):
             shelf.sort(key=lambda word: crc32(word.encode()) * shuffle % 2**32)
-            share = ceil(demand * weight / sum(weights))
-            for turn in range(batches.start * share, batches.stop * share):
+            share = self.settings.designs_per_day * weight / sum(weights)
+            for turn in range(ceil(rounds.start * share), ceil(rounds.stop * share)):
                 word = shelf[turn % len(shelf)]
-                plans.append((word, turn // share, seed_of(*name, word, turn)))
-        return pl.DataFrame(plans, PLANS, orient="row").sort("batch", "seed", "word")
+                plans.append((word, seed_of(*name, word, turn)))
+        return pl.DataFrame(plans, PLANS, orient="row").sort("seed", "word")
 
-    def sample(self, slots: Sequence[Slot], batches: range) -> pl.DataFrame:
-        speller, plans = self.speller, {slot: self._plans(slot, batches) for slot in slots}
+    def sample(self, slots: Sequence[Slot], length: int, rounds: range) -> pl.DataFrame:
+        speller, plans = self.speller, {slot: self._plans(slot, rounds) for slot in slots}
         wanted = (slot for slot in slots if plans[slot].height)
         designs = side_by_side(lambda slot: _design(speller, slot, plans[slot]), wanted)
         return pl.concat([pl.DataFrame(schema=DESIGNS), *designs])
@@ -192,7 +191,7 @@ class GridMaker(Maker):
         self, slot: Slot, words: Sequence[Word], count: int, *name: object
     ) -> pl.DataFrame:
         # The seed of the configuration is left out, so a pin that was taken stays possible.
-        plans = [(w, None, seed_of(*name, slot.name, w, n)) for w in words for n in range(count)]
+        plans = [(w, seed_of(*name, slot.name, w, n)) for w in words for n in range(count)]
         return _design(self.speller, slot, pl.DataFrame(plans, PLANS, orient="row"))
 
     def offers(self, pin: Pin, slot: Slot) -> pl.DataFrame:

@@ -56,13 +56,17 @@ class Planting(Wish):
         if not row["size"]:
             return cls(word), ""
         size, slot = parse_size_slot(row["size"])
-        fewest, most = plantable_lengths(size)
+        return cls.of(edition, word, size, row["rows"]), slot
+
+    @classmethod
+    def of(cls, edition: EditionConfig, typed: str, size: str, rows: str = "") -> Self:
+        """The wish for a word in a grid of this size, and in these very rows if they are given."""
+        word, (fewest, most) = spelt(edition, typed), plantable_lengths(size)
         if not fewest <= len(word) <= most:
             raise InputError(
                 f"{word} has {len(word)} letters; a {size} grid plants {fewest} to {most}."
             )
-        rows, path = _parse_rows(edition, row["rows"], size, word) if row["rows"] else ((), "")
-        return cls(word, rows, path), slot
+        return cls(word, *_parse_rows(edition, rows, size, word)) if rows else cls(word)
 
     @classmethod
     def exactly(cls, puzzle: Grid) -> Self:

@@ -78,5 +78,9 @@ class GridRules(KindSettings):
             for index, grid in enumerate(self.slots)
         ]
 
+    def headword_lengths(self, slot: Slot) -> range:
+        fewest, most = plantable_lengths(slot.size)
+        return range(max(fewest, slot.par[0]), min(most, slot.par[1]) + 1)
+
     def read_by(self, stage: str, edition: EditionConfig, slots: Sequence[Slot]) -> object:
         return None if stage == "graph" else (self, slots)

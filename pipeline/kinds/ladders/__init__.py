@@ -14,5 +14,4 @@ LADDERS = Kind(
     rules="pipeline.kinds.ladders.rules:ladder_rules",
     maker="pipeline.kinds.ladders.maker:LadderMaker",
     proof="pipeline.verify.ladders:LadderProof",
-    tables=("edges", "graphs", "graph_words"),
 )

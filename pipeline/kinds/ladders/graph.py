@@ -22,14 +22,14 @@ def _links(edges: pl.DataFrame, size: int) -> Links:
     return offsets.astype(np.uint32), np.array(edges["other"].to_numpy(), np.uint32)
 
 
-def _first_in_reach(links: Links) -> NDArray[np.int64]:
+def _first_in_reach(edges: pl.DataFrame, size: int) -> NDArray[np.int64]:
     """For each word, the lowest node of its component."""
-    offsets, others = links
-    lowest = np.arange(len(offsets) - 1)
-    nodes = np.repeat(lowest, np.diff(offsets))
-    while (lowest[nodes] != lowest[others]).any():
-        np.minimum.at(lowest, nodes, lowest[others])
-        lowest = lowest[lowest]
+    import networkx as nx  # Only this stage needs it, and it is slow to load.
+
+    once = edges.filter(pl.col("node") < pl.col("other"))
+    lowest = np.arange(size)
+    for component in nx.connected_components(nx.from_edgelist(once["node", "other"].rows())):
+        lowest[list(component)] = min(component)
     return lowest
 
 
@@ -108,11 +108,13 @@ class WordGraph:
     def statistics(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         """A summary row each for the accepted and the familiar graph, and a row for each word."""
         nodes, summaries = self.words.select("word", "length", "tier"), []
-        for name, links, is_member in (
-            ("accepted", self.accepted_links, pl.lit(True)),
-            ("familiar", self.familiar_links, pl.col("familiar")),
+        for name, edges, is_member in (
+            ("accepted", self.edges, pl.lit(True)),
+            ("familiar", self.edges.filter("familiar"), pl.col("familiar")),
         ):
-            words = self.words.with_columns(degree=np.diff(links[0]), first=_first_in_reach(links))
+            size = self.words.height
+            degree = np.bincount(edges["node"].to_numpy(), minlength=size)
+            words = self.words.with_columns(degree=degree, first=_first_in_reach(edges, size))
             words = words.with_columns(size=pl.len().over("first"))
             order = pl.struct(-pl.col("size").cast(pl.Int64), "first")
             figures = {
@@ -130,7 +132,7 @@ class WordGraph:
                 "length": self.length,
                 "graph": name,
                 "words": members.height,
-                "edges": len(links[1]) // 2,
+                "edges": edges.height // 2,
                 "components": members["first"].n_unique(),
                 "largest_component": members["size"].max() or 0,
                 "isolated": members.filter(degree=0).height,

@@ -32,7 +32,11 @@ def _links_in(edition: EditionConfig, path: Path) -> list[Link]:
             raise InputError(
                 f'"{row["link"]}" is not a link. Use {one_of(LINKS)}, or {STRUCK} to strike it.'
             )
-        return Link(*parse_ends(edition, row), link, row.place if path.name == OWN_LINKS else "")
+        return Link(
+            *parse_ends(edition, row["start"], row["end"]),
+            link,
+            row.place if path.name == OWN_LINKS else "",
+        )
 
     return Sheet(path, COLUMNS, 2, edition.draft).parsed(parse)
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import seed_of
 from pipeline.io.sql import scored
 from pipeline.io.threads import side_by_side
-from pipeline.kinds.base import PARTS, Pin, Puzzle, Slot, parts_of
+from pipeline.kinds.base import Pin, Puzzle, Slot
 from pipeline.kinds.ladders import search
 from pipeline.kinds.ladders.features import features
 from pipeline.kinds.ladders.graph import WordGraph
@@ -20,12 +21,10 @@ from pipeline.kinds.ladders.puzzle import ladder_id
 from pipeline.kinds.ladders.rules import UNBEATABLE
 from pipeline.kinds.ladders.settings import LadderRules
 from pipeline.kinds.ladders.shortcuts import as_promised
-from pipeline.kinds.maker import Maker, Tables
+from pipeline.kinds.maker import Maker, Stored, Tables
 from pipeline.kinds.rules import NO_WORD
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
-LARGE_POOL = 40_000  # Pairs of one length. With so many, a year needs only some of them.
-AT_ONCE = 200_000  # Pairs, which take several times their own room while they are solved.
 ENDS = {"start": pl.String, "end": pl.String}
 STORED = {"solution": str, "difficulty": int, "obscurity": int, "link": str, "barred": str}
 LENGTH = pl.col("start").str.len_chars().cast(pl.Int8)
@@ -42,28 +41,26 @@ def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 class LadderMaker(Maker):
+    def __init__(self, edition: EditionConfig, words: pl.DataFrame, stored: Stored) -> None:
+        super().__init__(edition, words, stored)
+        self._graphs: dict[int, WordGraph] = {}
+
     @cached_property
     def settings(self) -> LadderRules:
         return LadderRules.of(self.edition.rules)
 
     @property
     def lengths(self) -> list[int]:
-        return sorted(set(self.settings.lengths))
+        return self.settings.pool_lengths()
 
     @cached_property
     def links(self) -> pl.DataFrame:
         schema = ENDS | {"link": pl.String, "link_rank": pl.Int32}
         return pl.DataFrame(both_ways(read_links(self.edition)), schema, orient="row")
 
-    @cached_property
-    def _graphs(self) -> dict[int, WordGraph]:
-        edges = self.stored("edges")
-        by_length = {} if edges is None else edges.partition_by("length", as_dict=True)
-        return {n: WordGraph.of(self.words, n, its) for (n,), its in by_length.items()}
-
     def graph_of(self, length: int) -> WordGraph:
         if length not in self._graphs:
-            self._graphs[length] = WordGraph.of(self.words, length)
+            self._graphs[length] = WordGraph.of(self.words, length, self.stored("edges", length))
         return self._graphs[length]
 
     def _by_length(
@@ -78,52 +75,39 @@ class LadderMaker(Maker):
         )
         return pl.concat(done).sort("position").drop("position")
 
-    def graph(self) -> Tables:
-        graphs = [self.graph_of(length) for length in self.lengths]
-        summaries, nodes = zip(*(graph.statistics() for graph in graphs), strict=True)
-        return {
-            "edges": pl.concat(graph.edges.with_columns(length=graph.length) for graph in graphs),
-            "graphs": pl.concat(summaries),
-            "graph_words": pl.concat(nodes),
-        }
+    def graph(self, length: int) -> Tables:
+        graph = self.graph_of(length)
+        summary, nodes = graph.statistics()
+        edges = graph.edges.with_columns(length=length)
+        return {"edges": edges, "graphs": summary, "graph_words": nodes}
 
-    def _sample(self, graph: WordGraph, batches: range) -> pl.DataFrame:
-        linked = graph.edges.filter("familiar")["node"].unique().implode()
-        featured = graph.words.filter(pl.col("tier") == Tier.FEATURED, pl.col("node").is_in(linked))
+    def _plain_pairs(self, graph: WordGraph) -> pl.DataFrame:
+        """Every pair of featured words with a familiar step, in a seeded order and direction."""
+        stepping = graph.edges.filter("familiar")["node"].unique().implode()
+        featured = graph.words.filter(pl.col("node").is_in(stepping), tier=Tier.FEATURED)
         seed = seed_of(self.edition.rules.seed, self.edition.code, "pairs", graph.length)
-        random, count = np.random.default_rng(seed), featured.height
-        total = count * (count - 1) // 2
-        drawn = random.choice(total, min(total, self.settings.pairs_per_length), replace=False)
-        turned, draw = random.random(len(drawn)) < 0.5, np.arange(len(drawn), dtype=np.int32)
-        is_cut = len(drawn) >= LARGE_POOL
-        if is_cut:
-            draw = draw[np.isin(draw % PARTS, parts_of(batches))]
-            drawn, turned = drawn[draw], turned[draw]
-        # Pair number k of a circle of words: word k % count, and the one k // count + 1 further on.
-        one, other = drawn % max(count, 1), (drawn + drawn // max(count, 1) + 1) % max(count, 1)
-        start, end = (featured["word"][np.where(t, other, one)] for t in (turned, ~turned))
-        return pl.DataFrame({"start": start, "end": end, "draw": draw}).with_columns(
-            length=pl.lit(graph.length, pl.Int8),
-            part=pl.when(is_cut).then(pl.col("draw") % PARTS).cast(pl.Int8),
-        )
+        random, (one, other) = np.random.default_rng(seed), np.triu_indices(featured.height, 1)
+        drawn = random.permutation(len(one))[: self.settings.pairs_per_length]
+        turned = random.random(len(drawn)) < 0.5
+        start, end = (np.where(t, other[drawn], one[drawn]) for t in (turned, ~turned))
+        pairs = pl.DataFrame({"start": featured["word"][start], "end": featured["word"][end]})
+        return pairs.with_columns(draw=pl.int_range(pl.len(), dtype=pl.Int32))
 
     def _featured(self) -> pl.Series:
         return self.words.filter(pl.col("length").is_in(self.lengths), tier=Tier.FEATURED)["word"]
 
-    def sample(self, slots: Sequence[Slot], batches: range) -> pl.DataFrame:
+    def sample(self, slots: Sequence[Slot], length: int, rounds: range) -> pl.DataFrame:
         """The links come first, and are kept out of the plain pairs in both directions."""
-        linked = self.links.filter(
-            pl.all_horizontal(pl.col(*ENDS).is_in(self._featured().implode()))
-        ).with_columns(length=LENGTH, draw=pl.lit(-1, pl.Int32))
-        drawn = pl.concat(self._sample(self.graph_of(length), batches) for length in self.lengths)
+        graph = self.graph_of(length)
+        featured = graph.words.filter(tier=Tier.FEATURED)["word"].implode()
+        linked = self.links.filter(pl.all_horizontal(pl.col(*ENDS).is_in(featured)))
         either_way = pl.concat([linked.select(*ENDS), linked.select(start="end", end="start")])
-        plain = drawn.join(either_way, list(ENDS), "anti", maintain_order="left")
-        pairs = pl.concat([linked, plain], how="diagonal")
-        return pairs if slots else pairs.clear()
+        plain = self._plain_pairs(graph).join(either_way, list(ENDS), "anti", maintain_order="left")
+        pairs = pl.concat([linked.with_columns(draw=pl.lit(-1, pl.Int32)), plain], how="diagonal")
+        return pairs.with_columns(length=pl.lit(length, pl.Int8)).head(pairs.height if slots else 0)
 
     def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
-        firsts = range(0, candidates.height or 1, AT_ONCE)
-        return pl.concat(self._by_length(candidates.slice(n, AT_ONCE), _distances) for n in firsts)
+        return self._by_length(candidates, _distances)
 
     def _features(self, graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
         starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
@@ -159,9 +143,12 @@ class LadderMaker(Maker):
     def score(self, solved: pl.DataFrame) -> pl.DataFrame:
         fair = solved.filter(UNBEATABLE, pl.col("par") > 0)
         measured = self._by_length(fair, self._features)
-        ids = [ladder_id(self.edition.code, *ends) for ends in measured["start", "end"].rows()]
         script, weights = Path(__file__).with_name("score.sql"), self.settings.weights.model_dump()
-        return scored(script, measured, weights).with_columns(id=pl.Series(ids, dtype=pl.String))
+        return scored(script, measured, weights).with_columns(self._ids(measured))
+
+    def _ids(self, pairs: pl.DataFrame) -> pl.Series:
+        ends = zip(pairs["start"].to_list(), pairs["end"].to_list(), strict=True)
+        return pl.Series("id", [ladder_id(self.edition.code, *each) for each in ends], pl.String)
 
     def _chosen(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """Pairs that were not sampled, and so may have ends of any tier, as solved."""
@@ -178,12 +165,20 @@ class LadderMaker(Maker):
         )
         return self.solve(chosen.join(self.links, list(ENDS), "left", maintain_order="left"))
 
+    def _as_pinned(self, ends: Sequence[Sequence[Word]], may_bar: bool) -> pl.DataFrame:
+        chosen = self._chosen(pl.DataFrame(ends, ENDS, orient="row"))
+        solved = self._by_length(chosen.with_columns(may_bar=may_bar), as_promised)
+        # A pair with no familiar way has no scores, and is listed so that it can be refused.
+        rows = pl.concat([self.score(solved), solved], how="diagonal_relaxed")
+        return rows.unique(list(ENDS), keep="first", maintain_order=True)
+
     def offers(self, pin: Pin, slot: Slot) -> pl.DataFrame:
         may_bar = isinstance(pin.wish, Ends) and pin.wish.bars_shortcuts
-        chosen = self._chosen(pl.DataFrame([pin.wish.headwords], ENDS, orient="row"))
-        solved = self._by_length(chosen.with_columns(may_bar=may_bar), as_promised)
-        # A pair with no familiar way has no scores, and is offered so that it can be refused.
-        return pl.concat([self.score(solved), solved], how="diagonal_relaxed").head(1)
+        return self._as_pinned([pin.wish.headwords], may_bar)
+
+    def imported(self, headwords: Sequence[Sequence[Word]]) -> pl.DataFrame:
+        rows = self._as_pinned([(a, b) for a, b in headwords if len(a) == len(b)], may_bar=False)
+        return rows.with_columns(self._ids(rows))
 
     def around(self, words: Sequence[Word], slots: Sequence[Slot]) -> pl.DataFrame:
         named = self.known(words).filter(pl.col("length").is_in(self.lengths))["word"]
@@ -208,7 +203,11 @@ class LadderMaker(Maker):
 
         ends = pl.DataFrame([puzzle.headwords for puzzle in puzzles], ENDS, orient="row")
         stored = pl.DataFrame([puzzle.record() for puzzle in puzzles], STORED).fill_null("")
-        solved = self._chosen(ends).with_columns(
+        chosen = self._chosen(ends)
+        walkable = chosen.filter(pl.col("familiar_par") > 0).unique(list(ENDS))
+        measured = self._by_length(walkable.with_columns(par="familiar_par"), self._features)
+        terms = measured.drop(set(chosen.columns) - set(ENDS))
+        solved = chosen.join(terms, list(ENDS), "left", maintain_order="left").with_columns(
             *stored,
             unlinked=(stored["link"] != "") & pl.col("link").ne_missing(stored["link"]),
             # The printed solution is the familiar way that players are promised.

@@ -18,8 +18,8 @@ def level_slot(level: int) -> str:
     return f"ladder-{level}"
 
 
-def parse_ends(edition: EditionConfig, row: Row) -> tuple[Word, Word]:
-    start, end = spelt(edition, row["start"]), spelt(edition, row["end"])
+def parse_ends(edition: EditionConfig, start: str, end: str) -> tuple[Word, Word]:
+    start, end = spelt(edition, start), spelt(edition, end)
     if len(start) != len(end) or start == end:
         raise InputError(f"{start} and {end} must be two words of the same length.")
     return start, end
@@ -40,7 +40,8 @@ class Ends(Wish):
         level = re.fullmatch(r"(\d{1,2})([.,]0*)?", row["level"])
         if row["level"] and not level:
             raise InputError(f'"{row["level"]}" is not a level. Write its number.')
-        wish = cls(*parse_ends(edition, row), row.says("bar_shortcuts", default=False))
+        ends = parse_ends(edition, row["start"], row["end"])
+        wish = cls(*ends, row.says("bar_shortcuts", default=False))
         return wish, level_slot(int(level[1])) if level else ""
 
     @classmethod

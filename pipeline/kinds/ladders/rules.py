@@ -3,7 +3,7 @@
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
-from pipeline.kinds.base import PARTS, Slot
+from pipeline.kinds.base import Slot
 from pipeline.kinds.ladders.puzzle import MAX_BARRED
 from pipeline.kinds.ladders.settings import LadderRules
 from pipeline.kinds.rules import On, Rule, score_rules
@@ -90,8 +90,7 @@ def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
         # Scoring is the dear step, and the short pars have far more pairs than any calendar needs.
         Rule(
             "surplus",
-            pl.col("draw").rank("ordinal").over("length", "part", "par", "familiar_par")
-            <= pl.when(pl.col("part").is_null()).then(kept).otherwise(-(-kept // PARTS)),
+            pl.col("draw").rank("ordinal").over("length", "par", "familiar_par") <= kept,
             "enough others were kept",
             "ladders.kept_per_par",
             on=On.SOLVED,

@@ -74,10 +74,13 @@ class LadderRules(KindSettings):
             for index, level in sorted(enumerate(self.levels), key=lambda item: item[1].level)
         ]
 
+    def pool_lengths(self) -> list[int]:
+        return sorted(set(self.lengths))
+
     def read_by(self, stage: str, edition: EditionConfig, slots: Sequence[Slot]) -> object:
         match stage:
             case "graph":
-                return self.lengths
+                return None
             case "sample":
                 return self.pairs_per_length, bool(slots), edition.draft.stamps(link_files(edition))
             case "solve":

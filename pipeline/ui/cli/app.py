@@ -33,6 +33,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")
 ]
+NoApply = Annotated[
+    bool, typer.Option("--no-apply", help="Only record it, for the next run to apply.")
+]
 Reason = Annotated[str, typer.Option(help="Why. It is kept in the history.")]
 Date = Annotated[str, typer.Argument(metavar="DATE")]
 From = Annotated[str, typer.Argument(metavar="FROM")]
@@ -56,6 +59,11 @@ def workspace_of(context: typer.Context) -> "Workspace":
 
 def edition_of(context: typer.Context, code: str) -> "api.Edition":
     return workspace_of(context).edition(code)
+
+
+def how(reason: str, dry_run: bool, no_apply: bool) -> "api.How":
+    """An editing command's flags as the API's keywords."""
+    return {"reason": reason, "dry_run": dry_run, "apply": not no_apply}
 
 
 def date_if(typed: str | None) -> date | None:

@@ -1,6 +1,7 @@
 """The commands that make and prove packs."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from pipeline.ui.cli.app import (
     DryRun,
     Json,
     Langs,
+    NoApply,
     app,
     date_if,
     plain,
@@ -26,16 +28,18 @@ from pipeline.ui.wording import change_line, counted, news
 Start = Annotated[str | None, typer.Option(metavar="DATE", help="The first day to fill [today].")]
 Days = Annotated[int, typer.Option(metavar="N", min=1, help="How many days to fill.")]
 Through = Annotated[str | None, typer.Option(metavar="DATE", help="Leave later days out of packs.")]
-NEXT = "Next: `puzzles verify`, look with `puzzles report` or `preview`, and commit curated/."
+NEXT = (
+    "Next: read them with `puzzles desk`, publish with `puzzles publish DIR`, and commit curated/."
+)
 SHOWN_FAULTS, SHOWN_CHANGES = 40, 200
 
 
-def print_forecast(changes: "tuple[api.Change, ...]", obstacles: Iterable[str]) -> None:
-    for obstacle in obstacles:
-        print(f"The next run will stop at a pin. {obstacle}")
-    print(f"Scheduled puzzles that the next run will replace: {len(changes) or 'none'}.")
+def print_changes(changes: "Sequence[api.Change]", is_done: bool, code: str = "") -> None:
+    """List the changes, with the edition of each that is not this one's."""
+    heading = "Replaced" if is_done else "To be replaced"
+    print(f"{heading}: {counted(len(changes), 'puzzle') if changes else 'no puzzle'}.")
     for change in changes[:SHOWN_CHANGES]:
-        print(f"  {change.date} {change.slot} {change.before}: {change.why}")
+        print(f"  {'' if change.edition == code else f'{change.edition} '}{change_line(change)}")
 
 
 def print_run(run: "api.Run") -> None:
@@ -48,6 +52,8 @@ def print_run(run: "api.Run") -> None:
         print(f"  {change_line(change)}")
     if run.changes[SHOWN_CHANGES:]:
         print(f"  The rest are in curated/{run.edition}/history.jsonl.")
+    if run.through:
+        print(f"  The packs end on {run.through}, and hold back {counted(run.held_back, 'day')}.")
 
 
 @app.command()
@@ -57,28 +63,30 @@ def init(
         bool, typer.Option("--refresh", help="Bring its shipped lists and marks up to date.")
     ] = False,
     dry_run: DryRun = False,
+    no_apply: NoApply = False,
     as_json: Json = False,
 ) -> None:
     """Make a workspace from the packaged defaults, or refresh one."""
     if not refresh:
-        if dry_run or as_json:
-            raise api.InputError("--dry-run and --json go with --refresh.")
+        if dry_run or no_apply or as_json:
+            raise api.InputError("--dry-run, --no-apply and --json go with --refresh.")
         api.Workspace.init(folder)
         name = f'"{folder}"' if " " in str(folder) else folder
         print(f"Made a workspace in {folder}. Next: puzzles -C {name} run")
         return
-    result = api.Workspace(folder).refresh(dry_run=dry_run)
+    result = api.Workspace(folder).refresh(apply=not no_apply, dry_run=dry_run)
     if as_json:
         print_json(plain(result))
     elif not result.files:
         print("Its shipped lists and marks are up to date.")
     else:
-        for code, changes in result.displaces.items():
-            print(f"{code}: ", end="")
-            print_forecast(changes, result.obstacles[code])
         print(f"Newer in this release: {', '.join(path.as_posix() for path in result.files)}.")
-        kept = f"The old files are in {api.shown(result.copy)}. Run `puzzles run` to apply the new."
-        print(NOTHING_WRITTEN if dry_run else kept)
+        for row in result.kept:
+            print(f"Your own row is kept. {row}")
+        print_changes(result.changes, result.applied and not dry_run)
+        for obstacle in (text for texts in result.obstacles.values() for text in texts):
+            print(f"The next run will stop. {obstacle}")
+        print(NOTHING_WRITTEN if dry_run else f"The old files are in {api.shown(result.copy)}.")
 
 
 @app.command()
@@ -107,8 +115,7 @@ def run(
     else:
         for each in runs:
             print_run(each)
-        cut_offs = " or ".join(sorted({str(each.through) for each in runs if each.through}))
-        where = api.shown(workspace.packs) + (f", through {cut_offs}" if cut_offs else "")
+        where = api.shown(workspace.packs)
         print(NOTHING_WRITTEN if dry_run else f"The packs are in {where}.\n{NEXT}")
     warn(notice for each in runs for notice in each.warnings)
 
@@ -127,7 +134,7 @@ def _add_stage(number: int, name: str, summary: str, takes: str, writes: bool) -
             )
         for each in runs:
             if writes:
-                print_run(each)
+                print_run(replace(each, through=None) if name == "schedule" else each)
             for table, rows in () if writes else each.stages[name].items():
                 print(f"{each.edition}.{table}: {counted(rows, 'row')}")
             warn(each.warnings)
@@ -148,7 +155,9 @@ def _add_stage(number: int, name: str, summary: str, takes: str, writes: bool) -
 
 
 for _number, _stage in enumerate(api.STAGES, 1):
-    _add_stage(_number, _stage.name, _stage.summary, _stage.takes, bool(_stage.write))
+    _add_stage(
+        _number, _stage.name, _stage.summary, _stage.takes, _stage.name in ("schedule", "export")
+    )
 
 
 @app.command()

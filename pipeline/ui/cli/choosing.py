@@ -12,11 +12,13 @@ from pipeline.ui.cli.app import (
     From,
     Json,
     Lang,
+    NoApply,
     Reason,
     To,
     app,
     date_if,
     edition_of,
+    how,
     plain,
     print_json,
 )
@@ -65,12 +67,13 @@ def swap(
     waive: Waive = None,
     reason: Reason = "",
     dry_run: DryRun = False,
+    no_apply: NoApply = False,
     as_json: Json = False,
 ) -> None:
     """Exchange two unreleased days, or one slot of them."""
     days = api.parse_date(one), api.parse_date(other)
     edit = edition_of(context, lang).swap(
-        *days, slot=slot, waive=waive or (), reason=reason, dry_run=dry_run
+        *days, slot=slot, waive=waive or (), **how(reason, dry_run, no_apply)
     )
     show(edit, pinned_lines(edit), as_json)
 
@@ -86,12 +89,13 @@ def theme(
     waive: Waive = None,
     reason: Reason = "",
     dry_run: DryRun = False,
+    no_apply: NoApply = False,
     as_json: Json = False,
 ) -> None:
     """Give each day a ladder and a grid from a word list, and a title."""
     days = api.parse_date(first), api.parse_date(last)
     edit = edition_of(context, lang).theme(
-        *days, words=words, title=title, waive=waive or (), reason=reason, dry_run=dry_run
+        *days, words=words, title=title, waive=waive or (), **how(reason, dry_run, no_apply)
     )
     lines = [*pinned_lines(edit), *(f"Not used: {w} {why}." for w, why in edit.unused.items())]
     if edit.unused:
@@ -110,10 +114,11 @@ def untheme(
     last: To = None,
     reason: Reason = "",
     dry_run: DryRun = False,
+    no_apply: NoApply = False,
     as_json: Json = False,
 ) -> None:
     """Take a theme back."""
     edit = edition_of(context, lang).untheme(
-        api.parse_date(first), date_if(last), reason=reason, dry_run=dry_run
+        api.parse_date(first), date_if(last), **how(reason, dry_run, no_apply)
     )
     show(edit, [f"Took back the theme of {edit.subject}."], as_json)

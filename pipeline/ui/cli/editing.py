@@ -1,4 +1,4 @@
-"""The commands that record an editor's decisions."""
+"""The commands that make an editor's decisions."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -15,16 +15,18 @@ from pipeline.ui.cli.app import (
     Json,
     Lang,
     Langs,
+    NoApply,
     Reason,
     To,
     app,
     date_if,
     edition_of,
+    how,
     plain,
     print_json,
     workspace_of,
 )
-from pipeline.ui.cli.building import print_forecast
+from pipeline.ui.cli.building import print_changes
 from pipeline.ui.wording import counted, imported_lines, marked_lines, puzzle_line, warning
 
 Id = Annotated[str, typer.Argument(metavar="ID")]
@@ -41,15 +43,19 @@ def show(edit: "api.Edit", lines: Iterable[str], as_json: bool) -> None:
         print_json(plain(edit))
         return
     print(*lines, sep="\n")
-    print_forecast(edit.displaces, edit.obstacles)
+    print_changes(edit.changes, edit.applied and not edit.dry_run, edit.edition)
+    for obstacle in edit.obstacles:
+        print(f"The next run will stop. {obstacle}")
     for notice in edit.warnings:
         print(warning(notice))
-    print(NOTHING_WRITTEN if edit.dry_run else "Run `puzzles run` to apply it.")
+    if edit.dry_run or not edit.applied:
+        print(NOTHING_WRITTEN if edit.dry_run else "It is on record. `puzzles run` applies it.")
 
 
 def pinned_lines(edit: "api.Edit") -> Iterator[str]:
     for puzzle in edit.puzzles:
-        yield f"Pinned {puzzle.slot} on {puzzle.date}: {puzzle_line(puzzle)}."
+        verb = "Themed" if puzzle.themed else "Pinned"
+        yield f"{verb} {puzzle.slot} on {puzzle.date}: {puzzle_line(puzzle)}."
 
 
 @app.command()
@@ -64,11 +70,12 @@ def mark(
         bool, typer.Option("--non-word", help="Blocked as no word, so grids may still spell it.")
     ] = False,
     dry_run: DryRun = False,
+    no_apply: NoApply = False,
     as_json: Json = False,
 ) -> None:
     """Give a word a tier. Tells which scheduled puzzles that affects."""
     marked = edition_of(context, lang).mark(
-        word, tier, reason=reason, only=only, non_word=non_word, dry_run=dry_run
+        word, tier, only=only, non_word=non_word, **how(reason, dry_run, no_apply)
     )
     show(marked, marked_lines(marked), as_json)
 
@@ -80,10 +87,11 @@ def unmark(
     lang: Lang,
     reason: Reason = "",
     dry_run: DryRun = False,
+    no_apply: NoApply = False,
     as_json: Json = False,
 ) -> None:
     """Take back a mark."""
-    marked = edition_of(context, lang).unmark(word, reason=reason, dry_run=dry_run)
+    marked = edition_of(context, lang).unmark(word, **how(reason, dry_run, no_apply))
     show(marked, marked_lines(marked), as_json)
 
 
@@ -94,10 +102,11 @@ def veto(
     reason: Reason = "",
     lang: Langs = None,
     dry_run: DryRun = False,
+    no_apply: NoApply = False,
     as_json: Json = False,
 ) -> None:
     """Replace one scheduled puzzle, and never use it again."""
-    edit = workspace_of(context).veto(puzzle, lang=lang, reason=reason, dry_run=dry_run)
+    edit = workspace_of(context).veto(puzzle, lang=lang, **how(reason, dry_run, no_apply))
     lines = [
         f"Vetoed {each}, {edit.edition} {each.slot} "
         + (f"on {each.date}." if each.date else "of the practice set.")
@@ -113,10 +122,11 @@ def unveto(
     reason: Reason = "",
     lang: Langs = None,
     dry_run: DryRun = False,
+    no_apply: NoApply = False,
     as_json: Json = False,
 ) -> None:
     """Take back a veto."""
-    edit = workspace_of(context).unveto(puzzle, lang=lang, reason=reason, dry_run=dry_run)
+    edit = workspace_of(context).unveto(puzzle, lang=lang, **how(reason, dry_run, no_apply))
     show(
         edit,
         [f"{edit.subject} may be scheduled again. A puzzle that has replaced it stays."],
@@ -143,6 +153,7 @@ def pin(
     ] = False,
     reason: Reason = "",
     dry_run: DryRun = False,
+    no_apply: NoApply = False,
     as_json: Json = False,
 ) -> None:
     """Put a chosen puzzle on a date. Give --id, --ladder and --level, or --word and --size."""
@@ -158,8 +169,7 @@ def pin(
         title=title,
         waive=waive or (),
         bar_shortcuts=bar_shortcuts,
-        reason=reason,
-        dry_run=dry_run,
+        **how(reason, dry_run, no_apply),
     )
     show(edit, pinned_lines(edit), as_json)
 
@@ -174,11 +184,12 @@ def unpin(
     slot: Slot = "",
     reason: Reason = "",
     dry_run: DryRun = False,
+    no_apply: NoApply = False,
     as_json: Json = False,
 ) -> None:
     """Take back a date's pins. With --level, --size or --slot, only that one."""
     edit = edition_of(context, lang).unpin(
-        api.parse_date(day), level=level, size=size, slot=slot, reason=reason, dry_run=dry_run
+        api.parse_date(day), level=level, size=size, slot=slot, **how(reason, dry_run, no_apply)
     )
     show(edit, [f"Unpinned {edit.subject}."], as_json)
 
@@ -190,10 +201,11 @@ def import_past(
     lang: Lang,
     reason: Reason = "",
     dry_run: DryRun = False,
+    no_apply: NoApply = False,
     as_json: Json = False,
 ) -> None:
     """Record puzzles published before: columns date, start and end, or date and word."""
-    edit = edition_of(context, lang).import_(file, reason=reason, dry_run=dry_run)
+    edit = edition_of(context, lang).import_(file, **how(reason, dry_run, no_apply))
     show(edit, imported_lines(edit), as_json)
 
 
@@ -201,8 +213,12 @@ def _show_signed(signed: "api.Signed", as_json: bool) -> None:
     if as_json:
         print_json(plain(signed))
         return
-    days = f"{counted(len(signed.days), 'day')}, {signed.days[0]} to {signed.days[-1]}"
-    print(f"{signed.action.capitalize()}d {days}.")
+    if days := signed.days:
+        print(
+            f"{signed.action.capitalize()}d {counted(len(days), 'day')}, {days[0]} to {days[-1]}."
+        )
+    else:
+        print("Those days are approved already, and keep their names.")
     if signed.dry_run:
         print(NOTHING_WRITTEN)
 

@@ -9,20 +9,25 @@ import typer
 from pipeline import api
 from pipeline.ui.cli.app import (
     From,
+    Json,
     Lang,
     Langs,
     To,
     app,
     date_if,
-    note,
+    plain,
+    print_json,
     warn,
     workspace_of,
 )
+from pipeline.ui.cli.building import print_run
+from pipeline.ui.cli.progress import progress
 from pipeline.ui.wording import counted
 
 if TYPE_CHECKING:
     from werkzeug.serving import BaseWSGIServer
 
+Folder = Annotated[Path, typer.Argument(metavar="DIR")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 
 
@@ -40,8 +45,6 @@ def print_days(
     """Lay days out for paper, a day a page."""
     edition = workspace_of(context).edition(lang)
     edition.print(api.parse_date(first), date_if(last), out=out, svg=svg)
-    # Paper cannot be taken back.
-    warn(each for each in edition.status().warnings if each.code in ("behind", "unscreened"))
     drawings = f" The drawings are in {api.shown(svg)}." if svg else ""
     print(f"Open {api.shown(out)} in a browser, and print it on A4 or Letter.{drawings}")
 
@@ -52,17 +55,40 @@ def report(context: typer.Context, lang: Langs = None) -> None:
     print(f"Open {api.shown(workspace_of(context).report(lang))} in a browser.")
 
 
+def _print_site(site: "api.Site", what: str) -> None:
+    for run in site.runs:
+        print_run(run)
+    days = ", ".join(f"{counted(count, 'day')} of {code}" for code, count in site.days.items())
+    removed = f" Removed {counted(len(site.removed), 'earlier file')}." if site.removed else ""
+    print(f"{what} in {api.shown(site.folder)}, with {days}.{removed} Commit curated/.")
+
+
 @app.command()
-def site(context: typer.Context, folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Write the game and the exported packs to a folder, for any static host."""
-    written = workspace_of(context).site(folder)
-    for stray in written.strays:
-        note(f"Warning: {api.shown(stray)} is no exported day, but anyone could read it there.")
-    days = ", ".join(f"{counted(count, 'day')} of {code}" for code, count in written.days.items())
-    removed = (
-        f" Removed {counted(len(written.removed), 'earlier file')}." if written.removed else ""
-    )
-    print(f"The site is in {api.shown(written.folder)}, with {days}.{removed}")
+def site(context: typer.Context, folder: Folder) -> None:
+    """Write the game and its proved packs to a folder, for any static host. It adds no day."""
+    with progress() as told:
+        written = workspace_of(context).site(folder, progress=told)
+    _print_site(written, "The site is")
+    warn(notice for run in written.runs for notice in run.warnings)
+
+
+@app.command()
+def publish(
+    context: typer.Context,
+    folder: Folder,
+    packs_only: Annotated[bool, typer.Option("--packs-only", help="Leave the game out.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Run, prove, and write all that is sound to a folder to upload. For a scheduled job."""
+    with progress() as told:
+        written = workspace_of(context).publish(folder, packs_only=packs_only, progress=told)
+    if as_json:
+        print_json(plain(written))
+    else:
+        _print_site(written, "The packs are" if packs_only else "The site is")
+    warn(notice for run in written.runs for notice in run.warnings)
+    if written.troubles:
+        raise api.PuzzleError("\n".join([*written.troubles, "All else is published."]))
 
 
 def _serve(server: "BaseWSGIServer", verb: str) -> None:

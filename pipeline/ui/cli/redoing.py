@@ -1,4 +1,4 @@
-"""The commands that change the calendar at once, rather than on the next run."""
+"""The commands that fill days anew, or give them up."""
 
 from datetime import date
 from typing import Annotated

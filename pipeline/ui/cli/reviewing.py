@@ -30,25 +30,36 @@ def _print_events(events: "list[api.Event]", most_changes: int | None) -> None:
             print(f"    {change_line(change)}")
 
 
+def _print_figures(status: "api.Status") -> None:
+    if not status.first:
+        print("  Nothing is scheduled yet. Run `puzzles run`.")
+        return
+    ahead = counted(status.days_ahead, "day")
+    print(f"  Scheduled from {status.first} to {status.scheduled_through}, {ahead} ahead.")
+    reaches = {
+        "Released": status.released_through,
+        "Exported": status.exported_through,
+        "Approved": status.approved_through,
+        "Every day is linked": status.linked_through,
+    }
+    for name, day in reaches.items():
+        if day:
+            print(f"  {name} through {day}.")
+    if status.links_left:
+        print(f"  The unused links last {counted(status.links_left, 'day')} at most.")
+    print("  Unused ladders, and words left to plant:")
+    for slot, count in status.supply.items():
+        print(f"    {slot:<12}{count:>7,}")
+
+
 def _print_status(status: "api.Status") -> None:
-    reach = (
-        f"{status.first} to {status.scheduled_through}, {counted(status.days_ahead, 'day')} ahead"
-    )
-    released = f", released through {status.released_through}" if status.released_through else ""
-    print(f"{status.edition}: {reach + released if status.first else 'nothing is scheduled yet'}")
+    """What needs doing comes first, each with its command."""
+    print(f"{status.edition}: {'to do' if status.warnings else 'nothing needs doing'}")
     for notice in status.warnings:
         print(f"  ! {warning(notice)}")
-    if status.approved_through:
-        print(f"  Approved through {status.approved_through}.")
-    lasting = f"The unused links last {counted(status.links_left, 'day')} at most."
-    if status.linked_through:
-        print(f"  Every day is linked through {status.linked_through}. {lasting}")
-    elif status.links_left:
-        print(f"  {lasting}")
-    if status.supply:
-        print("  Days of supply left, roughly (more grids are designed as the calendar grows):")
-    for slot, days in status.supply.items():
-        print(f"    {slot:<12}{days:>7,}")
+        for change in status.waiting[:SHOWN_CHANGES] if notice.code == "behind" else ():
+            print(f"    {change.date} {change.slot}: {change.before} waits to go; {change.why}")
+    _print_figures(status)
     _print_events(list(status.history[-SHOWN_EVENTS:]), SHOWN_CHANGES)
     for skipped in status.skipped:
         print(f"  {skipped_line(skipped)}")

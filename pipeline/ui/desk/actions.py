@@ -61,9 +61,9 @@ def _theme(edition: api.Edition, form: Form, **common: Any) -> api.Edit:
 class Action:
     verb: str  # On its button.
     done: str
-    call: Callable[..., Result]  # Takes the edition, the form, `reason` and `dry_run`.
+    call: Callable[..., Result]  # Takes the edition, the form, and the keywords of `api.How`.
     may_reissue: bool = False  # Whether it corrects the form's day, if that is released.
-    is_run: bool = False  # Whether it takes `progress`.
+    is_run: bool = False  # If so it always applies, and takes neither `apply` nor `reissue`.
 
 
 ACTIONS = {
@@ -88,6 +88,9 @@ ACTIONS = {
     ),
     "unapprove": Action(
         "Take the approval back", "Unapproved", lambda e, f, **k: e.unapprove(*_days(f), **k)
+    ),
+    "take-back": Action(
+        "Take back", "Taken back", lambda e, f, **k: e.take_back(f.get("event", -1, type=int), **k)
     ),
     "redeal": Action("Redeal", "Redealt", lambda e, f, **k: e.redeal(*_days(f), **k), is_run=True),
     "reissue": Action(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from http import HTTPStatus
+from typing import Any
 
 from flask import Blueprint, Response, abort, g, make_response, request
 
@@ -41,9 +42,19 @@ def _reissued(edition: api.Edition, action: Action, form: Form) -> date | None:
 
 
 def _changes(result: Result | None) -> tuple[api.Change, ...]:
-    if isinstance(result, api.Run):
-        return result.changes
-    return result.displaces if isinstance(result, api.Edit) else ()
+    return result.changes if result else ()
+
+
+def _made(edition: api.Edition, action: Action, form: Form, **how: Any) -> Result:
+    """The edit, made or tried. A preview and its confirmation both come through here."""
+    if not action.is_run:
+        how |= {"apply": True, "reissue": bool(_reissued(edition, action, form))}
+    return action.call(edition, form, **how)
+
+
+def _replaced_pins(result: Result | None) -> list[str]:
+    warnings = result.warnings if isinstance(result, api.Edit) else ()
+    return [each.facts["pin"] for each in warnings if each.code == "pin-replaced"]
 
 
 def _approvals_lost(edition: api.Edition, result: Result | None) -> list[date]:
@@ -60,7 +71,7 @@ def _confirmation(
     # Who signs is asked for on this very page, and alters nothing that it shows.
     trial = Form([("by", "anyone"), *form.items(multi=True)])
     try:
-        result = action.call(edition, trial, dry_run=True)
+        result = _made(edition, action, trial, dry_run=True)
     except api.PuzzleError as error:
         refusal = error
     puzzles = result.puzzles if isinstance(result, api.Edit) else ()
@@ -78,6 +89,7 @@ def _confirmation(
         others=[c for c in _changes(result) if (c.date, c.slot) not in own],
         approvals_lost=_approvals_lost(edition, result),
         reissued=_reissued(edition, action, form),
+        replaced_pins=_replaced_pins(result),
         failure=STALE if isinstance(failure, api.Stale) else str(failure or ""),
         refusal=refusal,
         objections=[(objection, answer_to(objection)) for objection in objections],
@@ -107,20 +119,18 @@ def progress() -> dict[str, str]:
     return dict(desk().stages)
 
 
-def _carry_out(held: api.Edition, action: Action, form: Form) -> tuple[Result, api.Run | None]:
+def _carry_out(held: api.Edition, name: str, form: Form) -> Result:
+    action = _action(name)
     reason, reissued = form.get("reason", "").strip(), _reissued(held, action, form)
     # The day may have been released since the form was shown, so the form must say that it knows.
     if reissued and not (reason and "reissue" in form):
         raise api.InputError(f"{reissued} is released, so it takes a reissue, with a reason.")
+    # Likewise for a pin that stands in the slot.
+    standing = _replaced_pins(_made(held, action, form, dry_run=True)) if name == "pin" else []
+    if standing and standing != form.getlist("replaces"):
+        raise api.InputError("That slot is pinned already. Confirm below to replace the pin.")
     with _progress(held.code) as tell:
-        result = action.call(
-            held, form, reason=reason, **({"progress": tell} if action.is_run else {})
-        )
-        if not isinstance(result, api.Edit):
-            return result, result if isinstance(result, api.Run) else None
-        if reissued:
-            return result, held.reissue(reissued, reason=reason, progress=tell)
-        return result, held.apply(progress=tell)
+        return _made(held, action, form, reason=reason, progress=tell)
 
 
 @editing.post("/<code>/edit/<action>")
@@ -128,11 +138,12 @@ def apply(code: str, action: str) -> Response:
     edition, form, chosen = opened(code), request.form, _action(action)
     try:
         with edition.transaction(_version()) as held:
-            result, run = _carry_out(held, chosen, form)
+            result = _carry_out(held, action, form)
             version = held.version()
     except (api.PuzzleError, OSError) as error:
         return make_response(_confirmation(opened(code), action, form, error))
     # Undo is for this edit alone, whatever another editor has done by now.
+    run = None if isinstance(result, api.Signed) else result
     can_undo = version != form["version"] and not (run and run.revisions)
     g.version = version
     page = render("done.html", said=f"{chosen.done}.", result=result, run=run, can_undo=can_undo)

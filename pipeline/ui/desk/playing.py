@@ -20,4 +20,4 @@ def playing(workspace: api.Workspace) -> Blueprint:
             return json.dumps({"languages": codes}).encode()
         return packs(code, workspace.edition(code).version()).get(name) if code in codes else None
 
-    return preview_blueprint(read_pack, workspace.root)
+    return preview_blueprint(read_pack, workspace)

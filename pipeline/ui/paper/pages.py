@@ -1,6 +1,6 @@
 """Days as one HTML file to print, and each puzzle as a drawing for a layout program."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -15,8 +15,9 @@ DRAWING_TILE = 10.0
 
 
 class Paper:
-    def __init__(self, text: Text, days: Sequence[api.Day], credits: api.Credits) -> None:
-        self.text, self.days, self.credits = text, days, credits
+    def __init__(self, printable: api.Printable, branding: api.Branding) -> None:
+        self.text = Text(printable.locale, printable.alphabet, branding)
+        self.days, self.credits = printable.days, printable
         self.templates = Environment(
             loader=PackageLoader("pipeline.ui.paper"),
             autoescape=True,
@@ -24,7 +25,7 @@ class Paper:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self.templates.globals |= {"text": text, "layout": layout}
+        self.templates.globals |= {"text": self.text, "layout": layout}
 
     def _small_print(self, day: api.Day) -> str:
         """Every day has the credits, since its page may be handed out alone."""

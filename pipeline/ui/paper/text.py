@@ -1,13 +1,9 @@
 """What a printed page says, in the game's own words where it has them."""
 
-import json
 from datetime import date
-from pathlib import Path
 
 from pipeline import api
-from pipeline.ui.player.files import PAGE
-
-NORWEGIAN = ("nb", "nn", "no")
+from pipeline.ui.strings import filled, nearest, strings_by_locale
 
 
 def noun_of(puzzle: api.Puzzle) -> str:
@@ -15,22 +11,16 @@ def noun_of(puzzle: api.Puzzle) -> str:
 
 
 class Text:
-    def __init__(self, locale: str, alphabet: str) -> None:
-        self.language = "nb" if locale.lower().partition("-")[0] in NORWEGIAN else "en"
-        game, paper = (
-            json.loads((folder / "strings" / f"{self.language}.json").read_bytes())
-            for folder in (PAGE, Path(__file__).parent)
-        )
-        self._strings = game | paper
+    def __init__(self, locale: str, alphabet: str, branding: api.Branding) -> None:
+        known = strings_by_locale(branding)
+        self.language = nearest(locale, known)
+        self._strings = known[self.language]
         # A tile holds one letter, so ß cannot become SS. Beside a dotless ı, i keeps its dot.
         self._capitals = {"ß": "ẞ"} | ({"i": "İ"} if "ı" in alphabet else {})
 
     def __call__(self, key: str, **values: object) -> str:
         """The string with its names filled in. A kind that the game lacks has none."""
-        string = self._strings.get(key, "")
-        if isinstance(string, dict):
-            string = string["one" if values["count"] == 1 else "other"]
-        return str(string).format_map(values)
+        return filled(self._strings.get(key, ""), values)
 
     def capitals(self, letters: str) -> str:
         return "".join(self._capitals.get(letter, letter.upper()) for letter in letters)

@@ -3,42 +3,62 @@
 import json
 from hashlib import sha256
 from pathlib import Path
+from urllib.parse import urlsplit
+
+from jinja2 import Template
 
 from pipeline import api
+from pipeline.ui.player import look
+from pipeline.ui.strings import Strings, strings_by_locale
 
 PAGE = Path(__file__).with_name("page")
-WORKER = "worker.js"
-PAPER = "#f8f4ec"
+INDEX, WORKER = "index.html", "worker.js"
 
 
-def _manifest(language: str, strings: dict[str, str]) -> bytes:
+def _json(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode()
+
+
+def _manifest(locale: str, strings: Strings, paper: str, icons: list[str]) -> bytes:
     """What lets a phone put the game on its home screen."""
-    icons = [
-        {"src": f"icons/icon-{size}.png", "sizes": f"{size}x{size}", "purpose": "any maskable"}
-        for size in (192, 512)
-    ]
-    names = {"lang": language, "name": strings["title"], "description": strings["description"]}
-    looks = {"display": "standalone", "background_color": PAPER, "theme_color": PAPER}
-    return json.dumps(names | looks | {"start_url": "./", "icons": icons}).encode()
+    sizes = {f"icons/icon-{size}.png": f"{size}x{size}" for size in look.ICON_SIZES}
+    listed = [{"src": name, "sizes": sizes.get(name, "any")} for name in icons]
+    names = {"lang": locale, "name": strings["title"], "description": strings["description"]}
+    looks = {"display": "standalone", "background_color": paper, "theme_color": paper}
+    return _json(names | looks | {"start_url": "./", "icons": listed})
 
 
-def _page_files(settings: dict[str, str]) -> dict[str, bytes]:
+def _page_files(branding: "api.Branding", settings: dict[str, str]) -> dict[str, bytes]:
+    strings, icons = strings_by_locale(branding), look.icons(branding)
+    paper, results = branding.settings.colours.paper, urlsplit(settings.get("resultsUrl", ""))
     paths = sorted(path for path in PAGE.rglob("[!.]*") if path.is_file() and path.name != WORKER)
-    files = {path.relative_to(PAGE).as_posix(): path.read_bytes() for path in paths}
-    for path in sorted(PAGE.glob("strings/*.json")):
-        files[f"{path.stem}.webmanifest"] = _manifest(path.stem, json.loads(path.read_bytes()))
-    files["puzzles.js"] = (api.CLIENT / "puzzles.js").read_bytes()
-    return files | {"settings.json": json.dumps(settings).encode()}
+    files = {path.relative_to(PAGE).as_posix(): path.read_bytes() for path in paths} | icons
+    page = Template(files[INDEX].decode(), autoescape=True).render(
+        title=strings["en"]["title"],
+        paper=paper,
+        icon=next(iter(icons)),
+        results_origin=results.netloc and f"{results.scheme}://{results.netloc}",
+    )
+    for locale, its in strings.items():
+        files[f"strings/{locale}.json"] = _json(its)
+        files[f"{locale}.webmanifest"] = _manifest(locale, its, paper, list(icons))
+    return files | {
+        INDEX: page.encode(),
+        "styles/colours.css": look.style_sheet(branding),
+        "puzzles.js": (api.CLIENT / "puzzles.js").read_bytes(),
+        "settings.json": _json(settings | {"locales": list(strings)}),
+    }
 
 
-def preview_files(command: str) -> dict[str, bytes]:
+def preview_files(branding: "api.Branding", command: str) -> dict[str, bytes]:
     """`command` begins each veto command, and turns the reviewer's extras on."""
-    return _page_files({"command": command})
+    return _page_files(branding, {"command": command})
 
 
-def site_files() -> dict[str, bytes]:
+def site_files(branding: "api.Branding") -> dict[str, bytes]:
     """The players' page, and last the service worker that keeps it for play offline."""
-    files = _page_files({})
+    url = branding.settings.results_url
+    files = _page_files(branding, {"resultsUrl": url} if url else {})
     page = {"version": sha256(b"".join(files.values())).hexdigest()[:16], "files": list(files)}
     worker = f"const PAGE = {json.dumps(page)};\n".encode() + (PAGE / WORKER).read_bytes()
     return files | {WORKER: worker}

@@ -22,15 +22,17 @@ def _answer(name: str, content: bytes | None) -> Response:
     return Response(content, mimetype=kind, headers={"Cache-Control": "no-cache"})
 
 
-def preview_blueprint(read_pack: Callable[[str], bytes | None], root: Path) -> Blueprint:
+def preview_blueprint(
+    read_pack: Callable[[str], bytes | None], workspace: api.Workspace
+) -> Blueprint:
     """The game with the reviewer's extras, to mount under any prefix.
 
     `read_pack` turns a path such as "en/index.json" into its bytes, or None if there is no such
-    file. `root` is the workspace that the veto commands name. A puzzle's address is
+    file. The veto commands name the `workspace`. A puzzle's address is
     `#<edition>/<date>/<slot>`.
     """
     blueprint = Blueprint("preview", __name__)
-    files = preview_files(command_for(root))
+    files = preview_files(workspace.branding(), command_for(workspace.root))
 
     @blueprint.get("/packs/<path:name>")
     def pack(name: str) -> Response:
@@ -56,5 +58,5 @@ def preview_server(workspace: api.Workspace, port: int) -> BaseWSGIServer:
     if not (packs / "languages.json").is_file():
         raise api.PuzzleError(f"There are no packs in {api.shown(packs)}. Run `puzzles run` first.")
     app = local_app()
-    app.register_blueprint(preview_blueprint(partial(read_exported, packs), workspace.root))
+    app.register_blueprint(preview_blueprint(partial(read_exported, packs), workspace))
     return local_server(app, port)

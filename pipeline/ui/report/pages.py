@@ -1,6 +1,7 @@
 """The static report: the desk's pages as files, for reviewers with nothing installed."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -52,19 +53,21 @@ def _pages(edition: api.Edition, brief: views.Brief, today: date) -> Iterator[Pa
 def write_report(workspace: api.Workspace, lang: Sequence[str] | None) -> Path:
     """Returns the page to open. The pages of other editions are left alone, and linked to."""
     today, folder = workspace.today, workspace.output / "report"
-    briefs = {
-        edition: views.Brief.of(edition, status)
-        for edition in workspace.editions(lang)
-        if (status := edition.status()).first
-    }
-    if not briefs:
+    named = [edition.code for edition in workspace.editions(lang)]
+    kept = [code for code in workspace.codes() if (folder / TO.page(code)).exists()]
+    briefs = {}
+    for edition in workspace.editions(sorted({*named, *kept})):
+        # An edition that was not asked for keeps its place on the index, if it can be read.
+        with suppress(*(() if edition.code in named else (api.PuzzleError,))):
+            if (status := edition.status()).first:
+                briefs[edition] = views.Brief.of(edition, status)
+    if not any(edition.code in named for edition in briefs):
         raise api.PuzzleError("Nothing is scheduled yet. Run `puzzles run` first.")
-    kept = {code for code in workspace.codes() if (folder / TO.page(code)).exists()}
     templates = environment(TO)
     templates.globals |= {
         "command": command_for(workspace.root),
         "today": today,
-        "codes": sorted(kept | {edition.code for edition in briefs}),
+        "codes": sorted({*kept, *(edition.code for edition in briefs)}),
     }
 
     def write(name: str, template: str, values: dict[str, Any]) -> Path:
@@ -73,6 +76,8 @@ def write_report(workspace: api.Workspace, lang: Sequence[str] | None) -> Path:
         return folder / name
 
     for edition, brief in briefs.items():
+        if edition.code not in named:
+            continue
         written = {
             write(name, template, values | {"edition": edition})
             for name, template, values in _pages(edition, brief, today)

@@ -32,12 +32,9 @@ import { openGame, showGame, showNotice } from "./views/table.js";
 const IDLE_MS = 120_000;
 const CLOCK_CHECK_MS = 30_000;
 
-/** @type {[{ command?: string }, Record<string, any>, Record<string, any>]} */
-const [{ command }, en, nb] = await Promise.all([
-  fetchJson("settings.json"),
-  fetchJson("strings/en.json"),
-  fetchJson("strings/nb.json"),
-]);
+/** @type {{ command?: string, locales: string[] }} */
+const { command, locales } = await fetchJson("settings.json");
+const strings = await Promise.all(locales.map((locale) => fetchJson(`strings/${locale}.json`)));
 const isPreview = Boolean(command);
 const packs = isPreview ? new Packs() : await keptPacksIfAllowed();
 /** @type {Index[]} */
@@ -51,8 +48,9 @@ let followed = history.state?.today ?? null;
 
 /** @param {string} locale */
 function speak(locale) {
-  useStrings({ en, nb }[interfaceOf(locale)]);
-  translatePage(interfaceOf(locale));
+  const nearest = interfaceOf(locale, locales);
+  useStrings(strings[locales.indexOf(nearest)]);
+  translatePage(nearest);
 }
 
 /** @param {unknown} error */

@@ -3,20 +3,28 @@
 /** @typedef {Record<string, string | number>} Values */
 /** @typedef {{ key: string, values?: Values, bad?: boolean }} Message What the game has to say. */
 
-const NORWEGIAN = ["nb", "nn", "no"];
+const NORWEGIAN = ["nn", "no"];
 /** @type {Record<string, string | Record<string, string>>} */
 let strings = {};
 
 /**
- * The interface's language for an edition's or a browser's locale.
+ * Of the locales that have strings, the nearest to an edition's or a browser's.
  * @param {string} locale
+ * @param {string[]} known
  */
-export const interfaceOf = (locale) => (NORWEGIAN.includes(locale.toLowerCase().split("-")[0]) ? "nb" : "en");
+export function interfaceOf(locale, known) {
+  const tag = locale.toLowerCase().replaceAll("_", "-");
+  const [language] = tag.split("-");
+  return [tag, language].find((each) => known.includes(each)) ?? (NORWEGIAN.includes(language) ? "nb" : "en");
+}
 
 /** @param {typeof strings} chosen */
 export function useStrings(chosen) {
   strings = chosen;
 }
+
+/** @param {number} count */
+const pluralForm = (count) => new Intl.PluralRules(String(strings.locale)).select(count);
 
 /**
  * A string with its {names} filled in. One that has plural forms goes by `count`.
@@ -25,7 +33,7 @@ export function useStrings(chosen) {
  */
 export function t(key, values = {}) {
   const entry = strings[key] ?? key;
-  const text = typeof entry === "string" ? entry : entry[values.count === 1 ? "one" : "other"];
+  const text = typeof entry === "string" ? entry : (entry[pluralForm(Number(values.count))] ?? entry.other);
   return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
 

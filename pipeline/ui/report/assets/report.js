@@ -44,6 +44,8 @@ function startSearch(found) {
   };
   field.value = new URLSearchParams(location.search).get("word") ?? "";
   field.addEventListener("input", search);
+  // After Back, the browser puts the typed word in again, later than this and with no input event.
+  addEventListener("pageshow", () => setTimeout(search));
   search();
 }
 

@@ -1,0 +1,60 @@
+"""Edits to the words: marks."""
+
+from collections.abc import Mapping
+
+from pipeline.api.notices import exposure_notices
+from pipeline.api.planning import Editing, carry_out
+from pipeline.api.results import Marked
+from pipeline.io.errors import InputError
+from pipeline.stages.request import Request
+from pipeline.stages.runner import with_words
+from pipeline.words.families import WORD, Endings, among
+from pipeline.words.marks import markable, own_marks, read_marks, spelt
+from pipeline.words.tiers import UNSHOWN_TIERS, Tier, Word
+
+
+def _remark(edit: Editing, word: Word, cells: Mapping[str, str] | None) -> Marked:
+    """Put the editor's mark on the word, or with no cells take it off."""
+    edition = edit.work.edition
+    before, sheet = with_words(edit.work).table("words"), own_marks(edition)
+    if cells:
+        sheet.put(cells, lambda row: spelt(edition, row["word"]) == word)
+    elif not sheet.remove(lambda row: spelt(edition, row["word"]) == word):
+        # Repeating the command must never take a word off the offensive list.
+        if other := read_marks(edition).get(word):
+            raise InputError(
+                f"{word} has no mark of yours. It is {other.tier} by {other.place}: overrule that "
+                "with `puzzles mark`."
+            )
+        raise InputError(f"{word} has no mark in {edition.code}. `puzzles explain` shows its tier.")
+    after = with_words(edit.work).table("words")
+    changed = dict(after.join(before, ["word", "tier", "offensive"], "anti")["word", "tier"].rows())
+    tier = next(map(Tier, after.filter(word=word)["tier"]), None)
+    alike = among(WORD, Endings(edition.language).forms([word])["word"])
+    spared = after.filter(alike, ~after["tier"].is_in(UNSHOWN_TIERS))["word"]
+    exposed = [
+        notice
+        for work in edit.call.family(edition.code, Request())
+        for notice in exposure_notices(with_words(work), only=[word, *changed])
+    ]
+    action, subject = ("mark", f"{word} {cells['tier']}") if cells else ("unmark", word)
+    return Marked(
+        tier=tier,
+        is_new=bool(tier) and word not in before["word"],
+        forms={form: Tier(its) for form, its in changed.items() if form != word},
+        spared=tuple(spared) if tier in UNSHOWN_TIERS else (),
+        **carry_out(edit, action, subject, reaches_heirs=True, warnings=exposed),
+    )
+
+
+def mark(edit: Editing, typed: str, tier: Tier, only: bool, non_word: bool) -> Marked:
+    word = markable(edit.work.edition, typed)
+    if non_word and tier != Tier.BLOCKED:
+        raise InputError("--non-word goes with the tier blocked.")
+    cells = {"word": word, "tier": tier.value, "reason": edit.reason}
+    cells |= {"forms": "no" if only else "", "slur": "no" if non_word else ""}
+    return _remark(edit, word, cells)
+
+
+def unmark(edit: Editing, typed: str) -> Marked:
+    return _remark(edit, spelt(edit.work.edition, typed), None)

@@ -1,0 +1,103 @@
+"""configs/site/: what makes the game the publisher's own."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator
+
+from pipeline.config.base import Format, Settings
+from pipeline.config.folders import Folders
+from pipeline.config.load import Document, checked
+from pipeline.io.errors import InputError
+from pipeline.io.files import MIB, at, read_bytes, read_text, shown
+from pipeline.io.text import MAX_LABEL, one_line
+
+MAX_LOGO_BYTES = 2 * MIB
+
+
+def _colour(text: str) -> str:
+    from PIL import ImageColor
+
+    if not text:
+        raise ValueError('it is empty. YAML reads # as a comment, so put it in quotes: "#12756a"')
+    try:
+        red, green, blue, *_ = ImageColor.getrgb(re.sub(r"^(?=[0-9a-fA-F]{6}$)", "#", text.strip()))
+    except ValueError:
+        raise ValueError(f'"{text}" is not a colour. Write one such as "#12756a" or teal') from None
+    return f"#{red:02x}{green:02x}{blue:02x}"
+
+
+def _by_locale(value: Any) -> dict[str, str]:
+    names = value if isinstance(value, dict) else {"": value}
+    if not all(isinstance(name, str) and len(name) <= MAX_LABEL for name in names.values()):
+        raise ValueError(f"give a name of at most {MAX_LABEL} characters, or one for each locale")
+    return {locale.lower(): one_line(name) for locale, name in names.items() if name.strip()}
+
+
+def _web_address(text: str) -> str:
+    if text and not re.fullmatch(r"https?://[\w.\-\[\]:]+([/?][^\s\"'<>]*)?", text, re.ASCII):
+        raise ValueError(f'"{text}" is not a web address. Write it whole, from https:// on')
+    return text
+
+
+Colour = Annotated[str, AfterValidator(_colour)]
+
+
+class Colours(Settings):
+    accent: Colour = "#12756a"  # Right letters, paths and buttons.
+    highlight: Colour = "#f2b544"  # The goal.
+    paper: Colour = "#f8f4ec"  # The background, by day.
+
+
+class SiteSettings(Settings):
+    format: Format = 1
+    name: Annotated[dict[str, str], BeforeValidator(_by_locale)] = {}  # By locale; "" is any.
+    colours: Colours = Colours()
+    logo: str = ""
+    results_url: Annotated[str, AfterValidator(_web_address)] = ""
+
+
+@dataclass(frozen=True)
+class Branding:
+    """With no argument, it is the game as it ships."""
+
+    settings: SiteSettings = SiteSettings()
+    logo: tuple[Path, bytes] | None = None
+    strings: Mapping[Path, Mapping[str, Any]] = field(default_factory=dict)  # By their files.
+
+
+def _logo(folders: Folders, name: str, document: Document) -> tuple[Path, bytes]:
+    # People give the path from where they stand, which may be either.
+    places = folders.site_config / name, folders.root / name
+    path, place = next(filter(Path.is_file, places), None), document.place(("logo",))
+    if not path:
+        raise InputError(f"{place}: there is no {shown(places[0])}. Put the logo there.")
+    if path.stat().st_size > MAX_LOGO_BYTES:
+        raise InputError(f"{place}: the logo is over the limit of {MAX_LOGO_BYTES // MIB} MiB.")
+    return path, read_bytes(path)
+
+
+def _strings(path: Path) -> dict[str, Any]:
+    try:
+        strings = json.loads(read_text(path, MIB))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{at(path, error.lineno)}: this is not JSON. {error.msg}.") from error
+    if not isinstance(strings, dict):
+        raise InputError(f'{at(path, 1)}: expected an object, such as {{"hint": "Help me"}}.')
+    return strings
+
+
+def load_branding(folders: Folders) -> Branding:
+    strings = {
+        path: _strings(path) for path in sorted(folders.site_config.glob("strings/[!.]*.json"))
+    }
+    if not (path := folders.site_config / "site.yaml").exists():
+        return Branding(strings=strings)
+    document = Document(path)
+    settings = checked(SiteSettings, document.values, document)
+    logo = _logo(folders, settings.logo, document) if settings.logo else None
+    return Branding(settings, logo, strings)

@@ -1,0 +1,106 @@
+"""The publisher's colours and logo, as the game's style sheet and icons."""
+
+from io import BytesIO
+
+from PIL import Image, ImageColor, ImageDraw, ImageOps
+
+from pipeline import api
+
+WHITE, INK, DARK_PAPER = "#ffffff", "#25303b", "#191c22"
+ICON_SIZES = 192, 512
+# The shipped icon, on a square of 64: letter tiles on a path.
+TILES, TILE, PATH = ((14, 14), (34, 14), (14, 34), (34, 34)), 16, ((22, 22), (22, 42), (42, 42))
+
+
+def _mixed(colour: str, other: str, share: float) -> str:
+    """The colour with this share of the other stirred in."""
+    pairs = zip(ImageColor.getrgb(colour), ImageColor.getrgb(other), strict=True)
+    return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in pairs)
+
+
+def _contrast(one: str, other: str) -> float:
+    """As WCAG defines it. Text needs 4.5."""
+
+    def luminance(colour: str) -> float:
+        shares = (value / 255 for value in ImageColor.getrgb(colour))
+        linear = (s / 12.92 if s <= 0.04045 else ((s + 0.055) / 1.055) ** 2.4 for s in shares)
+        return 0.05 + sum(w * s for w, s in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
+
+    low, high = sorted(map(luminance, (one, other)))
+    return high / low
+
+
+def _text_on(colour: str) -> str:
+    return max(WHITE, INK, key=lambda text: _contrast(text, colour))
+
+
+def _readable(colour: str, paper: str) -> str:
+    """The colour, moved away from the paper's until text in it can be read."""
+    shades = (_mixed(colour, _text_on(paper), tenth / 10) for tenth in range(11))
+    return next((shade for shade in shades if _contrast(shade, paper) >= 5.5), _text_on(paper))
+
+
+def style_sheet(branding: "api.Branding") -> bytes:
+    colours = branding.settings.colours
+
+    def on(paper: str) -> str:
+        is_dark = _text_on(paper) == WHITE
+        ink = "#eef0f3" if is_dark else INK
+        values = {
+            "paper": paper,
+            "ink": ink,
+            "faint": _readable(_mixed(ink, paper, 0.4), paper),
+            "card": _mixed(paper, WHITE, 0.07) if is_dark else WHITE,
+            "key": _mixed(paper, ink, 0.15 if is_dark else 0.08),
+            "line": _mixed(paper, ink, 0.2 if is_dark else 0.16),
+            "accent": colours.accent,
+            "on-accent": _text_on(colours.accent),
+            "accent-ink": _readable(colours.accent, paper),
+            "accent-wash": _mixed(paper, colours.accent, 0.3 if is_dark else 0.16),
+            "highlight": colours.highlight,
+            "on-highlight": _text_on(colours.highlight),
+            "highlight-wash": _mixed(paper, colours.highlight, 0.22),
+            "red": _readable("#c23a2f", paper),
+            "red-wash": _mixed(paper, "#e04a3c", 0.2),
+        }
+        return ":root {" + "".join(f" --{name}: {value};" for name, value in values.items()) + " }"
+
+    by_night = f"@media (prefers-color-scheme: dark) {{ {on(DARK_PAPER)} }}"
+    return f"{on(colours.paper)}\n{by_night}\n".encode()
+
+
+def _drawn(branding: "api.Branding") -> Image.Image:
+    colours, scale = branding.settings.colours, 16
+    light = _text_on(colours.accent)
+    picture = Image.new("RGB", (64 * scale, 64 * scale), colours.accent)
+    pen = ImageDraw.Draw(picture)
+    pen.line([(x * scale, y * scale) for x, y in PATH], light, 5 * scale)
+    fills = light, _mixed(colours.accent, light, 0.2), light, colours.highlight
+    for (x, y), fill in zip(TILES, fills, strict=True):
+        pen.rounded_rectangle([n * scale for n in (x, y, x + TILE, y + TILE)], 4 * scale, fill)
+    return picture
+
+
+def _png(picture: Image.Image, size: int, paper: str) -> bytes:
+    square = Image.new("RGB", (size, size), paper)
+    fitted = ImageOps.pad(picture.convert("RGBA"), (size, size), Image.Resampling.LANCZOS)
+    square.paste(fitted, mask=fitted)
+    square.save(content := BytesIO(), "PNG")
+    return content.getvalue()
+
+
+def icons(branding: "api.Branding") -> dict[str, bytes]:
+    """The icons by their paths, the page's own first.
+
+    A phone's home screen needs pixels, so beside a logo in SVG it gets the shipped picture.
+    """
+    path, content = branding.logo or (None, b"")
+    is_vector = bool(path and path.suffix.lower() == ".svg" and b"<svg" in content)
+    paper = branding.settings.colours.paper
+    try:
+        picture = Image.open(BytesIO(content)) if path and not is_vector else _drawn(branding)
+        pixels = {f"icons/icon-{size}.png": _png(picture, size, paper) for size in ICON_SIZES}
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        name = api.shown(path) if path else "The logo"
+        raise api.InputError(f"{name} is not a picture. Save it as PNG, JPEG or SVG.") from error
+    return ({"icons/icon.svg": content} if is_vector else {}) | pixels

@@ -1,0 +1,156 @@
+"""Nothing goes out early, unproved or unscreened, with no setting changed."""
+
+import json
+import shutil
+
+import pytest
+from conftest import Desk, jan, make_toy
+from slips import DAY, advice, published_days, released
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory, fixed_today):
+    desk = make_toy(tmp_path_factory.mktemp("defaults") / "toy")
+    desk.edit(DAY, "publish_ahead_days: all\n", "")
+    assert "end on 2027-01-15, and hold back 15 days" in desk.run(days=30).out
+    return desk
+
+
+@pytest.fixture
+def desk(built, tmp_path):
+    return built.copy(tmp_path / "desk")
+
+
+def site(desk, code=0):
+    said = desk("site", desk.root / "www", code=code)
+    return published_days(desk.root / "www") if code == 0 else said.err
+
+
+def test_a_site_has_today_and_fourteen_more_days(desk, clock):
+    assert len(site(desk)["no"]) == 15
+    clock("2027-01-03")
+    desk("veto", desk.day("2027-01-09")["grids"][0]["id"])
+    assert len(site(desk)["no"]) == 15  # Neither an edit nor `site` exposes a day.
+    desk.run()
+    assert len(site(desk)["no"]) == 17
+
+
+def test_the_default_withdraws_no_day(desk):
+    desk.run("--through", "2027-01-25")
+    shutil.rmtree(desk.root / "output")
+    desk.run()
+    assert len(desk.days()) == 25
+
+
+@pytest.mark.parametrize(("setting", "days"), [("3", 4), ("20", 21), ("All", 30)])
+def test_a_new_horizon_reaches_the_site_and_apply(desk, tmp_path, setting, days):
+    desk.edit(DAY, "seed: 1", f"seed: 1\npublish_ahead_days: {setting}")
+    desk("veto", desk.day("2027-01-09")["grids"][0]["id"])
+    assert len(desk.days()) == 15
+    assert "behind" in [notice.code for notice in desk.edition.status().warnings]
+    (other := desk.copy(tmp_path / "other")).edition.apply()
+    assert len(site(desk)["no"]) == len(other.days()) == days
+
+
+def test_a_decision_applies_before_its_day_is_released(desk, clock):
+    ladder, _, grid = desk.edition.day(jan(4)).puzzles
+    desk.write("curated/no/words.csv", f"word,tier\n{grid.words[0]},blocked\n")
+    desk.edition.veto(ladder.id)
+    clock("2027-01-02")
+    desk.run()
+    day = desk.edition.day(jan(4))
+    assert day.released and {ladder.id, grid.id}.isdisjoint(p.id for p in day.puzzles)
+
+
+@pytest.mark.parametrize("decision", ["veto", "word"])
+def test_one_that_came_too_late_is_told_with_its_command(desk, clock, decision):
+    grid = desk.edition.day(jan(4)).puzzles[2]
+    sheet = {
+        "veto": ("vetoes", f"id\n{grid.id}"),
+        "word": ("words", f"word,tier\n{grid.words[0]},blocked"),
+    }
+    desk.write(f"curated/no/{sheet[decision][0]}.csv", sheet[decision][1])
+    clock("2027-01-03")
+    said = desk.run().err
+    assert desk.edition.day(jan(4)).puzzles[2].id == grid.id
+    desk(*advice(said, "puzzles reissue"))
+    assert desk.edition.day(jan(4)).puzzles[2].id != grid.id
+
+
+def test_the_clock_freezes_no_day_that_was_never_exported(desk, clock):
+    grid = desk.edition.day(jan(20)).puzzles[2]
+    desk.edition.veto(grid.id)
+    clock("2027-01-21")
+    shutil.rmtree(desk.root / "output")
+    desk.run(days=5)
+    assert desk.day("2027-01-20")["grids"][0]["id"] != grid.id
+
+
+def test_a_fresh_clone_keeps_its_live_days(desk, clock):
+    shutil.rmtree(desk.root / "output")
+    clock("2027-01-10")
+    assert "are live" in desk.run("--through", "2027-01-05", code=2).err
+
+
+def test_an_older_output_does_not_overrule_a_restart(desk, tmp_path):
+    other = desk.copy(tmp_path / "other")
+    other.on("restart", "--yes")
+    other.edit(DAY, "seed: 1", "seed: 2")
+    other.run()
+    for folder in ("curated", "configs"):
+        shutil.rmtree(desk.root / folder)
+        shutil.copytree(other.root / folder, desk.root / folder)
+    desk.run()
+    assert released(desk) == released(other)
+
+
+@pytest.fixture
+def child(desk):
+    desk.write("configs/no-x.yaml", "extends: no\n")
+    desk.run(days=12)
+    return Desk(desk.root, "no-x")
+
+
+def test_a_parents_mark_reaches_its_child(desk, child):
+    first, second = (child.edition.day(jan(day)).puzzles[2].words[0] for day in (8, 9))
+    changes = desk.on("mark", first, "hidden", "--json").json()["changes"]
+    assert ("no-x", "2027-01-08") in [(each["edition"], each["date"]) for each in changes]
+    desk.edition.mark(second, "hidden")
+    desk.run("--lang", "no")
+    packs = [pack.decode() for day, pack in site(desk)["no-x"].items() if day > "2027-01-03"]
+    assert packs and not any(f'"{word}"' in pack for word in (first, second) for pack in packs)
+
+
+def test_a_deleted_edition_goes(desk, child):
+    assert list(site(desk)) == ["no", "no-x"]
+    (desk.root / "configs/no-x.yaml").unlink()
+    assert list(site(desk)) == ["no"]
+    assert not child.packs.exists() and not (desk.root / "www/packs/no-x").exists()
+    assert json.loads((desk.root / "www/packs/languages.json").read_bytes())["languages"] == ["no"]
+
+
+def test_an_unscreened_edition_is_neither_published_nor_printed(desk):
+    desk.edit("configs/no.yaml", "needs_offensive_marks: false\n", "")
+    assert "puzzles mark WORD hidden --lang no" in site(desk, code=1)
+    assert "not screened" in desk("publish", desk.root / "www", code=1).err
+    assert (
+        "not screened" in desk.on("print", "2027-01-09", "--out", desk.root / "a.html", code=1).err
+    )
+    assert not (desk.root / "www").exists()
+    desk.on("mark", "bbb", "hidden")
+    assert list(site(desk)) == ["no"]
+
+
+def test_a_parent_and_its_child_share_only_a_link_and_that_on_one_day(toy, built_toy):
+    links = built_toy.rows("""SELECT start, "end" FROM no.ladders WHERE len(slots) > 0 LIMIT 60""")
+    toy.write("curated/no/links.csv", "start,end\n" + "\n".join(map(",".join, links)))
+    toy.write("configs/no-x.yaml", "extends: no\n")
+    for days in (10, 20):
+        toy.run(days=days)
+    ours, theirs = (
+        {frozenset(p.words): p for day in Desk(toy.root, code).edition.days() for p in day.puzzles}
+        for code in ("no", "no-x")
+    )
+    shared = ours.keys() & theirs.keys()
+    assert len(shared) > 15
+    assert all(ours[each].link and ours[each].date == theirs[each].date for each in shared)
