@@ -40,6 +40,11 @@ def _play(
     return PATIENCE
 
 
-def effort(neighbours: Neighbours, zipf: Mapping[str, float], start: str, end: str) -> float:
+def _mean_effort(neighbours: Neighbours, zipf: Mapping[str, float], start: str, end: str) -> float:
     luck = random.Random(f"{start} {end}")
     return sum(_play(neighbours, zipf, start, end, luck) for _ in range(PLAYS)) / PLAYS
+
+
+def effort(neighbours: Neighbours, zipf: Mapping[str, float], one: str, other: str) -> float:
+    """Its mean effort on a ladder when it starts at the end that is easier for it."""
+    return min(_mean_effort(neighbours, zipf, *ends) for ends in ((one, other), (other, one)))

@@ -18,6 +18,7 @@ __all__ = [
     "Day", "Puzzle", "Picture", "Tier", "Notice", "Event", "Change", "Mention",
     "Run", "Restart", "Refresh", "Status", "Verification", "Edit", "Marked", "Skipped",
     "Word", "Explanation", "SolvedLadder", "SolvedGrid", "Hint", "Site",
+    "Calibration", "Calibrated", "Played",
 ]  # fmt: skip
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from pipeline.calendar.books import Books
@@ -75,6 +75,10 @@ class Call:
         work = self.work(code, request)
         heirs = (other.edition for other in work.kin if code in other.edition.lineage)
         return [work, *(self.work(heir.code, request) for heir in heirs)]
+
+    def reloaded(self) -> "Call":
+        """The same call, which reads the settings anew, for a draft that has changed them."""
+        return replace(self, _works={})
 
     def without_draft(self) -> "Call":
         """A call that sees the files as they are on the disk, and keeps nothing."""

@@ -11,17 +11,19 @@ from pipeline.api.edits import put_pins, seated
 from pipeline.api.found import remember
 from pipeline.api.planning import Editing, carry_out, planned
 from pipeline.api.results import Edit, Found, Puzzle, Themed
+from pipeline.calendar.books import Books
 from pipeline.calendar.days import Entry
-from pipeline.calendar.themes import MAX_WORDS, Theme
+from pipeline.calendar.themes import MAX_WORDS, YEARLY, Theme
+from pipeline.io.dates import dates
 from pipeline.io.errors import InputError, suggest
 from pipeline.io.text import label
 from pipeline.kinds.base import Slot
 from pipeline.kinds.rules import On, rules_of
-from pipeline.schedule.alternatives import Named, Option, Room, best, from_pool
+from pipeline.schedule.alternatives import Named, Option, Room, best, from_pool, made_around
 from pipeline.schedule.pinning import bad_waiver
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.slots import weeks_slots
-from pipeline.schedule.themes import Chooser
+from pipeline.schedule.themes import Chooser, Shared
 from pipeline.schedule.theming import exact_pin
 from pipeline.stages.runner import with_pools, with_words
 from pipeline.stages.work import Work
@@ -42,8 +44,8 @@ def listed(work: Work, words: Sequence[str] | str | PathLike[str]) -> list[str]:
     return [*read.words["word"], *read.unusable.str.slice(0, SHOWN_LETTERS)]
 
 
-def _usable(work: Work, typed: Sequence[str]) -> tuple[list[Word], dict[str, str]]:
-    """The familiar words among those typed, in order, and what is wrong with each of the others."""
+def _spelt(work: Work, typed: Sequence[str]) -> tuple[list[Word], dict[str, str]]:
+    """The typed words that the edition could hold, and what is wrong with each of the others."""
     if len(typed) > MAX_WORDS:
         raise InputError(f"{len(typed):,} words is over the limit of {MAX_WORDS}. Use fewer.")
     words, unusable = [], {}
@@ -52,6 +54,12 @@ def _usable(work: Work, typed: Sequence[str]) -> tuple[list[Word], dict[str, str
             words.append(spelt(work.edition, each))
         except InputError:
             unusable[each] = "is not spelt in the edition's alphabet"
+    return words, unusable
+
+
+def _usable(work: Work, typed: Sequence[str]) -> tuple[list[Word], dict[str, str]]:
+    """The familiar words among those typed, in order, and what is wrong with each of the others."""
+    words, unusable = _spelt(work, typed)
     known = with_words(work).table("words")
     tiers = dict(known.filter(known["word"].is_in(words))["word", "tier"].rows())
     for word in words:
@@ -103,7 +111,9 @@ def find(
         raise InputError("; ".join(f"{word} {why}" for word, why in unusable.items()) + ".")
     day, seating = place[0], planned(with_pools(work)).seating
     slots = _slots(seating, *place)
-    named = None if typed is None else Named(seating, words, slots, waived)
+    named = (
+        None if typed is None else Named(seating, made_around(seating, words, slots), words, waived)
+    )
     streams = [_options(seating, day, slot, named, linked) for slot in slots]
     options = Room(seating).possible(day, merge(*streams, key=lambda each: each.merit), waived)
     found, shown = [], []
@@ -126,14 +136,22 @@ def _refuse_released(work: Work, days: Sequence[date]) -> None:
         )
 
 
-def _swap_themes(work: Work, one: date, other: date) -> None:
-    """A theme goes with its day's puzzles."""
-    themes = work.books.themes_by_day()
-    for day in (one, other):
-        work.books.remove_themes(day, day)
-    for source, target in ((one, other), (other, one)):
-        if theme := themes.get(source):
-            work.books.put_theme(replace(theme, first=target, last=target, puzzles=()))
+def _take_out(books: Books, day: date) -> None:
+    """Take the day out of its theme, and out of any that lies under that."""
+    while theme := books.theme_on(day):
+        books.replace_theme(theme, theme.without(day, day))
+
+
+def _swap_themes(books: Books, one: date, other: date) -> None:
+    """A theme goes with its day's puzzles. One that repeats belongs to its dates, and stays."""
+    moving = {
+        day: theme for day in (one, other) if (theme := books.theme_on(day)) and not theme.repeats
+    }
+    for day in moving:
+        _take_out(books, day)
+    for day, theme in moving.items():
+        target = other if day == one else one
+        books.put_theme(replace(theme, first=target, last=target, puzzles=()))
 
 
 def swap(edit: Editing, one: date, other: date, slot: str, waived: Sequence[str]) -> Edit:
@@ -163,27 +181,44 @@ def swap(edit: Editing, one: date, other: date, slot: str, waived: Sequence[str]
             )
     put_pins(edit, pins)
     if not slot:
-        _swap_themes(work, one, other)
+        _swap_themes(books, one, other)
     facts = carry_out(edit, "swap", f"{one} {other} {slot}".strip())
     return Edit(puzzles=seated(work, (pin.at for pin in pins)), **facts)
 
 
 def theme(
-    edit: Editing, span: tuple[date, date], typed: Sequence[str], title: str, waived: Sequence[str]
+    edit: Editing,
+    span: tuple[date, date],
+    typed: Sequence[str],
+    title: str,
+    waived: Sequence[str],
+    every_year: bool,
 ) -> Themed:
     work, books = edit.work, edit.work.books
-    new = Theme(*span, label(title, "title"), waived=tuple(waived), reason=edit.reason)
+    new = Theme(
+        *span,
+        label(title, "title"),
+        waived=tuple(waived),
+        reason=edit.reason,
+        repeats=YEARLY if every_year else "",
+    )
     if new.first < (first := books.calendar.first or edit.call.today):
         raise InputError(f"{new.first} is before the calendar's first date, {first}.")
     _check_waivers(work, waived)
     _refuse_released(work, new.days)
+    # On record, the theme brings its own words into the language, where they are screened.
+    books.put_theme(trial := replace(new, words=tuple(_spelt(work, typed)[0])))
     words, unusable = _usable(work, typed)
-    books.remove_themes(*span)  # An earlier theme of these days gives way.
+    # They stay there while the days are planned without a theme, to see what room there is.
+    books.themes.remove(trial)
     seating, new = planned(work).seating, replace(new, words=tuple(words))
-    chooser = Chooser(seating, new, new.days)
+    books.themes.append(trial)
+    chooser = Chooser(Shared(seating), new, new.days)
     chooser.refuse_gaps(chosen := chooser.choose(), unusable)
-    pins = (exact_pin(seating, place, puzzle, waived) for place, puzzle in sorted(chosen.items()))
-    books.put_theme(replace(new, puzzles=tuple(pins)))
+    pins = (
+        exact_pin(seating, place, puzzle, new.allowed) for place, puzzle in sorted(chosen.items())
+    )
+    books.replace_theme(trial, [replace(new, puzzles=tuple(pins))])
     facts = carry_out(edit, "theme", f"{new.first} to {new.last} {new.title}")
     entries = sorted(work.latest_plan.seating.seated.items(), key=lambda item: item[0])
     puzzles = seated(work, (at for at, e in entries if e.themed and new.first <= at[0] <= new.last))
@@ -193,19 +228,19 @@ def theme(
     return Themed(puzzles=puzzles, unused=dict(sorted(unused.items())), spare=spare, **facts)
 
 
-def untheme(edit: Editing, first: date, last: date, title: str = "") -> Edit:
+def untheme(edit: Editing, first: date, last: date, every_year: bool, title: str = "") -> Edit:
     """Take the days out of their themes, or only out of those with this title."""
     books = edit.work.books
     if last < first:
         raise InputError(f"{last} is before {first}. Give the earlier date first.")
-    going = {
-        day: theme
-        for day, theme in sorted(books.themes_by_day().items())
-        if first <= day <= last and title in ("", theme.title)
-    }
+    going: dict[date, str] = {}
+    for day in dates(first, last):
+        while (theme := books.theme_on(day)) and title in ("", theme.title):
+            books.replace_theme(
+                theme, () if every_year and theme.repeats else theme.without(day, day)
+            )
+            going.setdefault(day, theme.title)
     if not going:
         raise InputError(f"No {books.edition.code} day from {first} to {last} has a theme.")
-    for day in going:
-        books.remove_themes(day, day)
-    subject = f"{first} to {last} {going[min(going)].title}"
+    subject = f"{first} to {last} {going[min(going)]}"
     return Edit(**carry_out(edit, "untheme", subject, aimed_at=going))

@@ -17,6 +17,7 @@ from pipeline.api import approving, edits, found, looking, restarting, running, 
 from pipeline.api.call import Home, locked
 from pipeline.api.planning import Editing, How, editing
 from pipeline.api.results import (
+    Calibration,
     Day,
     Edit,
     Explanation,
@@ -44,10 +45,9 @@ from pipeline.io.text import label
 from pipeline.kinds import day_model, slot_named
 from pipeline.kinds.base import Pin
 from pipeline.kinds.ladders.pin import Ends
-from pipeline.publish.sheet import sheet_text
 from pipeline.stages.exporting import files_through
 from pipeline.stages.request import Request
-from pipeline.stages.runner import with_words
+from pipeline.stages.runner import with_clues
 from pipeline.stages.work import Progress, Work
 from pipeline.words.tiers import Tier, as_tier, as_word
 
@@ -200,6 +200,13 @@ class Edition(Words):
         with self._editing(**how) as edit:
             return marking.unmark(edit, word)
 
+    def clue(self, word: str, text: str, **how: Unpack[How]) -> Edit:
+        """Give a word the editor's own clue. An empty text takes that back."""
+        from pipeline.api import marking
+
+        with self._editing(**how) as edit:
+            return marking.clue(edit, word, text)
+
     def veto(self, id: str, **how: Unpack[How]) -> Edit:
         """Replace one scheduled puzzle, and never use it again."""
         with self._editing(**how) as edit:
@@ -298,6 +305,7 @@ class Edition(Words):
         words: WordList,
         title: str,
         waive: Sequence[str] = (),
+        every_year: bool = False,
         **how: Unpack[How],
     ) -> Themed:
         """Give each day a ladder and a grid from the words, and the title."""
@@ -305,19 +313,31 @@ class Edition(Words):
 
         with self._editing(**how) as edit:
             typed = choosing.listed(edit.work, words)
-            return choosing.theme(edit, (first, last), typed, title, parse_waivers(waive))
+            return choosing.theme(
+                edit, (first, last), typed, title, parse_waivers(waive), every_year
+            )
 
-    def untheme(self, first: date, last: date | None = None, **how: Unpack[How]) -> Edit:
-        """Take the days out of their themes. Their pins stay."""
+    def untheme(
+        self, first: date, last: date | None = None, *, every_year: bool = False, **how: Unpack[How]
+    ) -> Edit:
+        """Take the days out of their themes. With `every_year`, a repeating one goes for good."""
         from pipeline.api import choosing
 
         with self._editing(**how) as edit:
-            return choosing.untheme(edit, first, last or first)
+            return choosing.untheme(edit, first, last or first, every_year)
 
     def import_(self, file: str | PathLike[str], **how: Unpack[How]) -> Imported:
         """Record what was published before this calendar."""
         with self._editing(**how) as edit:
             return edits.import_past(edit, Path(file))
+
+    def calibrate(self, file: str | PathLike[str], **how: Unpack[How]) -> Calibration:
+        """Hold difficulty against play results. Only `apply` writes the weights, if better."""
+        from pipeline.api.calibrating import calibrate
+
+        how["dry_run"] = how.get("dry_run", False) or not how.get("apply")
+        with self._editing(**how) as edit:
+            return calibrate(edit, Path(file))
 
     def approve(
         self, first: date, last: date | None = None, *, by: str, **how: Unpack[How]
@@ -359,20 +379,24 @@ class Edition(Words):
         with self._work() as work:
             return [Puzzle.of(None, slot, Entry(puzzle)) for slot, puzzle in work.books.practice]
 
-    def sheet(self, first: date, last: date | None = None) -> str:
-        """The days as CSV, a row a puzzle."""
+    def sheet(
+        self, first: date | None = None, last: date | None = None, *, practice: bool = False
+    ) -> str:
+        """The days, or the practice set, as CSV: a row a puzzle."""
         with self._work() as work:
-            return sheet_text(work.books.calendar, work.books.whole_stretch(first, last))
+            return looking.sheet(work, first, last, practice)
 
-    def printable(self, first: date, last: date | None = None) -> Printable:
-        """The days for paper. Paper cannot be taken back, so they must be screened and settled."""
+    def printable(
+        self, first: date | None = None, last: date | None = None, *, practice: bool = False
+    ) -> Printable:
+        """The same for paper, which cannot be taken back, so they must be screened and settled."""
         with self._work() as work:
-            return looking.printable(work, first, last)
+            return looking.printable(work, first, last, practice)
 
     def pack_files(self) -> dict[str, bytes]:
         """The packs of every scheduled day, those held back too, by their paths."""
         with self._work() as work:
-            return files_through(with_words(work), date.max)
+            return files_through(with_clues(work), date.max)
 
     def history(self) -> list[Event]:
         """Every edit and every change to the calendar, oldest first."""
@@ -384,8 +408,7 @@ class Edition(Words):
 
     def words(self, pattern: str = "") -> list[Word]:
         with self._work() as work:
-            rows = looking.matching(work, pattern)["word", "tier", "obscurity"].rows()
-        return [Word(word, Tier(tier), obscurity) for word, tier, obscurity in rows]
+            return looking.words(work, pattern)
 
     def explain(self, word: str) -> Explanation:
         """A word's tier, the rule or mark that gave it, and the words one letter from it."""

@@ -93,7 +93,7 @@ def unpin(edit: Editing, day: date, slot: str) -> Edit:
         what, code = f"{slot} is not" if slot else "Nothing is", books.edition.code
         themed = f" `puzzles untheme {day} --lang {code}` takes its theme back."
         raise InputError(
-            f"{what} pinned on {day} in {code}.{themed if day in books.themes_by_day() else ''}"
+            f"{what} pinned on {day} in {code}.{themed if books.theme_on(day) else ''}"
         )
     books.remove_pins(going)
     return Edit(**carry_out(edit, "unpin", named(going), aimed_at=[day]))

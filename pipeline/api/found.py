@@ -44,7 +44,7 @@ def remember(work: Work, shown: Iterable[tuple[str, Pin]]) -> None:
     write_whole(_path(work), content, scratch=_path(work).parent)
 
 
-def _own_pin(work: Work, wanted: str, slot: str) -> tuple[Kind, Pin]:
+def _own_pin(work: Work, wanted: str) -> tuple[Kind, Pin]:
     """The puzzle's kind, and a pin of it in its own slot, or in none if it fits none."""
     if (cells := _remembered(work).get(wanted, {})).get("date"):
         pin = parse_pin(work.edition, Row(_path(work), range(0), cells))
@@ -54,9 +54,7 @@ def _own_pin(work: Work, wanted: str, slot: str) -> tuple[Kind, Pin]:
             kind = KINDS[entry.puzzle.kind]
             return kind, Pin(day, name, kind.wish.exactly(entry.puzzle), waived=entry.waived)
     for kind in KINDS.values():
-        # A link is there in both directions, which may fit different slots.
-        if rows := with_pools(work).table(kind.name).filter(id=wanted).rows(named=True):
-            row = max(rows, key=lambda row: slot in row["slots"])
+        for row in with_pools(work).table(kind.name).filter(id=wanted).rows(named=True):
             wish = kind.wish.exactly(kind.puzzle.from_record(work.edition.code, row))
             return kind, Pin(date.max, next(iter(row["slots"]), ""), wish)
     raise InputError(
@@ -66,7 +64,7 @@ def _own_pin(work: Work, wanted: str, slot: str) -> tuple[Kind, Pin]:
 
 def pin_of_id(work: Work, typed: str, day: date, slot: str) -> Pin:
     """The pin of exactly this puzzle, in its own slot unless one is given."""
-    kind, pin = _own_pin(work, wanted := parse_id(typed), slot)
+    kind, pin = _own_pin(work, wanted := parse_id(typed))
     if not (slot := slot or pin.slot):
         raise InputError(f"{wanted} fits no slot as it is. Name one with --slot.")
     if kind_of_slot(slot) != kind:

@@ -5,11 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from pipeline.api.notices import refuse_unscreened
 from pipeline.api.planning import planned
-from pipeline.api.results import Day, Explanation, Printable
+from pipeline.api.results import Day, Explanation, Printable, Puzzle, Word
 from pipeline.api.running import refuse_waiting_edits
-from pipeline.io.errors import InputError
+from pipeline.calendar.books import Books
+from pipeline.calendar.days import Entry
+from pipeline.calendar.practice import easy_to_hard
+from pipeline.io.errors import InputError, PuzzleError
 from pipeline.publish.credits import credits_of, licence_of
-from pipeline.stages.runner import with_words
+from pipeline.publish.sheet import dated, numbered, sheet_text
+from pipeline.stages.runner import with_clues, with_words
 from pipeline.stages.work import Work
 from pipeline.words.marks import markable, own_marks, spelt
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier
@@ -17,10 +21,10 @@ from pipeline.words.tiers import FAMILIAR_TIERS, Tier
 if TYPE_CHECKING:
     import polars as pl
 
-EXPLAINED = ("word", "tier", "rule", "sources", "rank", "zipf", "lemma", "obscurity")
+EXPLAINED = ("word", "tier", "rule", "sources", "rank", "zipf", "lemma", "obscurity", "picture")
 
 
-def matching(work: Work, pattern: str) -> "pl.DataFrame":
+def _matching(work: Work, pattern: str) -> "pl.DataFrame":
     """The rows of the words that match the regular expression, sorted."""
     import polars as pl
 
@@ -31,10 +35,21 @@ def matching(work: Work, pattern: str) -> "pl.DataFrame":
         raise InputError(f'"{pattern}" is not a plain regular expression.') from error
 
 
+def words(work: Work, pattern: str) -> list[Word]:
+    rows, clues = (
+        _matching(work, pattern)["word", "tier", "obscurity", "picture"],
+        with_clues(work).clues(),
+    )
+    return [
+        Word(w, Tier(tier), score, picture, clues.get(w, ""))
+        for w, tier, score, picture in rows.rows()
+    ]
+
+
 def explain(work: Work, typed: str) -> Explanation:
     word = markable(work.edition, typed)
     alike = "|".join(f"{word[:i]}.{word[i + 1 :]}" for i in range(len(word)))
-    rows = {row[0]: row for row in matching(work, f"^({alike})$")[EXPLAINED].rows()}
+    rows = {row[0]: row for row in _matching(work, f"^({alike})$")[EXPLAINED].rows()}
     own = rows.pop(word, None)
     neighbours = {
         name: tuple(other for other, row in rows.items() if row[1] in tiers)
@@ -44,16 +59,41 @@ def explain(work: Work, typed: str) -> Explanation:
         return Explanation(word=word, rule="in no source", neighbours=neighbours)
     marked = own_marks(work.edition).parsed(lambda row: spelt(work.edition, row["word"]))
     facts: dict[str, Any] = dict(zip(EXPLAINED, own, strict=True)) | {"tier": Tier(own[1])}
-    return Explanation(**facts, neighbours=neighbours, is_marked=word in marked)
+    clue = with_clues(work).clues().get(word, "")
+    return Explanation(**facts, clue=clue, neighbours=neighbours, is_marked=word in marked)
 
 
-def printable(work: Work, first: date, last: date | None) -> Printable:
-    edition, days = work.edition, work.books.whole_stretch(first, last)
+def _days(books: Books, first: date | None, last: date | None, practice: bool) -> list[date]:
+    """The days that are asked for; none where the practice set is."""
+    code = books.edition.code
+    if bool(first) == practice:
+        raise InputError("Give either the days or --practice.")
+    if practice and not books.practice:
+        raise InputError(
+            f"There is no practice set. Make one: `puzzles practice --lang {code} --count 160`."
+        )
+    return books.whole_stretch(first, last) if first else []
+
+
+def sheet(work: Work, first: date | None, last: date | None, practice: bool) -> str:
+    books, days = work.books, _days(work.books, first, last, practice)
+    rows = dated(books.calendar, days) if days else numbered(books.practice)
+    return sheet_text(rows, with_clues(work).clues())
+
+
+def printable(work: Work, first: date | None, last: date | None, practice: bool) -> Printable:
+    edition, books, days = work.edition, work.books, _days(work.books, first, last, practice)
     refuse_unscreened(with_words(work))
-    planned(work)
-    refuse_waiting_edits(work, days[0], days[-1])
+    plan = planned(work)
+    if days:
+        refuse_waiting_edits(work, days[0], days[-1])
+    elif {puzzle.id for _, puzzle in plan.practice} != {puzzle.id for _, puzzle in books.practice}:
+        raise PuzzleError("The practice set is behind the latest edits. Run `puzzles run`.")
+    exercises = easy_to_hard(books.practice if practice else ())
     return Printable(
-        days=tuple(Day.of(work.books, when) for when in days),
+        days=tuple(Day.of(books, when) for when in days),
+        exercises=tuple(Puzzle.of(None, slot, Entry(puzzle)) for slot, puzzle in exercises),
+        clues=work.clues(),
         name=edition.name,
         locale=edition.locale,
         alphabet=edition.language.alphabet,

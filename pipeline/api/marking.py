@@ -1,16 +1,19 @@
-"""Edits to the words: marks."""
+"""Edits to the words: marks and clues."""
 
 from collections.abc import Mapping
 
 from pipeline.api.notices import exposure_notices
 from pipeline.api.planning import Editing, carry_out
-from pipeline.api.results import Marked
+from pipeline.api.results import Edit, Marked
 from pipeline.io.errors import InputError
+from pipeline.io.sheets import Row
+from pipeline.io.text import one_line
 from pipeline.stages.request import Request
 from pipeline.stages.runner import with_words
+from pipeline.words.clues import Checker, own_clues, words_in
 from pipeline.words.families import WORD, Endings, among
 from pipeline.words.marks import markable, own_marks, read_marks, spelt
-from pipeline.words.tiers import UNSHOWN_TIERS, Tier, Word
+from pipeline.words.tiers import UNSHOWN_TIERS, Tier, Word, as_word
 
 
 def _remark(edit: Editing, word: Word, cells: Mapping[str, str] | None) -> Marked:
@@ -58,3 +61,22 @@ def mark(edit: Editing, typed: str, tier: Tier, only: bool, non_word: bool) -> M
 
 def unmark(edit: Editing, typed: str) -> Marked:
     return _remark(edit, spelt(edit.work.edition, typed), None)
+
+
+def clue(edit: Editing, typed: str, text: str) -> Edit:
+    """Give the word the editor's own clue, or with no text take that off."""
+    edition, text = edit.work.edition, one_line(text)
+    word, used, sheet = spelt(edition, typed), words_in(text), own_clues(edition)
+
+    def is_its(row: Row) -> bool:
+        return as_word(row["word"], edition.language.alphabet) == word
+
+    if text:
+        checker = Checker(with_words(edit.work).table("words"), [word, *used])
+        checker.refuse_faults(word, text, used)
+        for other in (each for each in used if each in checker.offensive):
+            raise InputError(f'The clue for {word} holds "{other}", which is never shown.')
+        sheet.put({"word": word, "clue": text}, is_its)
+    elif not sheet.remove(is_its):
+        raise InputError(f"{word} has no clue of yours to take back.")
+    return Edit(**carry_out(edit, "clue", f"{word} {text}".strip(), reaches_heirs=True))

@@ -99,10 +99,9 @@ def decision_notices(work: Work, since: date = date.min) -> Iterator[Notice]:
         if code:
             told.add(day)
             yield notice(work, code, date=day, slot=slot)
-    titles = books.titles()
-    for day in sorted(books.themes_by_day().keys() & days.keys() - told):
-        if since <= day <= books.released and days[day].title != titles[day]:
-            yield notice(work, "released-theme", date=day, title=titles[day])
+    for day in (day for day in days if since <= day <= books.released and day not in told):
+        if books.theme_on(day) and days[day].title != (title := books.title_on(day)):
+            yield notice(work, "released-theme", date=day, title=title)
     for day in sorted(set(books.calendar.overruled) - told):
         yield notice(work, "overruled", date=day)
     for pin in books.pins.values():

@@ -9,19 +9,23 @@ from pipeline.api.call import Call
 from pipeline.api.job import PROGRAM, program_files
 from pipeline.api.planning import plan_edit
 from pipeline.api.results import Refresh
+from pipeline.calendar.themes import HOLIDAYS
 from pipeline.config.edition import EditionConfig
+from pipeline.config.folders import DEFAULTS
 from pipeline.io.files import Draft, remove_others, shown, write_whole
 from pipeline.io.seeds import digest
 from pipeline.io.sheets import Row, Sheet
 from pipeline.kinds.ladders import links
 from pipeline.stages.request import Request
 from pipeline.stages.saving import save
-from pipeline.words import marks
+from pipeline.words import clues, marks, pictures
 
 # For each shipped sheet: the editor's own that overrules it, its columns, how many of those name
 # what a row is about, and which of them hold the decision.
 OWN_SHEETS = dict.fromkeys(marks.SHIPPED_MARKS, (marks.OWN_MARKS, marks.COLUMNS, 1, 2)) | {
-    links.SHIPPED_LINKS: (links.OWN_LINKS, links.COLUMNS, 2, 3)
+    links.SHIPPED_LINKS: (links.OWN_LINKS, links.COLUMNS, 2, 3),
+    marks.SHIPPED_CLUES: (marks.OWN_CLUES, clues.COLUMNS, 1, 2),
+    marks.PICTURES: (marks.OWN_PICTURES, pictures.COLUMNS, 1, 3),
 }
 # The fingerprints of the rows that an earlier release shipped, and this one does not.
 RETIRED = Path(__file__).with_name("retired-rows.txt")
@@ -71,6 +75,8 @@ def _outdated(root: Path, files: dict[Path, bytes]) -> dict[Path, bytes]:
 def _newer_word_data(edition: EditionConfig) -> dict[Path, bytes]:
     """An edition with lists of its own has none."""
     root, files = edition.folders.root, shipped.word_data(edition.code)
+    # Once a workspace has its holidays, they are the editor's to change.
+    files = {n: its for n, its in files.items() if n.name != HOLIDAYS or not (root / n).exists()}
     sources = {edition.raw(source.file) for source in edition.language.sources}
     return _outdated(root, files) if any(root / name in sources for name in files) else {}
 
@@ -85,7 +91,7 @@ def refresh(call: Call, apply: bool) -> Refresh:
                 kept += _keep_added_rows(work.edition, name, content)
         work.request = replace(work.request, subject=" ".join(name.name for name in its))
     files = {name: content for its in newer.values() for name, content in its.items()}
-    program = program_files(shipped.DEFAULTS) if (root / PROGRAM).is_dir() else {}
+    program = program_files(DEFAULTS) if (root / PROGRAM).is_dir() else {}
     files |= _outdated(root, program)
     call.draft.edited |= {root / name: content for name, content in files.items()}
     changed = {work.edition.code for work, its in newer.items() if its}

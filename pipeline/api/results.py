@@ -30,6 +30,7 @@ class Puzzle:
     slot: str
     words: tuple[str, ...]  # A ladder's ends, or the planted word.
     solution: tuple[str, ...]
+    to_find: tuple[str, ...] = field(repr=False)  # Those of them that a player must find.
     par: int
     difficulty: int
     obscurity: int
@@ -52,6 +53,7 @@ class Puzzle:
             slot=slot,
             words=puzzle.headwords,
             solution=puzzle.printed,
+            to_find=puzzle.to_find,
             par=puzzle.par,
             difficulty=puzzle.difficulty,
             obscurity=puzzle.obscurity,
@@ -110,6 +112,8 @@ class Printable:
     """What is to go on paper, with the credits that must go with it."""
 
     days: tuple[Day, ...]
+    exercises: tuple[Puzzle, ...]  # The practice set, from easy to hard.
+    clues: Mapping[str, str]  # By word.
     name: str
     locale: str
     alphabet: str
@@ -219,6 +223,47 @@ class Refresh:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Played:
+    """How one puzzle went with players."""
+
+    id: str
+    words: tuple[str, ...]
+    slot: str
+    plays: int
+    solve_rate: float
+    seconds: float  # What an average player takes.
+    difficulty: int  # As it was given.
+    as_played: int  # The players' times, on the same scale.
+    predicted: int  # By weights that were fitted without this puzzle.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calibrated:
+    """What the plays say of one kind's score."""
+
+    plays: int
+    before: float | None  # Rank correlations with players' times. None with too few puzzles.
+    after: float | None
+    better: bool
+    needs: int | None  # About how many plays it would take to tell, where these are too few.
+    weights: Mapping[str, float]
+    misplaced: tuple[Played, ...]
+    puzzles: tuple[Played, ...] = field(repr=False)  # All that were played.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calibration:
+    edition: str
+    ladders: Calibrated
+    grids: Calibrated
+    unknown: int  # Rows whose id is no puzzle of this edition.
+    impossible: int
+    left_open: int  # Plays of over an hour, whose time is not used.
+    applied: bool
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Skipped:
     source: str
     reason: str
@@ -238,6 +283,7 @@ class Status:
     approved_through: dt.date | None
     linked_through: dt.date | None  # From today up to here, every day has a linked ladder.
     links_left: int  # The unused links that fit a slot.
+    unclued: tuple[str, ...]  # The words of coming solutions that have no clue.
     days_ahead: int
     supply: Mapping[str, int]  # Each slot's unused ladders, or the words left for it to plant.
     funnel: tuple[tuple[str, str, int], ...]  # Kind, outcome and candidates.
@@ -261,6 +307,8 @@ class Word:
     word: str
     tier: Tier
     obscurity: int
+    picture: int = 0  # 1 if it can be seen or touched, and 2 if it is also a pleasure to meet.
+    clue: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -273,6 +321,8 @@ class Explanation:
     zipf: float | None = None
     lemma: str | None = None
     obscurity: int | None = None
+    picture: int = 0
+    clue: str = ""
     neighbours: Mapping[str, tuple[str, ...]]
     is_marked: bool = False  # Whether it has an editor's own mark, which `unmark` takes back.
 
@@ -297,3 +347,4 @@ class SolvedGrid:
 class Hint:
     next: str | None
     remaining: int | None
+    clue: str = ""  # For the next word.

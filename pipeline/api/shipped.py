@@ -3,14 +3,13 @@
 from pathlib import Path
 
 from pipeline.api.job import job_files
-from pipeline.config.folders import PACKAGE
+from pipeline.calendar.themes import HOLIDAYS
+from pipeline.config.folders import DEFAULTS
 from pipeline.io.errors import InputError
 from pipeline.io.files import shown, write_whole
 from pipeline.kinds.ladders.links import SHIPPED_LINKS
-from pipeline.words.marks import SHIPPED_MARKS
+from pipeline.words.marks import PICTURES, SHIPPED_CLUES, SHIPPED_MARKS
 
-# A wheel carries the defaults inside the package; a checkout has them beside it.
-DEFAULTS = PACKAGE / "defaults" if (PACKAGE / "defaults").is_dir() else PACKAGE.parent
 SETTINGS = (
     "configs/*.yaml",
     "configs/examples/*.*",
@@ -18,7 +17,7 @@ SETTINGS = (
     "curated/.gitattributes",
 )
 NOTEBOOKS = "notebooks/*.ipynb"
-SHEETS = (*SHIPPED_MARKS, SHIPPED_LINKS)
+SHEETS = (*SHIPPED_MARKS, SHIPPED_LINKS, SHIPPED_CLUES, PICTURES, HOLIDAYS)
 
 
 def shipped(*globs: str) -> dict[Path, bytes]:

@@ -17,7 +17,7 @@ from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import file_stamp, write_whole
 from pipeline.io.seeds import digest
-from pipeline.words.marks import OWN_MARKS, mark_files
+from pipeline.words.marks import OWN_CLUES, OWN_MARKS, mark_files
 
 KEPT = 10
 Snapshot = dict[str, bytes]  # By path from the edition's folder in curated/.
@@ -25,7 +25,12 @@ Snapshot = dict[str, bytes]  # By path from the edition's folder in curated/.
 
 def _files(edition: EditionConfig) -> list[Path]:
     """The calendar's lexicons are never deleted, so they need no copy."""
-    others = edition.curated / OWN_MARKS, practice_path(edition), approvals_path(edition)
+    others = (
+        edition.curated / OWN_MARKS,
+        edition.curated / OWN_CLUES,
+        practice_path(edition),
+        approvals_path(edition),
+    )
     return [*decision_files(edition), *others, calendar_path(edition)]
 
 

@@ -48,18 +48,19 @@ class Words(ABC):
             unfamiliar=tuple(word for word in way or () if tiers[word] not in FAMILIAR_TIERS),
         )
 
-    def hint(self, current: str, end: str, *, any_word: bool = False) -> Hint:
-        """The next word on the shortest way of familiar words, or of any that are not hidden."""
+    def hint(self, current: str, end: str) -> Hint:
+        """The next word on the shortest way of familiar words, and its clue."""
         current, end = self._spelt(current), self._spelt(end)
+        words = {word.word: word for word in self._ladder_words(current, end)}
         tiers = {
-            word.word: word.tier
-            for word in self._ladder_words(current, end)
-            if any_word or word.tier in FAMILIAR_TIERS or word.word in (current, end)
+            w: its.tier
+            for w, its in words.items()
+            if its.tier in FAMILIAR_TIERS or w in (current, end)
         }
-        way = ladders.shown_way(ladders.neighbours_of(tiers), tiers, current, end)
-        return Hint(
-            next=way[1] if way and way[1:] else None, remaining=len(way) - 1 if way else None
-        )
+        if not (way := ladders.shown_way(ladders.neighbours_of(tiers), tiers, current, end)):
+            return Hint(next=None, remaining=None)
+        step = way[1] if way[1:] else None
+        return Hint(next=step, remaining=len(way) - 1, clue=words[step].clue if step else "")
 
     def grid(self, letters: str) -> SolvedGrid:
         """The best win of a grid written as "cat/xox/xxy", chains of words included."""

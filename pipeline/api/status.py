@@ -82,6 +82,13 @@ def status(work: Work) -> Status:
     from_today = [day for day in calendar.days if day >= books.today]
     unreleased = [day for day in from_today if not books.is_released(day)]
     days_ahead = max((calendar.last - books.today).days, 0) if calendar.last else 0
+    shown = {
+        w
+        for day in from_today
+        for e in calendar.days[day].entries.values()
+        for w in e.puzzle.printed
+    }
+    unclued = tuple(sorted(shown.difference(work.clues())))
     skipped = work.table("skipped_lines").rows()
     skipped += [("", *row) for row in work.table("skipped_words").rows()]
     return Status(
@@ -95,6 +102,7 @@ def status(work: Work) -> Status:
         approved_through=_through(unreleased, books.approvals.__contains__),
         linked_through=_through(from_today, partial(is_linked, books)),
         links_left=links,
+        unclued=unclued,
         days_ahead=days_ahead,
         supply=supply,
         funnel=_funnel(work),

@@ -36,7 +36,7 @@ def take_back(edit: Editing, number: int) -> Edit | Signed:
             if (pin := books.pins.get((day(when), slot))) and edits.named([pin]) == event.subject:
                 return edits.unpin(edit, pin.day, slot)
         case "theme", first, _, last, title:
-            return choosing.untheme(edit, day(first), day(last), title)
+            return choosing.untheme(edit, day(first), day(last), True, title)
         case "approve", first, _, last, by:
             return approving.unapprove(
                 edit, day(first), day(last), lambda a: (f"by {a.by}", a.on) == (by, event.on)

@@ -10,7 +10,7 @@ from pipeline.api.results import Verification
 from pipeline.io.errors import InputError
 from pipeline.io.files import shown
 from pipeline.stages.exporting import files_through
-from pipeline.stages.runner import with_words
+from pipeline.stages.runner import with_clues
 from pipeline.stages.work import Progress, Work
 from pipeline.verify.packs import Audit, files_in, language_folders, listing_faults
 from pipeline.verify.workspace import WorkspaceAudit
@@ -34,7 +34,7 @@ def _verified(call: Call, folder: Path) -> Verification:
     faults = audit.faults
     if is_own:
         try:
-            _hold_to_workspace(audit, with_words(call.work(folder.name)))
+            _hold_to_workspace(audit, with_clues(call.work(folder.name)))
         except InputError as error:
             faults.append(str(error))
     elif not audit.days:

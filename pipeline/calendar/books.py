@@ -4,12 +4,13 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from pipeline.calendar.approvals import Approval, fingerprint, read_approvals
-from pipeline.calendar.days import Calendar
+from pipeline.calendar.days import Calendar, Entry, Place
 from pipeline.calendar.decisions import Decisions
 from pipeline.calendar.file import calendar_of, read_lines
 from pipeline.calendar.lines import FORMAT, Lines
 from pipeline.calendar.practice import Exercise, read_practice
 from pipeline.calendar.releases import ReleaseLog, Version, copy_path, release_path
+from pipeline.calendar.themes import Theme
 from pipeline.config.edition import EditionConfig
 from pipeline.io.dates import DAY, parse_date
 from pipeline.io.errors import InputError
@@ -135,6 +136,31 @@ class Books(Decisions):
 
     def is_released(self, day: date) -> bool:
         return day <= self.released and day in self.calendar.days
+
+    def theme_on(self, day: date, is_redealt: bool = False) -> Theme | None:
+        """The day's theme. Of two the later row has it, and an editor's own overrules a holiday.
+
+        A holiday takes only a day that is filled anew or has it already, so new ones move nothing.
+        """
+        if own := next((theme for theme in reversed(self.themes) if theme.has_day(day)), None):
+            return own
+        holiday = next((theme for theme in reversed(self.holidays) if theme.has_day(day)), None)
+        if not holiday or is_redealt or not (stored := self.calendar.days.get(day)):
+            return holiday
+        has_it = stored.title == holiday.title or any(e.themed for e in stored.entries.values())
+        return holiday if has_it else None
+
+    def title_on(self, day: date, is_redealt: bool = False) -> str:
+        """The title of a pin overrules that of a theme."""
+        theme = self.theme_on(day, is_redealt)
+        return self.pinned_titles.get(day) or (theme.title if theme else "")
+
+    def is_themed(self, place: Place, entry: Entry) -> bool:
+        """Whether the day's theme has chosen the puzzle. Release 1.1 stored that as a pin."""
+        theme = self.theme_on(place[0]) if entry.themed or entry.pinned else None
+        if not theme or not theme.has(entry.puzzle):
+            return False
+        return entry.themed or any(pin.at == place for pin in theme.puzzles)
 
     def stretch(self, first: date, last: date | None) -> list[date]:
         """The scheduled days from the first to the last, or the first alone. Never none."""

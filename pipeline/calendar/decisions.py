@@ -8,13 +8,16 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 
-from pipeline.calendar.days import Entry, Place
+from pipeline.calendar.days import Place
 from pipeline.calendar.history import PINNED, REDEALT, Event, read_history
 from pipeline.calendar.imported import IMPORTED, Past, add_past, read_past
 from pipeline.calendar.pins import PINS, parse_pin, pin_cells, pin_sheet, read_pins
+from pipeline.calendar.themes import COLUMNS as THEME_COLUMNS
 from pipeline.calendar.themes import (
+    HOLIDAYS,
     THEMES,
     Theme,
+    holidays_path,
     parse_theme,
     theme_cells,
     theme_sheet,
@@ -30,7 +33,7 @@ VETOES = "vetoes.csv"
 
 
 def decision_files(edition: EditionConfig) -> list[Path]:
-    return [edition.curated / name for name in (PINS, THEMES, VETOES, IMPORTED)]
+    return [edition.curated / name for name in (PINS, THEMES, HOLIDAYS, VETOES, IMPORTED)]
 
 
 def veto_sheet(edition: EditionConfig) -> Sheet:
@@ -100,6 +103,10 @@ class Decisions:
                 self._pin_sheet.remove(self._is_at(pins.pop(pin.at) for pin in theme.puzzles))
         return pins
 
+    @cached_property
+    def pinned_titles(self) -> dict[date, str]:
+        return {pin.day: pin.title for pin in self.pins.values() if pin.title}
+
     def _is_at(self, pins: Iterable[Pin]) -> Callable[[Row], bool]:
         places = {pin.at for pin in pins}
         days = {str(day) for day, _ in places}
@@ -121,9 +128,11 @@ class Decisions:
         for pin in new.values():
             self._pin_sheet.put(pin_cells(pin), self._is_at([pin]))
         self.pins.update(new)
+        vars(self).pop("pinned_titles", None)
 
     def remove_pins(self, pins: Iterable[Pin]) -> None:
         self._pin_sheet.remove(self._is_at([self.pins.pop(pin.at) for pin in pins]))
+        vars(self).pop("pinned_titles", None)
 
     # Themes
 
@@ -139,41 +148,30 @@ class Decisions:
     def themes(self) -> list[Theme]:
         return self._theme_sheet.parsed(lambda row: parse_theme(self.edition, row), self.bad_rows)
 
-    def themes_by_day(self) -> dict[date, Theme]:
-        """Where two themes share a day, the later row has it."""
-        return {day: theme for theme in self.themes for day in theme.days}
+    @cached_property
+    def holidays(self) -> list[Theme]:
+        sheet = Sheet(holidays_path(self.edition), THEME_COLUMNS, 1, self.edition.draft)
+        return sheet.parsed(lambda row: parse_theme(self.edition, row), self.bad_rows)
 
     def put_theme(self, theme: Theme) -> None:
-        """It takes its days from any other theme."""
-        self.remove_themes(theme.first, theme.last)
+        """It takes its days from any other theme of the editor's."""
+        for old in [each for each in self.themes if any(map(each.has_day, theme.days))]:
+            is_renewed = old.repeats and theme.repeats and old.title == theme.title
+            self.replace_theme(old, [] if is_renewed else old.without(theme.first, theme.last))
         self._theme_sheet.extend([theme_cells(theme)])
         self.themes.append(theme)
 
-    def remove_themes(self, first: date, last: date) -> list[Theme]:
-        """Take these days out of their themes. Returns the themes as they were."""
-        cut = [theme for theme in self.themes if theme.first <= last and first <= theme.last]
-        left = [part for theme in cut for part in theme.without(first, last)]
-        if cut:
-            self._theme_sheet.remove(lambda row: parse_theme(self.edition, row) in cut)
-            self._theme_sheet.extend(map(theme_cells, left))
-        self.themes[:] = [*(theme for theme in self.themes if theme not in cut), *left]
-        return cut
-
-    def theme_on(self, day: date) -> Theme | None:
-        return next((t for t in reversed(self.themes) if t.first <= day <= t.last), None)
-
-    def is_themed(self, place: Place, entry: Entry) -> bool:
-        """Whether a theme of the day has chosen the puzzle. Release 1.1 stored that as a pin."""
-        if not (entry.themed or entry.pinned):
-            return False
-        if not (theme := self.theme_on(place[0])) or not theme.has(entry.puzzle):
-            return False
-        return entry.themed or (entry.pinned and any(pin.at == place for pin in theme.puzzles))
-
-    def titles(self) -> dict[date, str]:
-        """Each day's title. That of a pin overrules that of a theme."""
-        themed = {day: theme.title for day, theme in self.themes_by_day().items()}
-        return themed | {pin.day: pin.title for pin in self.pins.values() if pin.title}
+    def replace_theme(self, old: Theme, parts: Iterable[Theme]) -> None:
+        """Put these in the place of a theme or a holiday."""
+        themes, sheet, new = self.themes, self._theme_sheet, list(parts)
+        if old not in themes:
+            # An edition that changes inherited holidays gets a copy of its own.
+            draft, own = self.edition.draft, self.edition.curated / HOLIDAYS
+            draft.edited[own] = draft.read(holidays_path(self.edition)).encode()
+            themes, sheet = self.holidays, self.edition.sheet(HOLIDAYS, THEME_COLUMNS, required=1)
+        sheet.remove(lambda row: parse_theme(self.edition, row) == old)
+        sheet.extend(map(theme_cells, new))
+        themes[:] = [*(theme for theme in themes if theme != old), *new]
 
     # Imports
 

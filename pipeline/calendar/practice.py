@@ -1,5 +1,6 @@
 """The practice set: undated puzzles, which the calendar never uses."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,10 @@ from pipeline.kinds.base import Puzzle, Record
 class Exercise(NamedTuple):
     slot: str
     puzzle: Puzzle
+
+
+def easy_to_hard(exercises: Iterable[Exercise]) -> list[Exercise]:
+    return sorted(exercises, key=lambda each: each.puzzle.difficulty)
 
 
 def practice_path(edition: EditionConfig) -> Path:

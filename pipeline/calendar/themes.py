@@ -2,8 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cache
+from pathlib import Path
+
+from dateutil.easter import easter
+from dateutil.relativedelta import relativedelta
 
 from pipeline.calendar.days import Place
 from pipeline.calendar.history import Event
@@ -15,11 +21,20 @@ from pipeline.io.sheets import Row, Sheet
 from pipeline.io.text import label
 from pipeline.kinds.base import Pin, Puzzle
 from pipeline.words.marks import spelt
-from pipeline.words.tiers import Word
+from pipeline.words.tiers import Word, as_word
 
-THEMES = "themes.csv"
-COLUMNS = ("first", "last", "title", "words", "waive", "reason", "puzzles")
+THEMES, HOLIDAYS = "themes.csv", "holidays.csv"
+COLUMNS = ("first", "last", "title", "words", "repeats", "except", "waive", "reason", "puzzles")
+YEARLY, WITH_EASTER = "yearly", "easter"
+SHORTEST_OWN_WORD = 5  # A shorter one could not be planted, and would alter the ladders.
 MAX_DAYS, MAX_WORDS = 62, 300
+
+
+@cache
+def _moved(first: date, repeats: str, year: int) -> date:
+    """The day on which a repeating theme starts in that year."""
+    moved: date = first + relativedelta(year=year)
+    return easter(year) + (first - easter(first.year)) if repeats == WITH_EASTER else moved
 
 
 @dataclass(frozen=True)
@@ -31,6 +46,8 @@ class Theme:
     waived: tuple[str, ...] = ()
     reason: str = ""
     puzzles: tuple[Pin, ...] = ()  # Those chosen for it. Others step in for any that cannot stand.
+    repeats: str = ""  # On the same dates, or as far from Easter Sunday, in each later year.
+    skipped: tuple[date, ...] = ()  # The days that a repeating theme passes over.
     place: str = field(default="", compare=False)  # Its file and line.
 
     def __post_init__(self) -> None:
@@ -38,12 +55,28 @@ class Theme:
             raise InputError(f"A theme takes 1 to {MAX_DAYS} days, with the earlier date first.")
         if not self.title:
             raise InputError("A theme needs a title.")
+        if self.repeats not in ("", YEARLY, WITH_EASTER):
+            raise InputError(
+                f'Under repeats, write {YEARLY} or {WITH_EASTER}, not "{self.repeats}".'
+            )
         if len(self.words) > MAX_WORDS:
             raise InputError(f"{len(self.words):,} words is over the limit of {MAX_WORDS}.")
 
     @property
     def days(self) -> list[date]:
         return list(dates(self.first, self.last))
+
+    @property
+    def allowed(self) -> tuple[str, ...]:
+        """The rules that its puzzles may break. Its words need not be featured."""
+        return *self.waived, "featured"
+
+    def has_day(self, day: date) -> bool:
+        if not self.repeats or day < self.first:
+            return self.first <= day <= self.last
+        starts = (_moved(self.first, self.repeats, year) for year in (day.year - 1, day.year))
+        length = self.last - self.first
+        return day not in self.skipped and any(first <= day <= first + length for first in starts)
 
     def has(self, puzzle: Puzzle) -> bool:
         return not set(self.words).isdisjoint(puzzle.headwords)
@@ -53,7 +86,12 @@ class Theme:
         return replace(self, first=first, last=last, puzzles=kept)
 
     def without(self, first: date, last: date) -> Iterator["Theme"]:
-        """What is left of it before and after these days."""
+        """What is left of it when these days are taken out."""
+        if self.repeats:
+            skipped = sorted({*self.skipped, *filter(self.has_day, dates(first, last))})
+            kept = tuple(pin for pin in self.puzzles if pin.day not in skipped)
+            yield replace(self, skipped=tuple(skipped), puzzles=kept)
+            return
         if self.first < first:
             yield self.within(self.first, min(self.last, first - DAY))
         if last < self.last:
@@ -62,6 +100,29 @@ class Theme:
 
 def theme_sheet(edition: EditionConfig) -> Sheet:
     return edition.sheet(THEMES, COLUMNS, required=1)
+
+
+def holidays_path(edition: EditionConfig) -> Path:
+    """The edition's own holidays, or else those of its nearest ancestor that has some."""
+    paths = edition.inherited(HOLIDAYS)[::-1]
+    return next(filter(edition.draft.has, paths), paths[0])
+
+
+def _words_in(cell: str) -> list[str]:
+    return re.findall(r"[^\s,;]+", cell)
+
+
+def own_theme_words(edition: EditionConfig) -> list[Word]:
+    """The words that themes bring into the language. A bad row is reported when planning."""
+    words = set()
+    for path in (edition.curated / THEMES, holidays_path(edition)):
+        with suppress(InputError):
+            for row in Sheet(path, COLUMNS, 1, edition.draft).rows:
+                words |= {
+                    as_word(word, edition.language.alphabet) for word in _words_in(row["words"])
+                }
+    letters = set(edition.language.alphabet)
+    return sorted(w for w in words if len(w) >= SHORTEST_OWN_WORD and letters.issuperset(w))
 
 
 def _pin_text(pin: Pin) -> str:
@@ -76,6 +137,8 @@ def theme_cells(theme: Theme) -> dict[str, str]:
         "last": str(theme.last),
         "title": theme.title,
         "words": " ".join(theme.words),
+        "repeats": theme.repeats,
+        "except": " ".join(map(str, theme.skipped)),
         "waive": " ".join(theme.waived),
         "reason": theme.reason,
         "puzzles": " | ".join(map(_pin_text, theme.puzzles)),
@@ -88,10 +151,12 @@ def parse_theme(edition: EditionConfig, row: Row) -> Theme:
         parse_date(row["first"]),
         parse_date(row["last"] or row["first"]),
         label(row["title"], "title"),
-        tuple(spelt(edition, word) for word in re.findall(r"[^\s,;]+", row["words"])),
+        tuple(spelt(edition, word) for word in _words_in(row["words"])),
         parse_waivers([row["waive"]]),
         row["reason"],
         tuple(parse_pin(edition, replace(row, cells=cells)) for cells in chosen if cells),
+        row["repeats"].lower(),
+        tuple(map(parse_date, _words_in(row["except"]))),
         row.place,
     )
 

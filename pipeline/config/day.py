@@ -17,9 +17,11 @@ class RestRules(Settings):
     middle_days: Days = 30
     passage_days: Days = 7
     ladder_word_once_a_day: bool = True
-    # These two bind only when a slot is filled, so raising them replaces nothing.
+    # The rest bind only when a slot is filled, so tightening them replaces nothing.
     corridor_days: Days = 0
     headword_days: Days = 0
+    middle_uses_a_year: int = Field(366, ge=1)
+    barred_days_a_week: int = Field(2, ge=1, le=7)
 
 
 def _days_or_all(value: object) -> object:

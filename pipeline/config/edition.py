@@ -57,7 +57,7 @@ class EditionConfig:
         return Sheet(self.curated / name, columns, required, self.draft)
 
 
-def _documents(folders: Folders, code: str) -> dict[str, Document]:
+def _documents(folders: Folders, code: str, draft: Draft) -> dict[str, Document]:
     """The edition's file and those that it extends, eldest first."""
     place = ""
     documents: dict[str, Document] = {}
@@ -68,7 +68,7 @@ def _documents(folders: Folders, code: str) -> dict[str, Document]:
             raise InputError(f"{place}{circle}, which is a cycle. Remove one `extends`.")
         if len(documents) == MAX_GENERATIONS:
             raise InputError(f"{place}That is over the limit of {MAX_GENERATIONS} generations.")
-        own = documents[code] = Document(folders.config(code))
+        own = documents[code] = Document(folders.config(code), draft)
         if not re.fullmatch(r"[a-z]{2,3}([-_]\w+)*", code, re.ASCII):
             raise InputError(f"{shown(own.path)}: name the file by a language code, like sv.yaml.")
         code, place = str(own.values.get("extends", "")), f"{own.place(('extends',))}: extends: "
@@ -78,7 +78,7 @@ def _documents(folders: Folders, code: str) -> dict[str, Document]:
 def load_edition(
     folders: Folders, code: str, day_model: type[DayRules], draft: Draft
 ) -> EditionConfig:
-    documents, shared = _documents(folders, code), Document(folders.day_config)
+    documents, shared = _documents(folders, code, draft), Document(folders.day_config)
     rules = checked(day_model, shared.values, shared)
     values: dict[str, Any] = {}
     # Each generation is checked in turn, so that an error names the file that has it.

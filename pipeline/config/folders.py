@@ -6,6 +6,8 @@ from pathlib import Path
 from pipeline.io.errors import InputError, suggest
 
 PACKAGE = Path(__file__).parents[1]
+# A wheel carries the shipped files inside the package; a checkout has them beside it.
+DEFAULTS = PACKAGE / "defaults" if (PACKAGE / "defaults").is_dir() else PACKAGE.parent
 CLIENT = PACKAGE / "publish" / "client"
 
 

@@ -85,6 +85,7 @@ class Language(Settings):
     glue_words: list[str] = []
     marks: list[str] = []
     only_words: str = ""
+    refuse_hidden: bool = False
     needs_offensive_marks: bool = True
     tiers: TierRules = TierRules()
     obscurity: ObscurityRules = ObscurityRules()

@@ -10,7 +10,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from pipeline.io.errors import InputError, suggest
-from pipeline.io.files import MIB, at, read_text, shown
+from pipeline.io.files import MIB, Draft, at, shown
 
 Model = TypeVar("Model", bound=BaseModel)
 Key = tuple[str | int, ...]
@@ -27,11 +27,11 @@ def _composed(text: str) -> yaml.Node | None:
 class Document:
     """A YAML file's values, and the line of each key."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, draft: Draft | None = None) -> None:
         self.path = path
         self.lines: dict[Key, int] = {}
         try:
-            root = _composed(read_text(path, MIB))
+            root = _composed((draft or Draft()).read(path, MIB))
             if not isinstance(root, yaml.MappingNode):
                 raise InputError(f'{at(path, 1)}: expected settings, as "key: value" lines.')
             self.values: dict[str, Any] = self._plain(root, ())

@@ -19,7 +19,7 @@ FORMAT = 1
 FORMAT_LINE = re.compile(r"#\s*format:?\s*(\d+)")
 MAX_BYTES, MAX_LINES, SHOWN_ERRORS = 16 * MIB, 200_000, 50
 DELIMITERS = "\t;,"
-TEXT_COLUMNS = ("reason", "theme", "title")
+TEXT_COLUMNS = ("reason", "theme", "title", "clue", "why")
 DATE_COLUMNS = ("date", "first", "last")
 # An apostrophe in front keeps a spreadsheet from running the one, and from rewriting the other.
 FORMULA = re.compile(r"'*[=+\-@]")

@@ -132,6 +132,11 @@ class Puzzle(ABC):
         return self.headwords
 
     @property
+    def to_find(self) -> tuple[Word, ...]:
+        """The printed words that a player must find, and so may want a clue to."""
+        return self.printed
+
+    @property
     def traceable(self) -> tuple[Word, ...]:
         """All the words that a player can see in the puzzle or its solution."""
         return self.printed

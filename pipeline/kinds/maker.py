@@ -1,11 +1,13 @@
 """How a kind of puzzle is made."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
+from pipeline.io import sql
 from pipeline.kinds.base import Pin, Puzzle, Slot
 from pipeline.words.families import WORD, among
 from pipeline.words.tiers import Word
@@ -17,6 +19,9 @@ Stored = Callable[[str, int], pl.DataFrame | None]  # An earlier stage's table f
 class Maker(ABC):
     """Makes one kind of puzzle from one edition's words. Candidates are rows of a table."""
 
+    script: Path  # The SQL that scores its candidates.
+    fewest_moves = pl.lit(1)  # That a solved play can have taken.
+
     def __init__(self, edition: EditionConfig, words: pl.DataFrame, stored: Stored) -> None:
         self.edition, self.words, self.stored = edition, words, stored
 
@@ -26,6 +31,10 @@ class Maker(ABC):
         rows = listed.search_sorted(wanted).unique().sort()
         near = self.words[rows.filter(rows < len(listed))]
         return near.filter(among(WORD, wanted))
+
+    def scored(self, measured: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
+        """The rows with `points`, which is the difficulty before rounding, and the other scores."""
+        return sql.scored(self.script, measured, weights)
 
     def graph(self, length: int) -> Tables:
         """The structure that the searches run on, and its statistics."""
@@ -47,8 +56,13 @@ class Maker(ABC):
     def offers(self, pin: Pin, slot: Slot) -> pl.DataFrame:
         """Solved and scored candidates that would fulfil the pin, best first."""
 
-    def around(self, words: Sequence[Word], slots: Sequence[Slot]) -> pl.DataFrame | None:
-        """Scored candidates with one of the words as a headword, to be judged as pins are."""
+    def around(
+        self, words: Sequence[Word], slots: Sequence[Slot], is_thorough: bool
+    ) -> pl.DataFrame | None:
+        """Scored candidates with one of the words as a headword, to be judged as pins are.
+
+        Unless it `is_thorough`, it makes only the likeliest few.
+        """
         return None
 
     def imported(self, headwords: Sequence[Sequence[Word]]) -> pl.DataFrame | None:

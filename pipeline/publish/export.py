@@ -6,19 +6,23 @@ from contextlib import suppress
 from datetime import date
 from functools import cache
 from hashlib import sha256
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from pydantic import BaseModel
 
 from pipeline.calendar.days import Calendar
 from pipeline.calendar.practice import Exercise
 from pipeline.config.edition import EditionConfig
 from pipeline.config.folders import CLIENT, Folders
 from pipeline.io.files import write_whole
-from pipeline.kinds.base import Part, Record
+from pipeline.kinds.base import Record
 from pipeline.publish.credits import credits_of, licence_of
-from pipeline.publish.published import exported_days, exported_lexicons, exported_practice
+from pipeline.publish.published import exported_by_hash, exported_days, exported_practice
 from pipeline.publish.schema import ALWAYS_LISTED, FORMAT, INDEX, PRACTICE, schemas
-from pipeline.words.lexicon import Lexicon, compact_json
+from pipeline.words.lexicon import NAME_LENGTH, Lexicon, compact_json
+from pipeline.words.tiers import Word
 
 if TYPE_CHECKING:
     import polars as pl
@@ -60,7 +64,7 @@ def practice_files(
 
 
 @cache
-def _schema_bytes(model: type[Part]) -> bytes:
+def _schema_bytes(model: type[BaseModel]) -> bytes:
     return compact_json({"$schema": JSON_SCHEMA} | model.model_json_schema())
 
 
@@ -83,8 +87,21 @@ def _listed(name: str, content: bytes) -> Record:
     return {"file": name, "sha256": sha256(content).hexdigest()}
 
 
+def _clue_files(clues: Mapping[Word, str]) -> dict[int, tuple[str, bytes]]:
+    """For each word length, a path and its content. They hold every clued word, so no answer."""
+    files = {}
+    for length, words in groupby(sorted(clues, key=lambda word: (len(word), word)), len):
+        content = compact_json({word: clues[word] for word in words})
+        files[length] = f"clues/{sha256(content).hexdigest()[:NAME_LENGTH]}.json", content
+    return files
+
+
 def pack_files(
-    heading: Record, calendar: Calendar, through: date, practice: Mapping[str, bytes]
+    heading: Record,
+    calendar: Calendar,
+    through: date,
+    practice: Mapping[str, bytes],
+    clues: Mapping[Word, str],
 ) -> dict[str, bytes]:
     """Lexicons, then days, then the index, so that nothing names a file that is not written."""
     days = {when: day_bytes(calendar, when) for when in calendar.days if when <= through}
@@ -100,11 +117,19 @@ def pack_files(
     index["days"] = [{"date": str(d)} | _listed(f"{d}.json", pack) for d, pack in days.items()]
     if practice:
         index["practice"] = _listed(PRACTICE, practice[PRACTICE])
-    return {**files, **practice, **schema_files(), INDEX: compact_json(index)}
+    if by_length := _clue_files(clues):
+        index["clues"] = {length: path for length, (path, _) in by_length.items()}
+    return {
+        **files,
+        **dict(by_length.values()),
+        **practice,
+        **schema_files(),
+        INDEX: compact_json(index),
+    }
 
 
 def _remove_exported(folder: Path, keep: Collection[str]) -> None:
-    ours = [*exported_days(folder).values(), *exported_lexicons(folder), *exported_practice(folder)]
+    ours = [*exported_days(folder).values(), *exported_by_hash(folder), *exported_practice(folder)]
     for path in ours:
         if path.relative_to(folder).as_posix() not in keep:
             path.unlink()

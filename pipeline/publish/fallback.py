@@ -19,4 +19,4 @@ def as_last_published(folders: Folders, code: str, today: date) -> dict[str, byt
         return {}
     days = takewhile(wholes.__contains__, dates(min(wholes), log.exported))
     calendar = calendar_of(folders.curated(code), map(wholes.__getitem__, days), {})
-    return pack_files(log.heading, calendar, date.max, {})
+    return pack_files(log.heading, calendar, date.max, {}, {})

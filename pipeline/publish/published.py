@@ -39,8 +39,9 @@ def exported_days(folder: Path) -> dict[date, Path]:
     return days
 
 
-def exported_lexicons(folder: Path) -> list[Path]:
-    paths = folder.glob(LEXICON_FILES)
+def exported_by_hash(folder: Path) -> list[Path]:
+    """The lexicons and the files of clues, each of which is named by its content."""
+    paths = *folder.glob(LEXICON_FILES), *folder.glob(LEXICON_FILES.replace("lexicons", "clues"))
     return [p for p in paths if sha256(p.read_bytes()).hexdigest().startswith(p.stem)]
 
 

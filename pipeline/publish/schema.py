@@ -4,7 +4,7 @@ from functools import cache
 from types import GenericAlias
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, RootModel, create_model
 
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Count, Kind, PackedPuzzle, PackedWord, Part
@@ -62,6 +62,12 @@ class PackedLexicon(Part):
     hidden: list[PackedWord]
 
 
+class PackedClues(RootModel[dict[PackedWord, Annotated[str, Field(min_length=1, max_length=60)]]]):
+    """<language>/clues/<hash>.json: the clue for each word of one length. Show it as text."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
 class Credit(Part):
     credit: str
     licence: str
@@ -92,6 +98,9 @@ class PackedIndex(Part):
     credits: list[Credit]
     days: list[IndexedDay]
     practice: IndexedPractice | None = None
+    clues: dict[str, Annotated[str, Field(pattern=r"^clues/[0-9a-f]+\.json$")]] = Field(
+        {}, description="By word length, the file with the clues."
+    )
 
 
 class PackedLanguages(Part):
@@ -101,10 +110,11 @@ class PackedLanguages(Part):
     languages: list[str]
 
 
-def schemas() -> dict[str, type[Part]]:
+def schemas() -> dict[str, type[BaseModel]]:
     return {
         "day": with_puzzles(PackedDay),
         "lexicon": PackedLexicon,
+        "clues": PackedClues,
         "index": PackedIndex,
         "languages": PackedLanguages,
     }

@@ -1,30 +1,44 @@
-"""Days as a table for a spreadsheet: a row a puzzle."""
+"""Puzzles as a table for a spreadsheet: a row each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 
 from pipeline.calendar.days import Calendar
+from pipeline.calendar.practice import Exercise, easy_to_hard
 from pipeline.io.cells import line_of
 from pipeline.io.sheets import guarded
+from pipeline.kinds.base import Puzzle, Record
+from pipeline.words.tiers import Word
 
 COLUMNS = (
     *("date", "number", "slot", "id", "words", "par", "solution", "difficulty", "obscurity"),
-    *("link", "theme", "title", "rows", "barred"),
+    *("link", "theme", "title", "rows", "barred", "why", "clues"),
 )
+TEXTS = ("words", "solution", "theme", "title", "why", "clues")
+Placed = tuple[Puzzle, Record]  # With the cells that say where it stands.
 
 
-def sheet_text(calendar: Calendar, days: Iterable[date]) -> str:
-    lines = [line_of(COLUMNS)]
+def dated(calendar: Calendar, days: Iterable[date]) -> Iterator[Placed]:
     for when in days:
+        day = {"date": when, "number": calendar.number(when), "title": calendar.days[when].title}
         for slot, entry in calendar.days[when].entries.items():
-            puzzle, title = entry.puzzle, calendar.days[when].title
-            cells = puzzle.record() | {
-                **{"date": when, "number": calendar.number(when), "slot": slot, "id": puzzle.id},
-                **{"par": puzzle.par, "theme": guarded(entry.theme), "title": guarded(title)},
-                "words": guarded(" ".join(puzzle.headwords)),
-                "solution": guarded(" ".join(puzzle.printed)),
-            }
-            lines.append(line_of(str(cells.get(column, "")) for column in COLUMNS))
+            yield entry.puzzle, day | {"slot": slot, "theme": entry.theme}
+
+
+def numbered(practice: Iterable[Exercise]) -> Iterator[Placed]:
+    """The practice set, numbered as in the book."""
+    for number, (slot, puzzle) in enumerate(easy_to_hard(practice), 1):
+        yield puzzle, {"number": number, "slot": slot}
+
+
+def sheet_text(puzzles: Iterable[Placed], clues: Mapping[Word, str]) -> str:
+    lines = [line_of(COLUMNS)]
+    for puzzle, place in puzzles:
+        cells = puzzle.record() | place | {"id": puzzle.id, "par": puzzle.par}
+        cells |= {"words": " ".join(puzzle.headwords), "solution": " ".join(puzzle.printed)}
+        cells["clues"] = " | ".join(clues.get(word, "") for word in puzzle.to_find)
+        cells |= {name: guarded(str(cells.get(name, ""))) for name in TEXTS}
+        lines.append(line_of(str(cells.get(column, "")) for column in COLUMNS))
     text = "".join(f"{line}\n" for line in lines)
     # Without the byte-order mark, Excel shows æ, ø and å as two characters each.
     return text if text.isascii() else f"\ufeff{text}"

@@ -13,10 +13,9 @@ from pipeline.kinds import KINDS
 from pipeline.kinds.base import Puzzle, Slot, Subject, Use
 from pipeline.kinds.rules import On, Rule, passes
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import luck_of
+from pipeline.schedule.supply import luck_of, turn_of
 from pipeline.words.tiers import Word
 
-PLAINNESS = 10  # Points of obscurity within which puzzles count as equally plain.
 LOOKED_AT = 1500  # For one place. Those further down are no better, and only cost time.
 
 
@@ -28,13 +27,13 @@ class Option(NamedTuple):
 
 
 def _ranked(seating: Seating, slot: Slot, table: pl.DataFrame, salt: object) -> Iterator[Option]:
-    """By the asked words that it has, then links, what a run would deal, and the plainest words."""
+    """By the asked words that it has, then links, then what a run would deal first."""
     merits = (
         -pl.col("named").cast(pl.Int64),
         pl.col("listed"),
         pl.col("link_rank").fill_null(10**9) if "link_rank" in table.columns else pl.lit(10**9),
         ~passes(seating.pool.rules(slot, On.SCORED)),
-        pl.col("obscurity") // PLAINNESS,
+        turn_of(table, salt),
         luck_of(salt),
     )
     merit = pl.concat_list(each.cast(pl.Int64) for each in merits)
@@ -50,32 +49,35 @@ def from_pool(seating: Seating, slot: Slot, linked: bool | None, salt: object) -
     return _ranked(seating, slot, wanted, salt)
 
 
+Made = dict[str, pl.DataFrame]  # By kind.
+
+
+def made_around(
+    seating: Seating, words: Sequence[Word], slots: Iterable[Slot], is_thorough: bool = True
+) -> Made:
+    """New candidates for the slots, each with one of the words as a headword."""
+    by_kind: dict[str, list[Slot]] = defaultdict(list)
+    for slot in dict.fromkeys(slots):
+        by_kind[slot.kind].append(slot)
+    made = {k: seating.pool.maker(k).around(words, its, is_thorough) for k, its in by_kind.items()}
+    return {kind: table for kind, table in made.items() if table is not None}
+
+
 class Named:
-    """New candidates that have one of the words as a headword."""
+    """Those of the new candidates that have one of the words as a headword."""
 
     def __init__(
-        self,
-        seating: Seating,
-        words: Sequence[Word],
-        slots: Iterable[Slot],
-        waived: Collection[str],
+        self, seating: Seating, made: Made, words: Sequence[Word], waived: Collection[str]
     ) -> None:
-        self.seating, self.waived = seating, waived
-        by_kind: dict[str, list[Slot]] = defaultdict(list)
-        for slot in dict.fromkeys(slots):
-            by_kind[slot.kind].append(slot)
-        made = {kind: seating.pool.maker(kind).around(words, its) for kind, its in by_kind.items()}
-        self.tables = {}
+        self.seating, self.waived, self.tables = seating, waived, {}
         for kind, table in made.items():
-            if table is not None:
-                heads = pl.col(KINDS[kind].wish.named_by)
-                places = heads.replace_strict(
-                    list(words), range(len(words)), default=0, return_dtype=pl.Int64
-                )
-                self.tables[kind] = table.with_columns(
-                    named=pl.sum_horizontal(heads.is_in(list(words))),
-                    listed=pl.sum_horizontal(places),
-                )
+            heads = pl.col(KINDS[kind].wish.named_by)
+            places = heads.replace_strict(
+                list(words), range(len(words)), default=0, return_dtype=pl.Int64
+            )
+            self.tables[kind] = table.with_columns(
+                named=pl.sum_horizontal(heads.is_in(list(words))), listed=pl.sum_horizontal(places)
+            ).filter(pl.col("named") > 0)
 
     def rules(self, slot: Slot) -> list[Rule]:
         rules = self.seating.pool.rules(slot, On.CHOSEN)
@@ -92,15 +94,21 @@ class Room:
 
     def __init__(self, seating: Seating) -> None:
         self.seating = seating
-        self.places = {entry.puzzle.id: place for place, entry in seating.seated.items()}
+        self.places: dict[str, Place] = {}
         self.users: dict[Use, list[Place]] = defaultdict(list)
         self.past: dict[Use, list[date]] = defaultdict(list)
-        for place, entry in seating.seated.items():
-            for use in entry.puzzle.uses():
-                self.users[use].append(place)
+        for place in seating.seated:
+            self.note(place)
         for past in seating.books.imported:
             for use in past.uses():
                 self.past[use].append(past.day)
+
+    def note(self, place: Place) -> None:
+        """Take account of the puzzle that is seated there, if one is."""
+        if entry := self.seating.seated.get(place):
+            self.places[entry.puzzle.id] = place
+            for use in entry.puzzle.uses():
+                self.users[use].append(place)
 
     def is_free(self, puzzle: Puzzle) -> bool:
         return not (

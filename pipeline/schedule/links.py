@@ -11,7 +11,7 @@ from pipeline.schedule.rests import Clash
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.supply import ELSEWHERE, Obstacle, Queue
 
-SHUFFLE = 150  # The strongest links go first, give or take this many places.
+SHUFFLE = 150  # Links go in the order of their lists, give or take this many places.
 
 
 class Links:

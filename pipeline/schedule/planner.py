@@ -18,7 +18,7 @@ from pipeline.schedule.pool import Pool
 from pipeline.schedule.practice import stocked
 from pipeline.schedule.seating import Relative, Seating
 from pipeline.schedule.standing import keep_sound, keep_valid, seat_pins
-from pipeline.schedule.theming import seat_themes
+from pipeline.schedule.theming import Theming
 from pipeline.words.lexicon import Lexicon
 
 
@@ -80,7 +80,10 @@ def _next_calendar(seating: Seating, days: Sequence[date], changed: set[date]) -
         entries = {
             name: seating.seated[when, name] for name in slots if (when, name) in seating.seated
         }
-        title, terms = seating.titles.get(when, ""), Terms(names, seating.rests, slots)
+        title, terms = (
+            seating.books.title_on(when, when in seating.redealt),
+            Terms(names, seating.rests, slots),
+        )
         if not old:
             return Day(entries, terms, title=title, era=seating.books.log.era)
         if when in seating.reissued:
@@ -115,11 +118,12 @@ def _words_differ(old: Day, new: Day) -> bool:
 
 
 def _fill(seating: Seating, days: Sequence[date], asked: Asked) -> None:
-    redealt = frozenset(asked.redeal)
     keep_sound(seating)
     seat_pins(seating, min(asked.days, default=None))
-    seat_themes(seating, set(days), redealt)
-    keep_valid(seating, redealt)
+    theming = Theming(seating, days)
+    theming.seat_decided()
+    keep_valid(seating)
+    theming.fill_gaps()
     deal(seating, days)
 
 
@@ -129,7 +133,7 @@ def plan_of(books: Books, pool: Pool, asked: Asked, relatives: Sequence[Relative
     while True:
         stop = dry.day if dry else date.max
         days = [day for day in asked.days if day < stop or day in stored.days]
-        seating = Seating(books, pool, relatives, asked.reissue, untouched_from=stop)
+        seating = Seating(books, pool, relatives, asked.reissue, asked.redeal, untouched_from=stop)
         try:
             _fill(seating, days, asked)
             break

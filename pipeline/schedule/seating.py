@@ -33,16 +33,17 @@ class Seating:
         pool: Pool,
         relatives: Sequence[Relative],
         reissued: Collection[date],
+        redealt: Collection[date],
         untouched_from: date = date.max,
     ) -> None:
         """The days from `untouched_from` on stay as they are stored, as released ones do."""
         self.books, self.pool, self.relatives, self.reissued = books, pool, relatives, reissued
+        self.redealt = frozenset(redealt)
         self.edition, self.stored = books.edition, books.calendar
         self.rests = rests_of(self.edition.rules.rests)
         self.frozen = {
             day for day in self.stored.days if day <= books.released or day >= untouched_from
         }.difference(reissued)
-        self.themes, self.titles = books.themes_by_day(), books.titles()
         self.seated: dict[Place, Entry] = {}
         self.reasons: dict[Place, str] = {}  # Why the stored puzzle lost its place.
         self.refused: dict[Place, PinRefused] = {}  # The pins that cannot be seated.

@@ -1,6 +1,6 @@
 """What must stand before anything new is dealt: released puzzles, pins, then what is valid."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -117,14 +117,14 @@ def seat_pins(seating: Seating, first: date | None) -> None:
             seating.reasons[pin.at] = PINNED
 
 
-def keep_valid(seating: Seating, redealt: Collection[date]) -> None:
+def keep_valid(seating: Seating) -> None:
     """Seat each stored puzzle of the open days that nothing speaks against."""
     days = (d for d in seating.stored.days if d not in seating.frozen and d not in seating.reissued)
     for place, verdict in stored_verdicts(seating, _places(seating, days)):
         old = seating.stored.days[place[0]].entries[place[1]]
         if isinstance(verdict, str):
             seating.reasons[place] = verdict
-        elif place[0] in redealt:
+        elif place[0] in seating.redealt:
             seating.reasons[place] = REDEALT
         elif clash := seating.clash(place[0], verdict):
             seating.reasons[place] = str(clash)

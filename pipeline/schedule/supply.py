@@ -20,6 +20,7 @@ ELSEWHERE = "elsewhere"  # Not here, but on any other day.
 FOR_GOOD = (REPEAT, RESERVED, VETOED)  # Whatever else stops a candidate passes in time.
 Obstacle = Callable[[Puzzle], Clash | None]  # Tells what, if anything, stops a puzzle.
 PACED_DAYS = 4500  # A scarce flavour is spread over this many days: ten years, and some to spare.
+APPEAL_LUCK = 50  # Points. It keeps some of the best puzzles for later years.
 LUCK = 0.6  # Enough to keep the flavours from falling into a cycle.
 LONG_RUN = 8  # Days of one flavour, after which the others go first.
 MAX_DEBT = 2  # So that a change of settings is not followed by a long run of one flavour.
@@ -43,6 +44,12 @@ def _shares(supply: dict[int, float]) -> dict[int, float]:
 def luck_of(*name: object) -> pl.Expr:
     """A random order of candidates, in which each keeps its place when others come or go."""
     return pl.col("id").str.slice(5).str.to_integer(base=16) * (seed_of(*name) | 1) % 2**28
+
+
+def turn_of(scored: pl.DataFrame, *name: object) -> pl.Expr:
+    """The order in which candidates are dealt: by appeal, give or take some luck."""
+    appeal = pl.col("appeal") if "appeal" in scored.columns else pl.lit(0)
+    return luck_of(*name) * APPEAL_LUCK / 2**28 - appeal
 
 
 def is_linked(scored: pl.DataFrame) -> pl.Expr:
@@ -77,7 +84,11 @@ class Supply:
     def __init__(self, pool: Pool, slot: Slot) -> None:
         self.pool, self.edition, self.slot = pool, pool.edition, slot
         self.name = self.edition.rules.seed, self.edition.code, slot.name
-        self.candidates = pool.fitting(slot).filter(linked=False).sort(luck_of(*self.name), "id")
+        self.candidates = (
+            pool.fitting(slot)
+            .filter(linked=False)
+            .sort(turn_of(pool.table(slot.kind), *self.name), "id")
+        )
         by_flavour = self.candidates.with_row_index("turn").group_by("length")
         flavours = by_flavour.agg("turn").sort("length").rows()
         self.queues = {flavour: Queue(turns) for flavour, turns in flavours}

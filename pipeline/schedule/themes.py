@@ -1,10 +1,11 @@
 """Choosing a themed puzzle of each kind for each day of a stretch."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from heapq import merge
-from itertools import islice, tee
+from itertools import islice, takewhile, tee
 
 import polars as pl
 
@@ -14,7 +15,7 @@ from pipeline.io.errors import InputError, one_of
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Puzzle, Slot
 from pipeline.kinds.rules import judged
-from pipeline.schedule.alternatives import Named, Option, Room
+from pipeline.schedule.alternatives import Made, Named, Option, Room, made_around
 from pipeline.schedule.dealing import Unwanted
 from pipeline.schedule.rests import Ledger
 from pipeline.schedule.seating import Seating
@@ -25,76 +26,92 @@ NEARBY = timedelta(days=120)  # Fixed puzzles this near share a count of uses wi
 Chosen = dict[Place, Puzzle]
 
 
-def has_themed(seating: Seating, theme: Theme, day: date, kind: str) -> bool:
-    """Whether the day has a pinned or themed puzzle of this kind with one of the theme's words."""
-    places = ((day, slot.name) for slot in seating.slots_on(day).values() if slot.kind == kind)
-    return any(
-        place in seating.seated
-        and seating.is_fixed(place)
-        and theme.has(seating.seated[place].puzzle)
-        for place in places
-    )
+def needs_of(seating: Seating, theme: Theme, day: date) -> list[list[Slot]]:
+    """The groups of the day's slots that each want a themed puzzle, and have none yet.
+
+    A group is a kind's slots. But a theme that comes only once a year plants a word in every grid.
+    """
+
+    def is_served(slot: Slot) -> bool:
+        entry = seating.seated.get(place := (day, slot.name))
+        return bool(entry and seating.is_fixed(place) and theme.has(entry.puzzle))
+
+    groups = defaultdict(list)
+    for slot in seating.slots_on(day).values():
+        groups[slot.name if theme.repeats and KINDS[slot.kind].count_setting else slot.kind].append(
+            slot
+        )
+    return [slots for slots in groups.values() if theme.words and not any(map(is_served, slots))]
+
+
+class Shared:
+    """What the choosers of one seating have in common."""
+
+    def __init__(self, seating: Seating) -> None:
+        self.seating, self.room, self.unwanted = seating, Room(seating), Unwanted(seating)
+        self.made = cache(lambda words, slots: made_around(seating, words, slots))
 
 
 class Chooser:
     """Chooses for some days of one theme. The earlier a word stands in its list, the better."""
 
-    def __init__(self, seating: Seating, theme: Theme, days: Sequence[date]) -> None:
-        self.seating, self.theme, self.waived = seating, theme, theme.waived
+    def __init__(
+        self,
+        shared: Shared,
+        theme: Theme,
+        days: Sequence[date],
+        made: Made | None = None,
+        displaces: bool = True,
+    ) -> None:
+        """Given candidates that are `made` already, it takes only those wholly of its words.
+
+        Unless it `displaces`, it fills only empty places, and with puzzles that push no other out.
+        """
+        self.shared, self.seating, self.room = shared, shared.seating, shared.room
+        self.theme, self.waived, self.words = theme, theme.allowed, set(theme.words)
+        self.made, self.displaces = made, displaces
         # A theme leads up to its last day, so that day has the first pick.
-        self.days, self.words = [*days[-1:], *days[:-1]], set(theme.words)
-        self.slots = list(dict.fromkeys(s for day in days for s in seating.slots_on(day).values()))
+        self.days = [*days[-1:], *days[:-1]]
+        self.needs = [(day, its) for day in self.days for its in needs_of(self.seating, theme, day)]
+        self.slots = tuple(
+            dict.fromkeys(s for day, its in self.needs for s in self._open(day, its))
+        )
+        self.options = cache(self._options)
 
     @cached_property
     def named(self) -> Named:
-        return Named(self.seating, self.theme.words, self.slots, self.waived)
-
-    @cached_property
-    def room(self) -> Room:
-        return Room(self.seating)
-
-    @cached_property
-    def options(self) -> dict[Slot, list[Option]]:
-        unwanted, day = Unwanted(self.seating), self.days[0]
-        return {
-            slot: [
-                option
-                for option in self.named.options(slot, day)
-                if not unwanted.clash(day, option.puzzle)
-            ]
-            for slot in self.slots
-        }
+        made = self.made or self.shared.made(self.theme.words, self.slots)
+        return Named(self.seating, made, self.theme.words, self.waived)
 
     @property
     def kinds(self) -> list[str]:
         return list(self.named.tables)
 
-    def _themed(self, puzzle: Puzzle) -> set[Word]:
-        return self.words.intersection(puzzle.headwords)
+    def _options(self, slot: Slot) -> list[Option]:
+        fewest = len(KINDS[slot.kind].wish.named_by) if self.made else 1
+        options = takewhile(lambda o: -o.merit[0] >= fewest, self.named.options(slot, self.days[0]))
+        return [o for o in options if not self.shared.unwanted.clash(self.days[0], o.puzzle)]
 
-    def _open_slots(self, day: date, kind: str) -> list[Slot]:
+    def _open(self, day: date, slots: Sequence[Slot]) -> list[Slot]:
         seating = self.seating
-        return [
-            slot
-            for slot in seating.slots_on(day).values()
-            if slot.kind == kind
-            and (place := (day, slot.name)) not in seating.books.pins
-            and not (
-                place in seating.seated and (seating.is_fixed(place) or day in seating.reissued)
-            )
-        ]
+
+        def is_open(place: Place) -> bool:
+            if place not in seating.seated:
+                return place not in seating.books.pins
+            return self.displaces and not seating.is_fixed(place) and day not in seating.reissued
+
+        return [slot for slot in slots if is_open((day, slot.name))]
 
     def _pick(
-        self, day: date, kind: str, chosen: Chosen, ledger: Ledger, most: int
+        self, day: date, slots: Sequence[Slot], chosen: Chosen, ledger: Ledger, most: int
     ) -> Option | None:
         """The best option with at most `most` theme words. It spares the day's link if it can."""
         seating = self.seating
         used = {word for puzzle in chosen.values() for word in puzzle.headwords}
-        streams = (self.options[slot] for slot in self._open_slots(day, kind))
         allowed = (
             option
-            for option in merge(*streams, key=lambda option: option.merit)
-            if len(self._themed(option.puzzle)) <= most
+            for option in merge(*map(self.options, self._open(day, slots)), key=lambda o: o.merit)
+            if -option.merit[0] <= most
             and all(
                 c.rule in self.waived for c in ledger.clashes(day, option.puzzle, seating.rests)
             )
@@ -110,24 +127,22 @@ class Chooser:
             (o for o in sparing if o.puzzle.link or o.slot.name not in linked),
             unlinking,
         ):
-            if weighed := list(islice(self.room.possible(day, options, self.waived), WEIGHED)):
+            possible = self.room.possible(day, options, self.waived)
+            if weighed := list(
+                islice((o for o in possible if self.displaces or not o.displaces), WEIGHED)
+            ):
                 return min(weighed, key=cost)
         return None
 
-    def _needs(self, kind: str) -> Iterator[date]:
-        """The days that have a slot of the kind, and no themed puzzle in one."""
-        for day in self.days:
-            has_kind = any(slot.kind == kind for slot in self.seating.slots_on(day).values())
-            if has_kind and not has_themed(self.seating, self.theme, day, kind):
-                yield day
-
-    def _fill(self, kind: str, earlier: Chosen, doubles: int) -> Chosen:
-        """The earlier puzzles and the kind's own, of which at most `doubles` take two words."""
+    def _fill(
+        self, needs: Sequence[tuple[date, list[Slot]]], earlier: Chosen, doubles: int
+    ) -> Chosen:
+        """The earlier puzzles and one for each need, of which at most `doubles` take two words."""
         nearby = (place for place in self.seating.seated if abs(place[0] - self.days[0]) < NEARBY)
         chosen, ledger = dict(earlier), self.seating.fixed_uses(nearby)
-        for day in self._needs(kind):
-            if option := self._pick(day, kind, chosen, ledger, 2 if doubles else 1):
-                doubles -= len(self._themed(option.puzzle)) > 1
+        for day, slots in needs:
+            if option := self._pick(day, slots, chosen, ledger, 2 if doubles else 1):
+                doubles -= -option.merit[0] > 1
                 chosen[day, option.slot.name] = option.puzzle
                 ledger.book(day, option.puzzle)
         return chosen
@@ -135,11 +150,13 @@ class Chooser:
     def choose(self) -> Chosen:
         """Puzzles with two theme words are best, but must leave enough words for the other days."""
         chosen: Chosen = {}
-        for kind in KINDS:
-            needs = [day for day in self._needs(kind) if self._open_slots(day, kind)]
-            most, best = len(needs) * (len(KINDS[kind].wish.named_by) > 1), chosen
-            for doubles in range(most, -1, -1) if needs and self.words else ():
-                best = max(best, self._fill(kind, chosen, doubles), key=len)
+        for name, kind in KINDS.items():
+            needs = [
+                (d, its) for d, its in self.needs if its[0].kind == name and self._open(d, its)
+            ]
+            most, best = len(needs) * (len(kind.wish.named_by) > 1), chosen
+            for doubles in range(most, -1, -1) if needs else ():
+                best = max(best, self._fill(needs, chosen, doubles), key=len)
                 if len(best) == len(chosen) + len(needs):
                     break
             chosen = best
@@ -148,25 +165,35 @@ class Chooser:
     def refuse_gaps(self, chosen: Chosen, unusable: Mapping[Word, str]) -> None:
         """Raise an error that names the first day that has not got a puzzle of each kind."""
         filled = {(day, puzzle.kind) for (day, _), puzzle in chosen.items()}
-        gaps = sorted((d, k) for k in self.kinds for d in self._needs(k) if (d, k) not in filled)
-        for day, kind in gaps:
-            if not self._open_slots(day, kind):
-                raise InputError(
-                    f"Every {KINDS[kind].noun} of {day} is pinned, so the theme has no room there. "
-                    f"Nothing is changed. Take other days, or free that one with "
-                    f"`puzzles unpin {day} --lang {self.seating.edition.code}`."
-                )
-            reasons = {**unusable, **self.unfit([kind])}
-            unfit = "".join(f"\n  {word} {why}" for word, why in sorted(reasons.items()))
-            raise InputError(
-                f"The theme has no {KINDS[kind].noun} left for {day}. "
-                f"Nothing is changed. Add words, or take fewer days.{unfit}"
+        for day in sorted(self.days):
+            slots = self.seating.slots_on(day).values()
+            for kind in dict.fromkeys(
+                slot.kind for slot in slots if KINDS[slot.kind].wish.named_by
+            ):
+                its = [slot for slot in slots if slot.kind == kind]
+                lacking = [s for d, group in self.needs for s in group if d == day and s in its]
+                if (day, kind) not in filled and (len(lacking) == len(its) or not self.words):
+                    raise InputError(self._gap(day, its, unusable))
+
+    def _gap(self, day: date, slots: list[Slot], unusable: Mapping[Word, str]) -> str:
+        kind = KINDS[slots[0].kind]
+        if not self._open(day, slots):
+            return (
+                f"Every {kind.noun} of {day} is pinned, so the theme has no room there. "
+                f"Nothing is changed. Take other days, or free that one with "
+                f"`puzzles unpin {day} --lang {self.seating.edition.code}`."
             )
+        reasons = {**unusable, **self.unfit([kind.name])}
+        unfit = "".join(f"\n  {word} {why}" for word, why in sorted(reasons.items()))
+        return (
+            f"The theme has no {kind.noun} left for {day}. "
+            f"Nothing is changed. Add words, or take fewer days.{unfit}"
+        )
 
     def _why_not(self, word: Word, kind: str) -> str | None:
         """Why no puzzle of the kind can have the word on any of the days; "" if none was made."""
         slots = [slot for slot in self.slots if slot.kind == kind]
-        options = [o for slot in slots for o in self.options[slot] if word in o.puzzle.headwords]
+        options = [o for slot in slots for o in self.options(slot) if word in o.puzzle.headwords]
         if options:
             if any(any(self.room.possible(day, options, self.waived)) for day in self.days):
                 return None

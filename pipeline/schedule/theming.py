@@ -1,17 +1,19 @@
 """Seating the puzzles of themes. A theme never stops a run: where it has none, the title stays."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import groupby
 
 from pipeline.calendar.days import Entry, Place
 from pipeline.calendar.themes import Theme
-from pipeline.kinds import KINDS, kind_of_slot
+from pipeline.kinds import KINDS
 from pipeline.kinds.base import Pin, Puzzle
+from pipeline.schedule.alternatives import made_around
 from pipeline.schedule.pinning import waivers_needed
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.standing import puzzles_for, stored_verdicts
-from pipeline.schedule.themes import Chooser, has_themed
+from pipeline.schedule.themes import Chooser, Shared, needs_of
 
 
 def exact_pin(seating: Seating, place: Place, puzzle: Puzzle, waived: Sequence[str]) -> Pin:
@@ -20,66 +22,89 @@ def exact_pin(seating: Seating, place: Place, puzzle: Puzzle, waived: Sequence[s
     return replace(pin, waived=waivers_needed(seating, pin, puzzle, waived))
 
 
-def _seat(seating: Seating, theme: Theme, place: Place, entry: Entry) -> None:
-    """Seat the puzzle, unless the place is taken or the day has its themed one of that kind."""
-    if place not in seating.seated and not has_themed(seating, theme, place[0], entry.puzzle.kind):
-        seating.seat(place, Entry(entry.puzzle, waived=entry.waived, themed=True))
-        seating.reasons[place] = f'the theme "{theme.title}"'
+class Theming:
+    def __init__(self, seating: Seating, days: Sequence[date]) -> None:
+        """A theme's chosen puzzles reserve their rests even beyond these days."""
+        self.seating, self.days, books = seating, days, seating.books
+        chosen = (pin.day for theme in books.themes for pin in theme.puzzles)
+        self.themes = {
+            day: theme
+            for day in sorted({*days, *chosen} - seating.frozen)
+            if day >= (days[0] if days else day)
+            and (theme := books.theme_on(day, day in seating.redealt))
+        }
 
+    def _is_wanted(self, place: Place) -> bool:
+        needs = needs_of(self.seating, self.themes[place[0]], place[0])
+        return place not in self.seating.seated and any(
+            s.name == place[1] for its in needs for s in its
+        )
 
-def _keep_themed(seating: Seating, themes: dict[date, Theme], redealt: Collection[date]) -> None:
-    stored = {
-        (day, slot): entry
-        for day in themes.keys() & seating.stored.days.keys() - set(redealt)
-        for slot, entry in seating.stored.days[day].entries.items()
-        if entry.themed
-    }
-    for (day, slot), verdict in stored_verdicts(seating, stored):
-        entry = stored[day, slot]
-        if not isinstance(verdict, str) and not any(
-            seating.pin_clashes(day, verdict, entry.waived)
-        ):
-            _seat(seating, themes[day], (day, slot), replace(entry, puzzle=verdict))
+    def _seat(self, place: Place, puzzle: Puzzle, waived: tuple[str, ...]) -> None:
+        seating = self.seating
+        if self._is_wanted(place) and not any(seating.pin_clashes(place[0], puzzle, waived)):
+            seating.seat(place, Entry(puzzle, waived=waived, themed=True))
+            seating.reasons.setdefault(place, f'the theme "{self.themes[place[0]].title}"')
 
+    def _keep_stored(self) -> None:
+        seating = self.seating
+        stored = {
+            (day, slot): entry
+            for day in self.themes.keys() & seating.stored.days.keys() - seating.redealt
+            for slot, entry in seating.stored.days[day].entries.items()
+            if entry.themed
+        }
+        for place, verdict in stored_verdicts(seating, stored):
+            if not isinstance(verdict, str):
+                self._seat(place, verdict, stored[place].waived)
 
-def _seat_chosen(seating: Seating, themes: dict[date, Theme]) -> None:
-    """Seat the puzzles that the `theme` command chose, where they can still stand."""
-    pins = [
-        pin
-        for day, theme in sorted(themes.items())
-        for pin in theme.puzzles
-        if pin.day == day
-        and pin.at not in seating.seated
-        and not has_themed(seating, theme, day, kind_of_slot(pin.slot).name)
-    ]
-    for pin, found in puzzles_for(seating, pins):
-        if isinstance(found, Puzzle):
-            _seat(seating, themes[pin.day], pin.at, Entry(found, waived=pin.waived))
+    def _seat_recorded(self) -> None:
+        """Seat the puzzles that the `theme` command chose, where they can still stand."""
+        pins = [
+            pin
+            for day, theme in self.themes.items()
+            for pin in theme.puzzles
+            if pin.day == day and self._is_wanted(pin.at)
+        ]
+        for pin, found in puzzles_for(self.seating, pins):
+            if isinstance(found, Puzzle):
+                self._seat(pin.at, found, pin.waived)
 
+    def _runs(self, days: Iterable[date]) -> list[tuple[Theme, list[date]]]:
+        """Each theme with its days that lack a puzzle. A year later it counts as another."""
+        lacking = (day for day in days if needs_of(self.seating, self.themes[day], day))
+        runs = groupby(lacking, lambda day: (self.themes[day], day.year))
+        return [(theme, list(its)) for (theme, _), its in runs]
 
-def _is_due(seating: Seating, day: date, redealt: Collection[date]) -> bool:
-    """Whether to look for themed puzzles: the day is new to its theme, or has just lost one."""
-    if not (old := seating.stored.days.get(day)) or day in redealt:
-        return True
-    had = (slot for slot, entry in old.entries.items() if entry.themed)
-    now = (seating.seated.get((day, slot)) for slot in had)
-    return old.title != seating.titles.get(day) or not all(each and each.themed for each in now)
+    def _choose(self, days: list[date], displaces: bool) -> None:
+        """A few candidates for all the themes at once will mostly do, and are far quicker."""
+        seating = self.seating
+        if not (runs := self._runs(days)):
+            return
+        words = list(dict.fromkeys(word for theme, _ in runs for word in theme.words))
+        slots = (slot for day in days for slot in seating.slots_on(day).values())
+        few, shared = made_around(seating, words, slots, is_thorough=False), Shared(seating)
+        for theme, its in runs:
+            for made in (few, None):
+                for place, puzzle in Chooser(shared, theme, its, made, displaces).choose().items():
+                    self._seat(
+                        place, puzzle, exact_pin(seating, place, puzzle, theme.allowed).waived
+                    )
+                    shared.room.note(place)
 
+    def seat_decided(self) -> None:
+        """Seat the puzzles that themes have already, and choose some for newly themed days."""
+        self._keep_stored()
+        self._seat_recorded()
+        seating, stored = self.seating, self.seating.stored.days
+        days = (day for day in self.themes if day in stored and day not in seating.redealt)
+        self._choose(
+            [d for d in days if stored[d].title != seating.books.title_on(d)], displaces=True
+        )
 
-def seat_themes(seating: Seating, days: Collection[date], redealt: Collection[date]) -> None:
-    """Keep the themed puzzles that are valid, and choose others for those of `days` that lack."""
-    first = min(days, default=date.min)
-    themes = {
-        day: theme
-        for day, theme in seating.themes.items()
-        if day >= first and day not in seating.frozen
-    }
-    _keep_themed(seating, themes, redealt)
-    _seat_chosen(seating, themes)
-    due = sorted(day for day in themes.keys() & days if _is_due(seating, day, redealt))
-    for theme in dict.fromkeys(themes[day] for day in due):
-        chooser = Chooser(seating, theme, [day for day in due if themes[day] is theme])
-        for place, puzzle in chooser.choose().items():
-            waived = exact_pin(seating, place, puzzle, theme.waived).waived
-            if not any(seating.pin_clashes(place[0], puzzle, waived)):
-                _seat(seating, theme, place, Entry(puzzle, waived=waived))
+    def fill_gaps(self) -> None:
+        """Choose for the places that are empty anyway, and move no other puzzle for that."""
+        seating = self.seating
+        days = filter(self.themes.__contains__, self.days)
+        empty = [d for d in days if any((d, s) not in seating.seated for s in seating.slots_on(d))]
+        self._choose(empty, displaces=False)

@@ -11,7 +11,7 @@ class Stage(NamedTuple):
 
 WORD_STAGES = (
     Stage("ingest", "read the word lists and rank them by frequency"),
-    Stage("filter", "give each word its tier, by rules and marks"),
+    Stage("filter", "give each word its tier, picture and clue"),
 )
 POOL_STAGES = (
     Stage("graph", "build the word graphs and the trie"),
@@ -30,7 +30,7 @@ class Step(NamedTuple):
     """One stage's work on one pool, such as solving the ladders of four letters.
 
     A step is what gets stored, and redone when it is out of date. The stages before and after the
-    pools have one step each, with no kind.
+    pools have one step each, with no kind, except that `filter` reads the clues in a second.
     """
 
     stage: str

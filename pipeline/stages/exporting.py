@@ -11,7 +11,7 @@ def files_through(work: Work, last: date) -> dict[str, bytes]:
     """The packs up to this day, by their paths in the edition's folder."""
     edition, exercises = work.edition, work.practice
     practice = practice_files(edition, exercises, work.table("words")) if exercises else {}
-    return pack_files(heading_of(edition), work.calendar, last, practice)
+    return pack_files(heading_of(edition), work.calendar, last, practice, work.clues())
 
 
 def pack(work: Work) -> None:

@@ -9,7 +9,7 @@ from pipeline.io.threads import side_by_side
 from pipeline.publish.guard import refuse_lost_calendar
 from pipeline.stages import exporting
 from pipeline.stages.definitions import STAGES, WORD_STAGES, Step
-from pipeline.stages.work import EXPORT, SCHEDULE, Work
+from pipeline.stages.work import CLUES, EXPORT, SCHEDULE, Work
 
 NAMES = [stage.name for stage in STAGES]
 # Scheduling is plain Python. Two at once would only fight over the interpreter.
@@ -35,26 +35,35 @@ def _bring_up(work: Work, steps: Sequence[Step]) -> None:
             )
         work.begin(step.stage)
         # Loaded only now, since a run with nothing to do needs no polars.
-        resolve_name(f"pipeline.stages.tables:{step.stage}")(work, step)
+        resolve_name(f"pipeline.stages.tables:{step.kind if step == CLUES else step.stage}")(
+            work, step
+        )
 
 
 def with_words(work: Work) -> Work:
-    """The work, holding the tables of `ingest` and `filter` as the draft has them."""
+    """The work, holding the table of words as the draft has it."""
     _bring_up(work, [Step(stage.name) for stage in WORD_STAGES])
+    return work
+
+
+def with_clues(work: Work) -> Work:
+    _bring_up(with_words(work), [CLUES])
     return work
 
 
 def with_pools(work: Work) -> Work:
     """The work, holding every table up to `score`."""
     # The last pools take longest, so they start first.
-    side_by_side(lambda steps: _bring_up(work, steps), reversed(with_words(work).pools()))
+    side_by_side(
+        lambda steps: _bring_up(work, steps), [*reversed(with_words(work).pools()), [CLUES]]
+    )
     return work
 
 
 def schedule(work: Work, may_skip: bool = False) -> None:
     """Plan the next calendar. `may_skip` spares that where the last command left nothing to do."""
     refuse_lost_calendar(work.books)
-    (with_pools if work.days or work.request.only else with_words)(work)
+    (with_pools if work.days or work.request.only else with_clues)(work)
     if _is_wanted(work, "schedule") and not (may_skip and work.is_stored(SCHEDULE)):
         from pipeline.stages import scheduling
 

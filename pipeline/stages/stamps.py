@@ -7,11 +7,12 @@ from pipeline.calendar.decisions import decision_files
 from pipeline.calendar.file import calendar_path
 from pipeline.calendar.practice import practice_path
 from pipeline.calendar.releases import copy_path, release_path
+from pipeline.calendar.themes import holidays_path, own_theme_words
 from pipeline.config.edition import EditionConfig
 from pipeline.config.folders import PACKAGE
 from pipeline.io.files import affix_file, file_stamp, touch_stamp
 from pipeline.io.seeds import digest
-from pipeline.words.marks import mark_files
+from pipeline.words.marks import OWN_CLUES, OWN_PICTURES, PICTURES, SHIPPED_CLUES, mark_files
 
 LIBRARIES = (
     *("beautifulsoup4", "duckdb", "lemminflect", "networkx", "numba", "numpy", "polars"),
@@ -54,13 +55,19 @@ def word_settings(edition: EditionConfig) -> object:
 def marks_stamp(edition: EditionConfig) -> str:
     """Covers what `filter` reads, beside the tables of `ingest`."""
     shown = [edition.raw(name) for name in [edition.language.only_words] if name]
-    return digest(word_settings(edition), edition.draft.stamps([*mark_files(edition), *shown]))
+    files = [*mark_files(edition), *edition.inherited(PICTURES, OWN_PICTURES), *shown]
+    return digest(word_settings(edition), edition.draft.stamps(files), own_theme_words(edition))
+
+
+def clues_stamp(edition: EditionConfig) -> str:
+    return digest(edition.draft.stamps(edition.inherited(SHIPPED_CLUES, OWN_CLUES)))
 
 
 def records_stamp(edition: EditionConfig) -> str:
     """Covers the calendar, the decisions, the record of releases and the settings of a day."""
     logs = (path(edition.folders, edition.code) for path in (release_path, copy_path))
     files = [calendar_path(edition), practice_path(edition), *decision_files(edition), *logs]
+    files.append(holidays_path(edition))
     return digest(edition.rules, edition.language.first_number, edition.draft.stamps(files))
 
 

@@ -1,16 +1,19 @@
-"""What the stages up to `score` compute. Each function has its stage's name, and does one step."""
+"""What the stages up to `score` compute. Each function does the step of its name."""
 
 import polars as pl
 
+from pipeline.calendar.themes import own_theme_words
 from pipeline.kinds.maker import Tables
 from pipeline.kinds.rules import On, passes, rejections, rules_of
 from pipeline.schedule.supply import is_linked
 from pipeline.stages.definitions import Step
 from pipeline.stages.work import Work
+from pipeline.words.clues import clue_table
 from pipeline.words.ingest import read_sources
 from pipeline.words.lists import read_list, tally
 from pipeline.words.marks import read_marks
 from pipeline.words.notes import word_notes
+from pipeline.words.pictures import with_pictures
 from pipeline.words.table import only_showing, word_table
 
 KEPT = "kept"
@@ -29,13 +32,19 @@ def _digests(words: pl.DataFrame) -> dict[str, int]:
 
 def filter(work: Work, step: Step) -> None:
     edition, language, marks = work.edition, work.edition.language, read_marks(work.edition)
-    words, misfits = word_table(work.table("entries"), work.table("unlisted"), language, marks)
+    entries, unlisted = work.table("entries"), work.table("unlisted")
+    words, misfits = word_table(entries, unlisted, language, marks, own_theme_words(edition))
+    words = with_pictures(edition, words)
     if language.only_words:
         listed = read_list(edition.raw(language.only_words), language.alphabet)
         words = only_showing(words, listed.words["word"])
     notes = word_notes(language, marks, misfits, work.table("sources"), work.table("skipped_lines"))
     tables = {"words": words, "skipped_words": tally(misfits), "word_notes": notes}
     work.put(step, tables, {"notes": notes.rows(), "digests": _digests(words)})
+
+
+def clues(work: Work, step: Step) -> None:
+    work.put(step, {"clues": clue_table(work.edition, work.table("words"))})
 
 
 def graph(work: Work, step: Step) -> None:

@@ -21,6 +21,7 @@ from pipeline.stages import stamps
 from pipeline.stages.definitions import CALENDAR_STAGES, POOL_STAGES, WORD_STAGES, Step
 from pipeline.stages.request import Request, days_of, rounds_of
 from pipeline.stages.store import Store
+from pipeline.words.tiers import Word
 
 if TYPE_CHECKING:
     import polars as pl
@@ -29,7 +30,8 @@ if TYPE_CHECKING:
     from pipeline.schedule.planner import Plan
 
 Progress = Callable[[str, str], None]  # Told the edition and the stage, as each stage starts.
-FILTER, SCHEDULE, EXPORT = Step("filter"), Step("schedule"), Step("export")
+FILTER, CLUES = Step("filter"), Step("filter", "clues")
+SCHEDULE, EXPORT = Step("schedule"), Step("export")
 
 
 class Work:
@@ -116,7 +118,7 @@ class Work:
     def steps(self) -> list[Step]:
         whole = (Step(stage.name) for stage in (*WORD_STAGES, *CALENDAR_STAGES))
         checks = (Step("check", kind) for kind in KINDS)
-        return [*whole, *checks, *(step for pool in self.pools() for step in pool)]
+        return [*whole, CLUES, *checks, *(step for pool in self.pools() for step in pool)]
 
     def _pool_stamp(self, step: Step) -> str:
         """It covers only the words of the pool's length, so a mark redoes no other length."""
@@ -137,6 +139,8 @@ class Work:
         match step.stage:
             case "ingest":
                 return stamps.lists_stamp(edition)
+            case "filter" if step == CLUES:
+                return digest(self._held[FILTER][0], stamps.clues_stamp(edition))
             case "filter":
                 return digest(self._held[Step("ingest")][0], stamps.marks_stamp(edition))
             case "check":
@@ -149,7 +153,7 @@ class Work:
                 reach = self.books.clock, self.days[-1:]
                 return digest(self._held[FILTER][0], scored, stamps.records_stamp(edition), reach)
             case "export":
-                asked = self.through, self.request.releases
+                asked = self.through, self.request.releases, stamps.clues_stamp(edition)
                 return digest(self.stamp(SCHEDULE), stamps.packs_stamp(edition), asked)
         return self._pool_stamp(step)
 
@@ -205,6 +209,9 @@ class Work:
 
         steps = [step for step in sorted(self._tables[name]) if length in (None, step.length)]
         return pl.concat([self._read(name, step) for step in steps], rechunk=False)
+
+    def clues(self) -> dict[Word, str]:
+        return dict(self.table("clues")["word", "clue"].rows())
 
     def has_table(self, name: str, length: int | None = None) -> bool:
         return any(length in (None, step.length) for step in list(self._tables[name]))

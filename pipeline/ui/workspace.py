@@ -18,16 +18,19 @@ Progress = Callable[[str, str], None]
 class Edition(api.Edition):
     def print(
         self,
-        first: date,
+        first: date | None = None,
         last: date | None = None,
         *,
         out: str | PathLike[str],
         svg: str | PathLike[str] | None = None,
+        clues: bool = False,
+        practice: bool = False,
     ) -> Path:
-        """Write the days as pages for paper, and as drawings in the folder `svg`. Returns `out`."""
+        """Write days as pages, or the practice set as a book, and drawings to `svg` if given."""
         from pipeline.ui.paper.pages import Paper
 
-        paper = Paper(self.printable(first, last), api.Workspace(self.root).branding())
+        printable = self.printable(first, last, practice=practice)
+        paper = Paper(printable, api.Workspace(self.root).branding(), clues)
         paper.write(Path(out), Path(svg) if svg else None)
         return Path(out)
 

@@ -1,35 +1,46 @@
 """Proving a packed ladder."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
 from itertools import pairwise
 
 from pipeline.kinds.base import Slot
-from pipeline.kinds.ladders.puzzle import MAX_BARRED, PackedLadder, ladder_id
+from pipeline.kinds.ladders.puzzle import MAX_BARRED, MAX_LINK_BARS, PackedLadder, ladder_id
 from pipeline.publish.schema import PackedLexicon
-from pipeline.verify.proof import FAMILIAR, Proof, Words
+from pipeline.verify.proof import Proof, Words
 
 
 def _differing(one: str, other: str) -> int:
     return sum(a != b for a, b in zip(one, other, strict=False)) + abs(len(one) - len(other))
 
 
-class _Graph:
-    def __init__(self, lexicon: PackedLexicon) -> None:
-        self.familiar, self.hidden = set(lexicon.familiar), set(lexicon.hidden)
-        self.neighbours: dict[str, set[str]] = {word: set() for word in lexicon.accepted}
-        alike = defaultdict(list)
-        for word in lexicon.accepted:
+class _Steps:
+    """The one-letter steps among the words of all lexicons, most of which are nearly alike."""
+
+    def __init__(self) -> None:
+        self.neighbours: dict[str, set[str]] = {}
+        self._alike: dict[tuple[str, str], list[str]] = defaultdict(list)
+
+    def add(self, words: set[str]) -> None:
+        for word in words.difference(self.neighbours):
+            near = self.neighbours[word] = set()
             for place in range(len(word)):
-                alike[word[:place], word[place + 1 :]].append(word)
-        for group in alike.values():
-            for word in group:
-                self.neighbours[word].update(group)
+                near.update(alike := self._alike[word[:place], word[place + 1 :]])
+                alike.append(word)
+            for other in near:
+                self.neighbours[other].add(word)
+
+
+class _Graph:
+    def __init__(self, lexicon: PackedLexicon, steps: _Steps) -> None:
+        self.accepted, self.steps = set(lexicon.accepted), steps
+        self.familiar, self.hidden = set(lexicon.familiar), set(lexicon.hidden)
         self.held_to: list[str] | None = None
+        steps.add(self.accepted)
 
     def _around(self, words: set[str]) -> set[str]:
-        return words.union(*(self.neighbours[word] for word in words))
+        return words.union(*map(self.steps.neighbours.__getitem__, words)) & self.accepted
 
     def meeting(self, start: str, end: str, steps: int) -> set[str]:
         """The words halfway along the ways of at most this many steps."""
@@ -41,14 +52,11 @@ class _Graph:
 
 
 class LadderProof(Proof[PackedLadder]):
-    @cached_property
-    def _graphs(self) -> dict[str, _Graph]:
-        return {}
-
-    def _graph(self, ladder: PackedLadder) -> _Graph | None:
-        if ladder.lexicon not in self._graphs and (lexicon := self.lexicon(ladder.lexicon)):
-            self._graphs[ladder.lexicon] = _Graph(lexicon)
-        return self._graphs.get(ladder.lexicon)
+    def __init__(self, language: str, lexicon: Callable[[str], PackedLexicon | None]) -> None:
+        super().__init__(language, lexicon)
+        steps = _Steps()
+        # A ladder with barred words has a lexicon to itself, so only the latest few are kept.
+        self._graph = lru_cache(16)(lambda file: (its := lexicon(file)) and _Graph(its, steps))
 
     def headwords(self, puzzle: PackedLadder) -> tuple[str, ...]:
         return puzzle.start, puzzle.end
@@ -67,19 +75,19 @@ class LadderProof(Proof[PackedLadder]):
                 yield f"{one} to {other} is not one step"
         if len(solution) - 1 != puzzle.par:
             yield f"its solution takes {len(solution) - 1} steps, and its par is {puzzle.par}"
-        if not (graph := self._graph(puzzle)):
+        if not (graph := self._graph(puzzle.lexicon)):
             return
         for word in dict.fromkeys([*ends, *solution]):
-            if word not in graph.neighbours:
+            if word not in graph.accepted:
                 yield f"{word} is not an accepted word"
             elif word not in graph.familiar or word in graph.hidden:
                 yield f"{word} is {'hidden' if word in graph.hidden else 'not familiar'}"
-        for word in graph.neighbours.keys() & puzzle.barred:
+        for word in graph.accepted.intersection(puzzle.barred):
             yield f"{word} is barred, but its lexicon has it"
         if len(puzzle.barred) > MAX_BARRED or not set(puzzle.barred) >= set(puzzle.barred_hidden):
             yield f"it may bar {MAX_BARRED} words at most, and barred_hidden must be among them"
         steps = min(puzzle.par, len(solution)) - 1
-        if graph.neighbours.keys() >= set(ends) and (halfway := graph.meeting(*ends, steps)):
+        if graph.accepted >= set(ends) and (halfway := graph.meeting(*ends, steps)):
             yield f"its par of {puzzle.par} is beaten by a way through {min(halfway)}"
 
     def order_faults(self, puzzles: list[PackedLadder]) -> Iterator[str]:
@@ -89,26 +97,28 @@ class LadderProof(Proof[PackedLadder]):
     def word_faults(
         self, puzzle: PackedLadder, words: Words, waived: Collection[str]
     ) -> Iterator[str]:
-        yield from words.faults(puzzle.solution, self.headwords(puzzle), waived)
-        ends = puzzle.start, puzzle.end
-        if puzzle.link not in ("", words.links.get(ends)) and "link" not in waived:
+        # A link's ends need only be familiar.
+        yield from words.faults(
+            puzzle.solution, () if puzzle.link else self.headwords(puzzle), waived
+        )
+        if puzzle.link and {puzzle.start, puzzle.end} in words.struck and "link" not in waived:
             yield f"no link on record says that it is {puzzle.link}"
         for word in puzzle.barred:
             tier = "hidden" if word in puzzle.barred_hidden else "accepted"
             if words.tier(word) != tier:
                 yield f"{word} is barred as {tier}, but is {words.tier(word)}"
         # Once for each lexicon and set of bars.
-        if (graph := self._graph(puzzle)) and graph.held_to != puzzle.barred:
+        if (graph := self._graph(puzzle.lexicon)) and graph.held_to != puzzle.barred:
             graph.held_to = puzzle.barred
-            accepted = words.accepted(len(puzzle.start)) - set(puzzle.barred)
-            familiar = {word for word in accepted if words.tiers.get(word) in FAMILIAR}
-            hidden = {word for word in accepted if words.tiers.get(word) == "hidden"}
-            packed = set(graph.neighbours), graph.familiar, graph.hidden
-            if packed != (accepted, familiar, hidden):
+            packed = graph.accepted, graph.familiar, graph.hidden
+            if packed != tuple(
+                part.difference(puzzle.barred) for part in words.lexicon(len(puzzle.start))
+            ):
                 yield f"its lexicon of {len(puzzle.start)} letters is out of date"
 
     def pin_faults(self, puzzle: PackedLadder, asked: Mapping[str, str]) -> Iterator[str]:
-        if puzzle.barred and not asked.get("bar_shortcuts"):
+        most = MAX_LINK_BARS if puzzle.link and not asked else 0
+        if len(puzzle.barred) > most and not asked.get("bar_shortcuts"):
             yield "it bars words, and no pin lets it"
 
     def misfits(self, puzzle: PackedLadder, slot: Slot) -> Iterator[tuple[str, str]]:

@@ -4,23 +4,23 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import shown
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Kind, PackedPuzzle, Part
+from pipeline.kinds.base import Kind, PackedPuzzle
 from pipeline.publish.published import DAY_FILES
 from pipeline.publish.schema import (
     INDEX,
     IndexedDay,
     IndexedPractice,
+    PackedClues,
     PackedDay,
     PackedIndex,
     PackedLanguages,
@@ -31,8 +31,8 @@ from pipeline.publish.schema import (
 )
 from pipeline.verify.proof import Proof
 
-Model = TypeVar("Model", bound=Part)
-OUR_NAMES = re.compile(r"\d{4}-\d\d-\d\d\.json|lexicons/[0-9a-f]+\.json")
+Model = TypeVar("Model", bound=BaseModel)
+OUR_NAMES = re.compile(r"\d{4}-\d\d-\d\d\.json|(lexicons|clues)/[0-9a-f]+\.json")
 OUR_CONTENT = re.compile(rb'\{"format":\d+,"language":|\{"accepted":')
 
 
@@ -86,13 +86,14 @@ def _lexicon_faults(lexicon: PackedLexicon) -> Iterator[str]:
         yield f"{word} is both familiar and hidden"
 
 
-def _describes(content: bytes, model: type[Part]) -> bool:
+def _describes(content: bytes, model: type[BaseModel]) -> bool:
     """Whether the file is a schema of the model, as this release or an earlier one wrote it."""
     ours = model.model_json_schema()
     try:
         theirs = json.loads(content)
-        return (theirs["type"], theirs["required"]) == (ours["type"], ours["required"]) and all(
-            theirs["properties"][name] == ours["properties"][name] for name in ours["required"]
+        required = ours.get("required", [])
+        return (theirs["title"], theirs.get("required", [])) == (ours["title"], required) and all(
+            theirs["properties"][name] == ours["properties"][name] for name in required
         )
     except (ValueError, LookupError, TypeError):
         return False
@@ -108,17 +109,19 @@ class Audit:
         self.days: dict[date, tuple[PackedDay, bytes]] = {}
         self.practice: list[tuple[Kind, PackedPuzzle]] = []
         self.proofs: dict[str, Proof[Any]] = {}
+        self.clues: dict[str, str] = {}
         self._needed: set[str] = set()
         self._first_seen: dict[str, str] = {}
         if index := self._load(INDEX, PackedIndex):
-            lexicon = cache(self._lexicon)
             self.proofs = {
-                n: resolve_name(k.proof)(index.language, lexicon) for n, k in KINDS.items()
+                n: resolve_name(k.proof)(index.language, self._lexicon) for n, k in KINDS.items()
             }
             for listed in index.days:
                 self._note(listed.file, self._day_faults(index, listed))
             if index.practice:
                 self._note(index.practice.file, self._practice_faults(index, index.practice))
+            for length, file in index.clues.items():
+                self._note(file, self._clue_faults(length, file))
             self._check_other_files()
 
     def add_days_after(self, last: date, files: Mapping[str, bytes]) -> None:
@@ -149,15 +152,38 @@ class Audit:
         return f"{kind.noun} {' → '.join(self.proofs[kind.name].headwords(puzzle))} ({puzzle.id})"
 
     def _lexicon(self, file: str) -> PackedLexicon | None:
+        if file in self._needed:  # Its faults are noted already.
+            return (
+                None
+                if isinstance(its := _parsed(self.files.get(file), PackedLexicon), str)
+                else its
+            )
         if lexicon := self._load(file, PackedLexicon):
             self._note(file, _lexicon_faults(lexicon))
             if not sha256(self.files[file]).hexdigest().startswith(Path(file).stem):
                 self._note(file, ["its content does not match its name"])
         return lexicon
 
+    def _clue_faults(self, length: str, file: str) -> Iterator[str]:
+        if not (clues := self._load(file, PackedClues)):
+            return
+        self.clues |= clues.root
+        if not sha256(self.files[file]).hexdigest().startswith(Path(file).stem):
+            yield "its content does not match its name"
+        for word, clue in clues.root.items():
+            if str(len(word)) != length:
+                yield f"{word} does not have {length} letters"
+            if word in clue.lower() and word in re.findall(r"\w+", clue.lower()):
+                yield f"the clue for {word} holds it"
+
+    def schema_names(self) -> list[str]:
+        """The schemas that go with these packs. Those of release 1.1 have no clues."""
+        return [name for name in schemas() if name != "clues" or self.clues]
+
     def _check_other_files(self) -> None:
         # A game needs no schema, so a copy may leave them all out.
-        for name, model in schemas().items() if any("schema/" in n for n in self.files) else ():
+        for name in self.schema_names() if any("schema/" in n for n in self.files) else ():
+            model = schemas()[name]
             if not _describes(self.files.get(file := f"schema/{name}.schema.json", b""), model):
                 self._note(file, [f"it is not the schema of a pack's {name}"])
         for file, content in self.files.items():

@@ -20,9 +20,9 @@ class Words:
 
     tiers: Mapping[str, str]  # Of those that are more or less than accepted.
     known: Beginning  # Of those that are accepted or offensive.
-    accepted: Callable[[int], set[str]]  # Those of a length.
+    lexicon: Callable[[int], tuple[set[str], ...]]  # A length's accepted, familiar and hidden.
     offensive: set[str]
-    links: Mapping[tuple[str, str], str]  # By start and end.
+    struck: set[frozenset[str]]  # The pairs that an editor has struck as links.
 
     def tier(self, word: str) -> str:
         known = self.known.words

@@ -1,8 +1,10 @@
 """What `verify` adds in a workspace: the packs against the calendar, the marks and the settings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
+from functools import cache
 from hashlib import sha256
 from typing import Any
 
@@ -14,21 +16,22 @@ from pipeline.calendar.practice import Exercise
 from pipeline.kinds import slots_of
 from pipeline.kinds.base import PackedPuzzle, Pin, Slot
 from pipeline.kinds.grids.plain import Beginning
-from pipeline.kinds.ladders.links import both_ways, read_links
-from pipeline.publish.export import day_bytes, schema_files
+from pipeline.kinds.ladders.links import struck_pairs
+from pipeline.publish.export import day_bytes
 from pipeline.publish.schema import PackedDay
 from pipeline.verify.packs import Audit
-from pipeline.verify.proof import Proof, Words
+from pipeline.verify.proof import FAMILIAR, Proof, Words
 
 
 def _words(books: Books, table: pl.DataFrame) -> Words:
     is_accepted = pl.col("tier") != "blocked"
+    parts = is_accepted, pl.col("tier").is_in(FAMILIAR), pl.col("tier") == "hidden"
     return Words(
         dict(table.filter(pl.col("tier") != "accepted")["word", "tier"].rows()),
         Beginning(table.filter(is_accepted | pl.col("offensive"))["word"].to_list()),
-        lambda length: set(table.filter(is_accepted, length=length)["word"]),
+        cache(lambda n: tuple(set(table.filter(part, length=n)["word"]) for part in parts)),
         set(table.filter("offensive")["word"]),
-        {(start, end): link for start, end, link, _ in both_ways(read_links(books.edition))},
+        struck_pairs(books.edition),
     )
 
 
@@ -47,7 +50,6 @@ class WorkspaceAudit:
         """The calendar, practice set and pins are those on record, or those about to be."""
         self.books, self.audit, self.words = books, audit, _words(books, words)
         self.calendar, self.practice, self.pins = calendar, practice, pins
-        self.themes, self.titles = books.themes_by_day(), books.titles()
         self.used: dict[tuple[str, str], list[date]] = defaultdict(list)
         self.past_uses: dict[tuple[str, str], list[date]] = defaultdict(list)
         for past in books.imported:
@@ -88,7 +90,7 @@ class WorkspaceAudit:
         self, when: date, slot: str, puzzle: PackedPuzzle, proof: Proof[Any], entry: Entry
     ) -> Iterator[str]:
         pin, heads = self.pins.get((when, slot)), proof.headwords(puzzle)
-        theme = self.themes[when] if self.books.is_themed((when, slot), entry) else None
+        theme = self.books.theme_on(when) if self.books.is_themed((when, slot), entry) else None
         yield from proof.pin_faults(puzzle, pin.wish.cells() if pin else {})
         if (entry.puzzle.kind, *sorted(heads)) in self.published:
             yield "it was published before this calendar"
@@ -98,7 +100,7 @@ class WorkspaceAudit:
             yield "another puzzle is pinned there"
         elif puzzle.theme != (pin.theme if pin else ""):
             yield "its theme is not that of its pin"
-        if set(entry.waived) - set(pin.waived if pin else theme.waived if theme else ()):
+        if set(entry.waived) - set(pin.waived if pin else theme.allowed if theme else ()):
             yield "it has a waiver that no pin or theme gives it"
 
     def _puzzle_faults(
@@ -124,7 +126,7 @@ class WorkspaceAudit:
         slots = {slot.name: slot for slot in slots_of(books.edition.rules, when.weekday())}
         if books.is_released(when):
             slots = dict(day.terms.slots)
-        elif packed.title != self.titles.get(when, ""):
+        elif packed.title != books.title_on(when):
             yield "its title is not that of its pins or its theme"
         if slots and list(slots) != list(day.entries):
             yield f"its slots should be {', '.join(slots)}"
@@ -151,8 +153,12 @@ class WorkspaceAudit:
         first = self.calendar.first
         if first and first not in days and (days or first <= books.today):
             yield None, f"{code} {first}: the calendar starts here, but the packs do not"
-        for file in sorted(schema_files().keys() - self.audit.files.keys()):
-            yield None, f"{code}: {file} is missing"
+        for file in (f"schema/{name}.schema.json" for name in self.audit.schema_names()):
+            if file not in self.audit.files:
+                yield None, f"{code}: {file} is missing"
+        for word, clue in self.audit.clues.items():
+            if not self.words.offensive.isdisjoint([word, *re.findall(r"\w+", clue.lower())]):
+                yield None, f"{code}: the clue for {word} shows a hidden or blocked word"
         for when, version in books.versions.items():
             packed, content = days.get(when, (None, b""))
             is_other = sha256(content).hexdigest() != version.sha256

@@ -1,7 +1,6 @@
 """The words of one length that a game carries."""
 
 import json
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -36,9 +35,15 @@ class Lexicon:
             [word for word, tier in rows if tier == Tier.HIDDEN],
         )
 
-    def without(self, barred: Collection[Word]) -> "Lexicon":
-        kept = ([word for word in part if word not in barred] for part in self.parts().values())
-        return Lexicon(*kept) if barred else self
+    def without(self, barred: tuple[Word, ...]) -> "Lexicon":
+        if barred and barred not in self._lesser:
+            kept = ([word for word in part if word not in barred] for part in self.parts().values())
+            self._lesser[barred] = Lexicon(*kept)
+        return self._lesser[barred] if barred else self
+
+    @cached_property
+    def _lesser(self) -> dict[tuple[Word, ...], "Lexicon"]:
+        return {}
 
     def parts(self) -> dict[str, list[Word]]:
         return {"accepted": self.accepted, "familiar": self.familiar, "hidden": self.hidden}

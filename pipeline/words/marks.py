@@ -10,6 +10,8 @@ from pipeline.words.tiers import Tier, Word, as_tier, as_word
 
 # A later file overrules an earlier one. Commands write to the last.
 SHIPPED_MARKS, OWN_MARKS = ("familiarity.csv", "offensive.csv"), "words.csv"
+SHIPPED_CLUES, OWN_CLUES = "clues.csv", "my-clues.csv"
+PICTURES, OWN_PICTURES = "pictures.csv", "my-pictures.csv"
 COLUMNS = ("word", "tier", "reason", "forms", "slur")
 
 

@@ -1,7 +1,7 @@
 """The filter stage: the words that fit the language, each with a tier and an obscurity."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import polars as pl
 
@@ -32,15 +32,15 @@ def _misfit(language: Language) -> pl.Expr:
     )
 
 
-def _with_marked(
-    entries: pl.DataFrame, unlisted: pl.DataFrame, marks: Mapping[Word, Mark]
+def _with_added(
+    entries: pl.DataFrame, unlisted: pl.DataFrame, wanted: set[Word], source: str
 ) -> pl.DataFrame:
-    """The entries and the marked words that no source has, in order."""
-    listed = entries["word"].filter(entries.select(among(WORD, list(marks))).to_series())
+    """The entries and those of the wanted words that they lack, in order."""
+    listed = entries["word"].filter(entries.select(among(WORD, list(wanted))).to_series())
     added = (
-        pl.DataFrame({"word": sorted(marks.keys() - set(listed))}, {"word": pl.String})
+        pl.DataFrame({"word": sorted(wanted - set(listed))}, {"word": pl.String})
         .join(unlisted, on="word", how="left", maintain_order="left")
-        .with_columns(pl.col("zipf").fill_null(0), sources=pl.lit("marks"))
+        .with_columns(pl.col("zipf").fill_null(0), sources=pl.lit(source))
         .with_columns(also_name=False, loan=False)
     )
     return entries.merge_sorted(pl.concat([entries.clear(), added], how="diagonal"), "word")
@@ -87,20 +87,32 @@ def _hide_compounds(words: pl.DataFrame, patterns: list[str], marked: list[Word]
     )
 
 
-def only_showing(words: pl.DataFrame, listed: pl.Series) -> pl.DataFrame:
-    """The words, with the familiar ones that are not listed made merely accepted."""
-    lowered = pl.col("tier").is_in(FAMILIAR_TIERS) & ~among(WORD, listed)
+def _moved(words: pl.DataFrame, which: pl.Expr, tier: Tier, rule: str) -> pl.DataFrame:
+    rows = words.with_row_index().filter(which)["index"]
     return words.with_columns(
-        tier=pl.when(lowered).then(pl.lit(Tier.ACCEPTED.value)).otherwise("tier"),
-        rule=pl.when(lowered).then(pl.lit("not in only_words")).otherwise("rule"),
+        words["tier"].scatter(rows, tier.value), words["rule"].scatter(rows, rule)
     )
 
 
+def only_showing(words: pl.DataFrame, listed: pl.Series) -> pl.DataFrame:
+    """The words, with the familiar ones that are not listed made merely accepted."""
+    lowered = pl.col("tier").is_in(FAMILIAR_TIERS) & ~among(WORD, listed)
+    return _moved(words, lowered, Tier.ACCEPTED, "not in only_words")
+
+
 def word_table(
-    entries: pl.DataFrame, unlisted: pl.DataFrame, language: Language, marks: Mapping[Word, Mark]
+    entries: pl.DataFrame,
+    unlisted: pl.DataFrame,
+    language: Language,
+    marks: Mapping[Word, Mark],
+    themed: Collection[Word] = (),
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The table `words`, and the entries that do not fit the language, each with its `reason`."""
-    entries = _with_marked(entries, unlisted, marks).with_row_index("row")
+    """The table `words`, and the entries that do not fit the language, each with its `reason`.
+
+    The `themed` words become familiar, unless a mark or a pattern says otherwise.
+    """
+    entries = _with_added(entries, unlisted, set(marks), "marks")
+    entries = _with_added(entries, unlisted, set(themed), "themes").with_row_index("row")
     # Words that do not fit are judged too: "er" is too short to play, but not to be a lemma's form.
     judged = _judged(entries, language, marks)
     entries = entries.with_columns(reason=_misfit(language))
@@ -126,4 +138,12 @@ def word_table(
         )
     )
     words = _hide_compounds(words, language.hidden_patterns, list(marks))
+    is_lifted = among(WORD, [word for word in themed if word not in marks])
+    words = _moved(
+        words, is_lifted & (pl.col("tier") == Tier.ACCEPTED), Tier.FAMILIAR, "a theme has it"
+    )
+    if language.refuse_hidden:
+        words = _moved(
+            words, pl.col("tier") == Tier.HIDDEN, Tier.BLOCKED, "hidden, and refuse_hidden is set"
+        )
     return words, entries.drop_nulls("reason")

@@ -105,8 +105,11 @@ class Speller:
         search.steer(self.trie, board, room, self.bag, np.array(wanted), dice, grids, paths)
 
     def solve(self, board: Ints, grids: Ints, paths: Ints, limits: Ints) -> tuple[Ints, Ints]:
-        """Each grid's shortest rival, traces, decoys and false starts; then the traces' tags."""
-        facts, needed = np.empty((len(grids), 4), np.int64), USUAL_TRACES * len(grids)
+        """Each grid's shortest rival, traces, decoys, false starts, other crossings and chains.
+
+        The traces' tags come second.
+        """
+        facts, needed = np.empty((len(grids), 6), np.int64), USUAL_TRACES * len(grids)
         while True:
             tags = np.empty(needed, np.int64)
             search.solve(self.trie, board, search.new_room(), grids, paths, limits, facts, tags)

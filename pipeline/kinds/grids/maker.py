@@ -10,7 +10,6 @@ import numpy as np
 import polars as pl
 
 from pipeline.io.seeds import seed_of
-from pipeline.io.sql import scored
 from pipeline.io.threads import side_by_side
 from pipeline.kinds.base import Pin, Puzzle, Slot
 from pipeline.kinds.grids import search
@@ -25,7 +24,9 @@ from pipeline.words.tiers import Tier, Word
 
 STEERING_ROUNDS = 3
 AT_ONCE = 1000  # Grids, whose traces take far more room than they do.
-DESIGNS_PER_PIN, DESIGNS_PER_WORD = 48, 12
+DESIGNS_PER_PIN, DESIGNS_PER_WORD, FEW_DESIGNS = 48, 12, 2
+FAVOUR = 1, 4, 12  # By picture.
+VIVID_DAYS = 450
 PLANS = {"word": pl.String, "seed": pl.Int64}
 DESIGNS = PLANS | {
     "size": pl.String,
@@ -60,6 +61,27 @@ def _listed(words: pl.Series, grids: Ints, tags: Ints) -> pl.DataFrame:
     )
 
 
+def _shares(shelves: list[tuple[int, int]], demand: float) -> list[float]:
+    """The designs a day for each shelf of words, given its size and its words' picture.
+
+    A shelf's weight lies between equal shares, which would overwork the few longest words, and
+    equal turns. Vivid words go first, but come round no sooner than they may be planted again.
+    """
+    weights = [sqrt(size) * FAVOUR[picture] for size, picture in shelves]
+    shares = [demand * weight / sum(weights) for weight in weights]
+    plain = sum(share for share, (_, picture) in zip(shares, shelves, strict=True) if not picture)
+    if not plain:
+        return shares
+    vivid = [
+        min(share, size / VIVID_DAYS) * bool(picture)
+        for share, (size, picture) in zip(shares, shelves, strict=True)
+    ]
+    return [
+        capped or share * (demand - sum(vivid)) / plain
+        for capped, share in zip(vivid, shares, strict=True)
+    ]
+
+
 def _design(speller: Speller, slot: Slot, plans: pl.DataFrame) -> pl.DataFrame:
     height, width = parse_size(slot.size)
     grids, paths = speller.design(board_of(height, width), plans["word"], plans["seed"])
@@ -84,6 +106,8 @@ def _by_size(
 
 
 class GridMaker(Maker):
+    script = Path(__file__).with_name("score.sql")
+
     @cached_property
     def speller(self) -> Speller:
         return Speller(self.words, self.edition.language.alphabet)
@@ -98,12 +122,13 @@ class GridMaker(Maker):
         }
 
     def _word_facts(self, words: pl.Series) -> pl.DataFrame:
-        known = self.known(words)["word", "tier", "obscurity"]
+        known = self.known(words)["word", "tier", "obscurity", "picture"]
         return (
             words.to_frame("word")
             .join(known, "word", "left", maintain_order="left")
             .select(
                 pl.col("tier").fill_null(NO_WORD),
+                pl.col("picture").fill_null(0),
                 word_obscurity=pl.col("obscurity").fill_null(100),
             )
         )
@@ -112,17 +137,17 @@ class GridMaker(Maker):
         """The words of these rounds: every par gets its share, and each word its turn."""
         lengths = pl.col("length").is_in(self.settings.headword_lengths(slot))
         featured = self.words.filter(lengths, tier=Tier.FEATURED)
-        shelves: list[list[Word]] = (
-            featured.group_by("length").agg("word").sort("length")["word"].to_list()
+        shelves = (
+            featured.group_by("length", "picture").agg("word").sort("length", "picture").rows()
         )
         name = self.edition.rules.seed, self.edition.code, slot.name
         shuffle = seed_of(*name) | 1
         plans = []
-        # Between equal shares, which would overwork the few longest words, and equal turns.
-        weights = [sqrt(len(shelf)) for shelf in shelves]
-        for shelf, weight in zip(shelves, weights, strict=True):
+        shares = _shares(
+            [(len(shelf), picture) for _, picture, shelf in shelves], self.settings.designs_per_day
+        )
+        for (_, _, shelf), share in zip(shelves, shares, strict=True):
             shelf.sort(key=lambda word: crc32(word.encode()) * shuffle % 2**32)
-            share = self.settings.designs_per_day * weight / sum(weights)
             for turn in range(ceil(rounds.start * share), ceil(rounds.stop * share)):
                 word = shelf[turn % len(shelf)]
                 plans.append((word, seed_of(*name, word, turn)))
@@ -140,7 +165,7 @@ class GridMaker(Maker):
         lengths: Ints = designs["word"].str.len_chars().to_numpy().astype(np.int64)
         grids = speller.grids(designs["rows"]) if designs.height else np.empty((0, 0), np.int64)
         facts, tags = speller.solve(board_of(height, width), grids, paths, lengths)
-        rival, traces, decoys, false_starts = facts.T
+        rival, traces, decoys, false_starts, crossings, chains = facts.T
         listed = _listed(speller.words, np.repeat(np.arange(designs.height), traces.clip(0)), tags)
         return (
             designs.with_columns(
@@ -152,6 +177,8 @@ class GridMaker(Maker):
                 turns=_turns(paths),
                 decoys=decoys,
                 false_starts=false_starts,
+                crossings=crossings + 1,
+                chains=chains,
             )
             .join(listed, "grid", "left")
             .with_columns(pl.col("words", "offensive", "inside").fill_null(""))
@@ -170,19 +197,19 @@ class GridMaker(Maker):
 
     def score(self, solved: pl.DataFrame) -> pl.DataFrame:
         """A grid outside its band gets other letters, and only then is solved and scored again."""
-        script, weights = Path(__file__).with_name("score.sql"), self.settings.weights.model_dump()
+        weights = self.settings.weights.model_dump()
         low, high, seed = pl.col("easiest"), pl.col("hardest"), pl.col("seed")
         in_band = pl.col("difficulty").is_between(low, high)
         # Aiming at a point of its own inside the band keeps grids from piling up at the edge.
         wanted = low + (high - low) * (1 + seed % 7) // 8 - pl.col("difficulty")
-        settled, latest = [], scored(script, solved.with_row_index("order"), weights)
+        settled, latest = [], self.scored(solved.with_row_index("order"), weights)
         for turn in range(1, STEERING_ROUNDS + 1):
             if (astray := latest.filter(~in_band)).is_empty():
                 break
             settled.append(latest.filter(in_band))
             aimed = astray.select("order", *DESIGNS, wanted=wanted, dice=seed ^ turn)
             steered = _by_size(aimed, self._steer).drop("wanted", "dice")
-            latest = scored(script, self.solve(steered), weights)
+            latest = self.scored(self.solve(steered), weights)
         grids = pl.concat([*settled, latest], how="diagonal").sort("order").drop("order")
         ids = [grid_id(self.edition.code, rows.split("/")) for rows in grids["rows"]]
         return grids.with_columns(id=pl.Series(ids, dtype=pl.String))
@@ -206,12 +233,15 @@ class GridMaker(Maker):
             designs = self._planted(slot, wish.headwords, DESIGNS_PER_PIN, "pin", pin.day)
         return self.score(self.solve(designs))
 
-    def around(self, words: Sequence[Word], slots: Sequence[Slot]) -> pl.DataFrame:
+    def around(
+        self, words: Sequence[Word], slots: Sequence[Slot], is_thorough: bool
+    ) -> pl.DataFrame:
         designs = [pl.DataFrame(schema=DESIGNS)]
+        count = DESIGNS_PER_WORD if is_thorough else FEW_DESIGNS
         for slot in slots:
             fewest, most = plantable_lengths(slot.size)
             if fitting := [word for word in words if fewest <= len(word) <= most]:
-                designs.append(self._planted(slot, fitting, DESIGNS_PER_WORD, "around"))
+                designs.append(self._planted(slot, fitting, count, "around"))
         return self.score(self.solve(pl.concat(designs)))
 
     def recheck(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:

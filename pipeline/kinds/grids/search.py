@@ -29,6 +29,8 @@ TRACED, ALONG, NEXT = 4, 5, 6
 MAX_CELLS, MAX_TRACES, MAX_PREFIXES = 64, 1 << 14, 1 << 17
 SHORTEST_WORD = 3
 PLANTINGS, REPAIRS = 20, 150
+SLACK = 6  # A player's own crossing may take this many letters over par.
+MAX_TRIES = 5000
 BLANK = 62  # A letter of no alphabet.
 PRIME, MULTIPLIER = 2**31 - 1, 48271  # Of dice that cost far less to seed and throw than numpy's.
 
@@ -204,6 +206,37 @@ def _rival(board: Ints, room: Room, limit: int, shortest: bool) -> tuple[int, in
 
 
 @inner
+def _play(board: Ints, room: Room, length: int) -> tuple[int, int]:
+    """The other crossings by familiar words, and the chains that a player could try in all."""
+    found, begins, stack = room.found, room.begins, room.stack
+    crossings = chains = 0
+    for start in range(len(board)):
+        # The frames are those of `_rival`.
+        stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = begins[start], 0, 0, 1
+        top = int((board[start, GOAL] != 0) & (begins[start] >= 0))
+        while top and chains < MAX_TRIES:
+            top = _index(top - 1)
+            index, used = _index(stack[top, 0]), stack[top, 1]
+            own = stack[top, 3] & (found[index, ALONG] == stack[top, 2])
+            letters = stack[top, 2] + found[index, LENGTH]
+            stack[top, 0] = found[index, NEXT]
+            top += found[index, NEXT] >= 0
+            is_familiar = found[index, TRACED] & FAMILIAR
+            if used & found[index, CELLS] or not is_familiar or letters > length + SLACK:
+                continue
+            chains, used = chains + 1, used | found[index, CELLS]
+            if used & board[start, GOAL]:
+                crossings += not (own and letters == length)
+                continue
+            for side in range(4):
+                near = _index(board[_index(found[index, LAST]), side])
+                stack[top, 0], stack[top, 1] = begins[near], used
+                stack[top, 2], stack[top, 3] = letters, own
+                top += ~used >> near & (begins[near] >= 0)
+    return crossings, chains
+
+
+@inner
 def _lures(board: Ints, found: Ints, count: int) -> tuple[int, int]:
     """The familiar words off the planted path: how many in all, and how many start on an edge."""
     decoys = false_starts = 0
@@ -237,7 +270,7 @@ def solve(
     facts: Ints,
     tags: Ints,
 ) -> None:
-    """Fill in each grid's shortest rival, traces, decoys and false starts, and the traces' tags.
+    """Fill in each grid's facts, which `Speller.solve` lists, and the traces' tags.
 
     Where the tags do not fit, the traces are still counted. A crowded grid has -1 of them.
     """
@@ -247,6 +280,7 @@ def solve(
         count = facts[index, 1] = _trace(trie, board, grids[index], room)
         facts[index, 0] = _rival(board, room, limits[index], True)[0]
         facts[index, 2], facts[index, 3] = _lures(board, room.found, count)
+        facts[index, 4], facts[index, 5] = _play(board, room, limits[index])
         for row in range(count if listed + count <= len(tags) else 0):
             tags[listed + row] = room.found[row, TRACED]
         listed += count if count > 0 else 0

@@ -55,6 +55,8 @@ class GridWeights(Settings):
     decoys: Weight = 5
     false_starts: Weight = 5
     obscurity: Weight = 0.4
+    tries: Weight = 2
+    crossings: Weight = 3
 
 
 class GridRules(KindSettings):

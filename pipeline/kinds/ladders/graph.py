@@ -9,7 +9,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pipeline.io.errors import InputError
-from pipeline.kinds.ladders.plain import Neighbours, neighbours_of
 from pipeline.kinds.ladders.search import Links
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
@@ -78,8 +77,13 @@ class WordGraph:
         return _links(self.edges.filter("familiar"), self.words.height)
 
     @cached_property
-    def neighbours(self) -> Neighbours:
-        return neighbours_of(self.words["word"])
+    def spellings(self) -> list[Word]:
+        """Each node's word, in order."""
+        return self.words["word"].to_list()
+
+    @cached_property
+    def hidden_words(self) -> set[Word]:
+        return set(self.words.filter(tier=Tier.HIDDEN)["word"])
 
     @cached_property
     def familiar_words(self) -> set[Word]:

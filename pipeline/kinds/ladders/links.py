@@ -10,7 +10,8 @@ from pipeline.kinds.ladders.pin import parse_ends
 from pipeline.words.tiers import Word
 
 SHIPPED_LINKS, OWN_LINKS = "links.csv", "pairs.csv"
-COLUMNS = ("start", "end", "link", "reason")
+COLUMNS = ("start", "end", "link", "reason", "why")  # Players see `why`, and never `reason`.
+MAX_WHY = 60
 COMPOUND, STRUCK = "compound", "none"
 LINKS = ("opposite", COMPOUND, "related")
 
@@ -19,6 +20,7 @@ class Link(NamedTuple):
     start: Word
     end: Word
     link: str
+    why: str
     place: str  # Its file and line, if an editor added it.
 
 
@@ -32,28 +34,31 @@ def _links_in(edition: EditionConfig, path: Path) -> list[Link]:
             raise InputError(
                 f'"{row["link"]}" is not a link. Use {one_of(LINKS)}, or {STRUCK} to strike it.'
             )
+        if len(why := row["why"]) > MAX_WHY:
+            raise InputError(f"Its why has {len(why)} characters, and {MAX_WHY} is the limit.")
         return Link(
             *parse_ends(edition, row["start"], row["end"]),
             link,
+            why,
             row.place if path.name == OWN_LINKS else "",
         )
 
     return Sheet(path, COLUMNS, 2, edition.draft).parsed(parse)
 
 
-def read_links(edition: EditionConfig) -> list[Link]:
-    """The links in force, an editor's own first. In one file, a pair's last row counts."""
+def _by_pair(edition: EditionConfig) -> dict[frozenset[Word], Link]:
+    """Each pair's row in force, an editor's own first. In one file, a pair's last row counts."""
     links: dict[frozenset[Word], Link] = {}
     for path in reversed(link_files(edition)):
         for pair, link in {frozenset(each[:2]): each for each in _links_in(edition, path)}.items():
             links.setdefault(pair, link)
-    return [link for link in links.values() if link.link != STRUCK]
+    return links
 
 
-def both_ways(links: list[Link]) -> list[tuple[Word, Word, str, int]]:
-    """Start, end, link and rank: each link as written, then reversed unless it is a compound."""
-    return [
-        (*ends, link, rank)
-        for rank, (start, end, link, _) in enumerate(links)
-        for ends in ([(start, end)] if link == COMPOUND else [(start, end), (end, start)])
-    ]
+def read_links(edition: EditionConfig) -> list[Link]:
+    return [link for link in _by_pair(edition).values() if link.link != STRUCK]
+
+
+def struck_pairs(edition: EditionConfig) -> set[frozenset[Word]]:
+    """Only these lose their days. A scheduled link that a newer list merely lacks stays."""
+    return {pair for pair, link in _by_pair(edition).items() if link.link == STRUCK}

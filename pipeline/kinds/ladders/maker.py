@@ -1,7 +1,7 @@
 """Making ladders: pairs are sampled, solved and scored one word length at a time."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -9,24 +9,31 @@ import polars as pl
 
 from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import seed_of
-from pipeline.io.sql import scored
 from pipeline.io.threads import side_by_side
+from pipeline.kinds import slots_of
 from pipeline.kinds.base import Pin, Puzzle, Slot
 from pipeline.kinds.ladders import search
-from pipeline.kinds.ladders.features import features
 from pipeline.kinds.ladders.graph import WordGraph
-from pipeline.kinds.ladders.links import both_ways, read_links
+from pipeline.kinds.ladders.links import COMPOUND, read_links, struck_pairs
 from pipeline.kinds.ladders.pin import Ends
 from pipeline.kinds.ladders.puzzle import ladder_id
 from pipeline.kinds.ladders.rules import UNBEATABLE
 from pipeline.kinds.ladders.settings import LadderRules
-from pipeline.kinds.ladders.shortcuts import as_promised
+from pipeline.kinds.ladders.shortcuts import as_promised, with_link_bars
+from pipeline.kinds.ladders.terms import ends_of, measured, turned_round
 from pipeline.kinds.maker import Maker, Stored, Tables
 from pipeline.kinds.rules import NO_WORD
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
 ENDS = {"start": pl.String, "end": pl.String}
-STORED = {"solution": str, "difficulty": int, "obscurity": int, "link": str, "barred": str}
+STORED = {
+    "solution": str,
+    "difficulty": int,
+    "obscurity": int,
+    "link": str,
+    "why": str,
+    "barred": str,
+}
 LENGTH = pl.col("start").str.len_chars().cast(pl.Int8)
 
 
@@ -41,6 +48,9 @@ def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 class LadderMaker(Maker):
+    script = Path(__file__).with_name("score.sql")
+    fewest_moves = pl.col("par")
+
     def __init__(self, edition: EditionConfig, words: pl.DataFrame, stored: Stored) -> None:
         super().__init__(edition, words, stored)
         self._graphs: dict[int, WordGraph] = {}
@@ -55,8 +65,14 @@ class LadderMaker(Maker):
 
     @cached_property
     def links(self) -> pl.DataFrame:
-        schema = ENDS | {"link": pl.String, "link_rank": pl.Int32}
-        return pl.DataFrame(both_ways(read_links(self.edition)), schema, orient="row")
+        """Each link as it is written, with its place in the lists."""
+        rows = [link[:4] for link in read_links(self.edition)]
+        links = pl.DataFrame(rows, ENDS | {"link": pl.String, "why": pl.String}, orient="row")
+        return links.with_columns(link_rank=pl.int_range(pl.len(), dtype=pl.Int32))
+
+    @cached_property
+    def struck(self) -> set[frozenset[Word]]:
+        return struck_pairs(self.edition)
 
     def graph_of(self, length: int) -> WordGraph:
         if length not in self._graphs:
@@ -82,15 +98,24 @@ class LadderMaker(Maker):
         return {"edges": edges, "graphs": summary, "graph_words": nodes}
 
     def _plain_pairs(self, graph: WordGraph) -> pl.DataFrame:
-        """Every pair of featured words with a familiar step, in a seeded order and direction."""
+        """Every pair of featured words with a familiar step, in a seeded order.
+
+        Vivid pairs tend to come first, so that those are kept where there are more than enough.
+        """
         stepping = graph.edges.filter("familiar")["node"].unique().implode()
         featured = graph.words.filter(pl.col("node").is_in(stepping), tier=Tier.FEATURED)
+        one, other = (
+            featured["node"].to_numpy()[each] for each in np.triu_indices(featured.height, 1)
+        )
         seed = seed_of(self.edition.rules.seed, self.edition.code, "pairs", graph.length)
-        random, (one, other) = np.random.default_rng(seed), np.triu_indices(featured.height, 1)
-        drawn = random.permutation(len(one))[: self.settings.pairs_per_length]
-        turned = random.random(len(drawn)) < 0.5
-        start, end = (np.where(t, other[drawn], one[drawn]) for t in (turned, ~turned))
-        pairs = pl.DataFrame({"start": featured["word"][start], "end": featured["word"][end]})
+        merit = ends_of(graph, one, other)
+        luck = np.random.default_rng(seed).random(len(one), np.float32)
+        order = (
+            luck / (1 + 2 * merit["vivid_ends"] ** 2 + 4 * merit["charming_ends"]) - merit["scene"]
+        )
+        drawn = np.argsort(order, kind="stable")[: self.settings.pairs_per_length]
+        words = graph.words["word"]
+        pairs = pl.DataFrame({"start": words[one[drawn]], "end": words[other[drawn]]})
         return pairs.with_columns(draw=pl.int_range(pl.len(), dtype=pl.Int32))
 
     def _featured(self) -> pl.Series:
@@ -99,52 +124,41 @@ class LadderMaker(Maker):
     def sample(self, slots: Sequence[Slot], length: int, rounds: range) -> pl.DataFrame:
         """The links come first, and are kept out of the plain pairs in both directions."""
         graph = self.graph_of(length)
-        featured = graph.words.filter(tier=Tier.FEATURED)["word"].implode()
-        linked = self.links.filter(pl.all_horizontal(pl.col(*ENDS).is_in(featured)))
+        familiar = graph.words.filter("familiar")["word"].implode()
+        linked = self.links.filter(pl.all_horizontal(pl.col(*ENDS).is_in(familiar)))
         either_way = pl.concat([linked.select(*ENDS), linked.select(start="end", end="start")])
         plain = self._plain_pairs(graph).join(either_way, list(ENDS), "anti", maintain_order="left")
         pairs = pl.concat([linked.with_columns(draw=pl.lit(-1, pl.Int32)), plain], how="diagonal")
         return pairs.with_columns(length=pl.lit(length, pl.Int8)).head(pairs.height if slots else 0)
 
     def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
-        return self._by_length(candidates, _distances)
+        week = (slot for weekday in range(7) for slot in slots_of(self.edition.rules, weekday))
+        longest = max((slot.par[1] for slot in week if slot.kind == self.settings.key), default=0)
 
-    def _features(self, graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
-        starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
-        par = pairs["par"].to_numpy()
-        paths, rarest, traps, bottlenecks, effort = features(
-            graph, starts, ends, int(par.max(initial=0))
-        )
-        on_path = paths >= 0
-        vowels = np.isin(graph.letters, [ord(v) for v in self.edition.language.vowels]).sum(axis=1)
-        word = pl.col("word")
-        dull = graph.words.select(
-            plurals="plural",
-            inflected=word != pl.col("lemma"),
-            glue=word.is_in(self.edition.language.glue_words),
-        )
-        in_middle = on_path & (paths != starts[:, None]) & (paths != ends[:, None])
-        steps = pl.DataFrame(
-            {"pair": np.nonzero(on_path)[0], "word": graph.words["word"][paths[on_path]]}
-        )
-        return pairs.with_columns(
-            solution=steps.group_by("pair", maintain_order=True).agg(pl.col("word").str.join(" "))[
-                "word"
-            ],
-            rarest=rarest,
-            mean_obscurity=(graph.obscurity[paths] * on_path).sum(axis=1) / (par + 1),
-            **{each.name: (each.to_numpy()[paths] & in_middle).sum(axis=1) for each in dull},
-            switches=((np.diff(vowels[paths]) != 0) & on_path[:, 1:]).sum(axis=1),
-            traps=traps,
-            bottlenecks=bottlenecks,
-            effort=effort,
+        def solved(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
+            found = _distances(graph, pairs)
+            return with_link_bars(graph, found, longest) if "link" in pairs.columns else found
+
+        return self._by_length(candidates, solved)
+
+    def _measured(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        return self._by_length(pairs, partial(measured, language=self.edition.language))
+
+    def _facing(self, scored: pl.DataFrame) -> pl.DataFrame:
+        """An easy drawn pair starts at its easier end, and a hard one at its harder."""
+        is_easy = pl.col("difficulty") < self.settings.hard_end_from
+        turns = pl.when(pl.col("draw") >= 0, is_easy != pl.col("starts_easy"))
+        return scored.with_columns(
+            start=turns.then("end").otherwise("start"),
+            end=turns.then("start").otherwise("end"),
+            solution=turns.then(turned_round(pl.col("solution"))).otherwise("solution"),
+            starts_easy=turns.then(is_easy).otherwise("starts_easy"),
         )
 
     def score(self, solved: pl.DataFrame) -> pl.DataFrame:
-        fair = solved.filter(UNBEATABLE, pl.col("par") > 0)
-        measured = self._by_length(fair, self._features)
-        script, weights = Path(__file__).with_name("score.sql"), self.settings.weights.model_dump()
-        return scored(script, measured, weights).with_columns(self._ids(measured))
+        fair = self._measured(solved.filter(UNBEATABLE, pl.col("par") > 0))
+        scored = self.scored(fair, self.settings.weights.model_dump()).with_columns(self._ids(fair))
+        return self._facing(scored) if "draw" in scored.columns else scored
 
     def _ids(self, pairs: pl.DataFrame) -> pl.Series:
         ends = zip(pairs["start"].to_list(), pairs["end"].to_list(), strict=True)
@@ -163,7 +177,11 @@ class LadderMaker(Maker):
             may_bar=False,
             barred=pl.lit(""),
         )
-        return self.solve(chosen.join(self.links, list(ENDS), "left", maintain_order="left"))
+        back = self.links.filter(pl.col("link") != COMPOUND).with_columns(start="end", end="start")
+        linked = chosen.join(
+            pl.concat([self.links, back]), list(ENDS), "left", maintain_order="left"
+        )
+        return self._by_length(linked, _distances)
 
     def _as_pinned(self, ends: Sequence[Sequence[Word]], may_bar: bool) -> pl.DataFrame:
         chosen = self._chosen(pl.DataFrame(ends, ENDS, orient="row"))
@@ -180,10 +198,12 @@ class LadderMaker(Maker):
         rows = self._as_pinned([(a, b) for a, b in headwords if len(a) == len(b)], may_bar=False)
         return rows.with_columns(self._ids(rows))
 
-    def around(self, words: Sequence[Word], slots: Sequence[Slot]) -> pl.DataFrame:
+    def around(
+        self, words: Sequence[Word], slots: Sequence[Slot], is_thorough: bool
+    ) -> pl.DataFrame:
         named = self.known(words).filter(pl.col("length").is_in(self.lengths))["word"]
         starts = named.to_frame("start").with_columns(length=LENGTH)
-        ends = pl.concat([named, self._featured()]).to_frame("end")
+        ends = (pl.concat([named, self._featured()]) if is_thorough else named).to_frame("end")
         pairs = starts.join(ends, how="cross").filter(
             pl.col("end").str.len_chars() == pl.col("length")
         )
@@ -203,13 +223,13 @@ class LadderMaker(Maker):
 
         ends = pl.DataFrame([puzzle.headwords for puzzle in puzzles], ENDS, orient="row")
         stored = pl.DataFrame([puzzle.record() for puzzle in puzzles], STORED).fill_null("")
-        chosen = self._chosen(ends)
+        chosen, struck = self._chosen(ends), self.struck
         walkable = chosen.filter(pl.col("familiar_par") > 0).unique(list(ENDS))
-        measured = self._by_length(walkable.with_columns(par="familiar_par"), self._features)
-        terms = measured.drop(set(chosen.columns) - set(ENDS))
+        terms = self._measured(walkable.with_columns(par="familiar_par"))
+        terms = terms.drop(set(chosen.columns) - set(ENDS))
         solved = chosen.join(terms, list(ENDS), "left", maintain_order="left").with_columns(
             *stored,
-            unlinked=(stored["link"] != "") & pl.col("link").ne_missing(stored["link"]),
+            unlinked=pl.Series([bool(p.link) and set(p.headwords) in struck for p in puzzles]),
             # The printed solution is the familiar way that players are promised.
             familiar_par=pl.Series([puzzle.par for puzzle in puzzles]),
             unfamiliar=pl.Series(map(unfamiliar, puzzles), dtype=pl.String),

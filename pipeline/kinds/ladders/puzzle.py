@@ -22,7 +22,8 @@ from pipeline.kinds.base import (
 from pipeline.words.lexicon import Lexicon
 from pipeline.words.tiers import Word
 
-MAX_BARRED = 5
+MAX_BARRED = 5  # By a pin.
+MAX_LINK_BARS = 2
 
 
 def ladder_id(language: str, start: Word, end: Word) -> str:
@@ -40,6 +41,7 @@ class PackedLadder(PackedPuzzle):
     solution: list[PackedWord] = Field(min_length=2)
     lexicon: str = Field(pattern=r"^lexicons/[0-9a-f]+\.json$")
     link: Literal["", "opposite", "compound", "related"] = ""
+    why: str = Field("", description="Why the ends belong together. Show it as text.")
     barred: list[PackedWord] = Field([], description="Real words that this puzzle refuses.")
     barred_hidden: list[PackedWord] = Field([], description="Those of them never to display.")
 
@@ -55,6 +57,7 @@ class Ladder(Puzzle):
     link: str = ""
     barred: tuple[Word, ...] = ()
     barred_hidden: tuple[Word, ...] = ()
+    why: str = ""
 
     @classmethod
     def from_record(cls, language: str, record: Record) -> Self:
@@ -63,12 +66,17 @@ class Ladder(Puzzle):
             for key in ("solution", "barred", "barred_hidden")
         )
         scores = record["difficulty"], record["obscurity"]
-        return cls(language, solution, *scores, record.get("link") or "", barred, hidden)
+        link, why = record.get("link") or "", record.get("why") or ""
+        return cls(language, solution, *scores, link, barred, hidden, why)
 
     def _extras(self, listed: Callable[[Sequence[Word]], object]) -> Record:
         """The fields that most ladders lack, and that a record or pack then leaves out."""
         bars = {"barred": listed(self.barred), "barred_hidden": listed(self.barred_hidden)}
-        return {key: value for key, value in ({"link": self.link} | bars).items() if value}
+        return {
+            key: value
+            for key, value in ({"link": self.link, "why": self.why} | bars).items()
+            if value
+        }
 
     def record(self) -> Record:
         scores = {"difficulty": self.difficulty, "obscurity": self.obscurity}
@@ -103,7 +111,12 @@ class Ladder(Puzzle):
     def facts(self) -> Record:
         barred = tuple(word for word in self.barred if word not in self.barred_hidden)
         ends = {"start": self.solution[0], "end": self.solution[-1]}
-        return ends | {"link": self.link, "barred": barred, "barred_hidden": self.barred_hidden}
+        return ends | {
+            "link": self.link,
+            "why": self.why,
+            "barred": barred,
+            "barred_hidden": self.barred_hidden,
+        }
 
     @cached_property
     def id(self) -> str:
@@ -122,6 +135,10 @@ class Ladder(Puzzle):
         return self.solution
 
     @property
+    def to_find(self) -> tuple[Word, ...]:
+        return self.solution[1:-1]
+
+    @property
     def lexicon_lengths(self) -> tuple[int, ...]:
         return (len(self.solution[0]),)
 
@@ -132,6 +149,8 @@ class Ladder(Puzzle):
         return chain(
             end_uses(self.headwords),
             zip(repeat("middle-rest"), words[1:-1]),
+            zip(repeat("worn-step"), words[1:-1]),
+            [("bar-rest", "a barred word")] if self.barred else (),
             zip(repeat("once-a-day"), words),
             zip(repeat("passage-rest"), passages),
             zip(repeat("corridor-rest"), passages),

@@ -11,6 +11,7 @@ from pipeline.words.tiers import FAMILIAR_TIERS, Tier
 
 ENDS = "{start} is {start_tier} and {end} is {end_tier}"
 BEATEN = "{start} to {end} takes {par} familiar steps, but {fewest} through {shortcut}"
+IS_LINK = pl.col("link").fill_null("") != ""
 UNBEATABLE = pl.col("familiar_par") == pl.col("par")
 
 
@@ -55,7 +56,11 @@ def _freshness(slot: Slot, settings: LadderRules) -> list[Rule]:
         for name, most in shares.items()
     ]
     aim = "aim", pl.col("difficulty").is_between(*slot.aim), f"{slot.setting}.aim"
-    return [Rule(name, holds, "", setting, on=On.SCORED) for name, holds, setting in [*limits, aim]]
+    # Links are scarce, so they are spared these.
+    return [
+        Rule(name, holds | IS_LINK, "", setting, on=On.SCORED)
+        for name, holds, setting in [*limits, aim]
+    ]
 
 
 def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
@@ -67,7 +72,8 @@ def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
         *_promises(),
         Rule(
             "featured",
-            (pl.col("start_tier") == Tier.FEATURED) & (pl.col("end_tier") == Tier.FEATURED),
+            (pl.col("start_tier") == Tier.FEATURED) & (pl.col("end_tier") == Tier.FEATURED)
+            | IS_LINK,
             ENDS + ", and both should be featured",
             waivable=True,
             on=On.CHOSEN,

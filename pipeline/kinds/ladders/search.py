@@ -14,6 +14,7 @@ Counts = NDArray[np.float32]  # Exact to 16 million, and twice as many fit in a 
 Room = tuple[Bits, Bits, Bits, Counts, Counts]
 
 LANES = 64
+FAR = 1 << 20  # The steps to a word that a search has not reached.
 
 
 @inner
@@ -95,3 +96,23 @@ def shortest(links: Links, starts: Ints, ends: Ints, counting: bool) -> tuple[In
         reached[:], ways[:] = 0, 0
         _answer(links, pairs, block, (reached, gained, nearer, ways, counted), steps, counts)
     return steps, counts
+
+
+@compiled
+def _spread_from(links: Links, start: int, away: Ints, queue: Ints) -> None:
+    offsets, others = links
+    away[start], queue[0], head, tail = 0, start, 0, 1
+    while head < tail:
+        word = queue[head]
+        head += 1
+        for link in range(offsets[word], offsets[word + 1]):
+            if away[others[link]] == FAR:
+                away[others[link]], queue[tail] = away[word] + 1, others[link]
+                tail += 1
+
+
+def steps_from(links: Links, start: int) -> Ints:
+    """The fewest steps from one word to each of the others; FAR where there is no way."""
+    away = np.full(len(links[0]) - 1, FAR, np.int32)
+    _spread_from(links, start, away, np.empty_like(away))
+    return away

@@ -29,13 +29,14 @@ class Level(Settings):
 
 
 class LadderWeights(Settings):
-    base: float = -47
+    base: float = -45
     effort: Weight = 13
+    far_end: Weight = 0
     par: Weight = 6
     detour: Weight = 2
     scarcity: Weight = 3
     traps: Weight = 0.5
-    switches: Weight = 0.5
+    switches: Weight = 1.5
     bottlenecks: Weight = 0.3
 
 
@@ -46,6 +47,7 @@ class LadderRules(KindSettings):
     lengths: list[Annotated[int, Field(ge=2, le=15)]] = Field([3, 4, 5], min_length=1)
     pairs_per_length: int = Field(400_000, ge=1, le=5_000_000)
     kept_per_par: int = Field(13_000, ge=1)
+    hard_end_from: Percent = 38
     max_plural_percent: Percent = 50
     max_glue_percent: Percent = 100
     max_inflected_percent: Percent = 100

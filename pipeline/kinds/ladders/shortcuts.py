@@ -1,14 +1,17 @@
 """The unfamiliar words that beat a chosen pair's par, and the fewest that must be barred."""
 
+from bisect import bisect_left
 from collections.abc import Collection
 
+import numpy as np
 import polars as pl
 
 from pipeline.kinds.base import Record
 from pipeline.kinds.ladders.graph import WordGraph
 from pipeline.kinds.ladders.plain import distances
-from pipeline.kinds.ladders.puzzle import MAX_BARRED
-from pipeline.words.tiers import Tier, Word
+from pipeline.kinds.ladders.puzzle import MAX_BARRED, MAX_LINK_BARS
+from pipeline.kinds.ladders.search import steps_from
+from pipeline.words.tiers import Word
 
 VERDICT = {"fewest": int, "shortcut": str, "barrable": bool, "barred": str, "barred_hidden": str}
 
@@ -16,10 +19,17 @@ VERDICT = {"fewest": int, "shortcut": str, "barrable": bool, "barred": str, "bar
 class Shortcuts:
     def __init__(self, graph: WordGraph, start: Word, end: Word, par: int) -> None:
         self.start, self.end, self.par, self.familiar = start, end, par, graph.familiar_words
-        from_start, to_end = (distances(graph.neighbours, word) for word in (start, end))
-        near = {word for word, steps in from_start.items() if steps + to_end[word] < par}
+        links, words = graph.accepted_links, graph.spellings
+        from_start, to_end = (steps_from(links, bisect_left(words, word)) for word in (start, end))
         # Only these words lie on a way under par, which keeps the search for bars small.
-        self.neighbours = {word: sorted(near.intersection(graph.neighbours[word])) for word in near}
+        near = set(np.flatnonzero(from_start + to_end < par).tolist())
+        offsets, others = links
+        self.neighbours = {
+            words[node]: [
+                words[n] for n in others[offsets[node] : offsets[node + 1]].tolist() if n in near
+            ]
+            for node in near
+        }
 
     def way(self, barred: Collection[Word]) -> list[Word] | None:
         """A way under par that takes no barred word, with few unfamiliar ones."""
@@ -35,10 +45,10 @@ class Shortcuts:
     def unfamiliar(self, way: list[Word]) -> list[Word]:
         return [word for word in way[1:-1] if word not in self.familiar]
 
-    def fewest_bars(self) -> list[Word] | None:
+    def fewest_bars(self, most: int = MAX_BARRED) -> list[Word] | None:
         """Each way under par must lose a word, so sets grow by the words of one that is left."""
         tries: set[frozenset[Word]] = {frozenset()}
-        for _ in range(MAX_BARRED + 1):
+        for _ in range(most + 1):
             larger = set()
             for barred in sorted(tries, key=sorted):
                 if not (way := self.way(barred)):
@@ -53,8 +63,10 @@ def _verdict(graph: WordGraph, pair: Record) -> Record:
     shortcuts = Shortcuts(graph, pair["start"], pair["end"], pair["familiar_par"])
     fewest = shortcuts.fewest_bars()
     wanted = fewest or [] if pair["may_bar"] else pair["barred"].split()
-    barred = [word for word in wanted if word in shortcuts.neighbours.keys() - graph.familiar_words]
-    way, hidden = shortcuts.way(barred), set(graph.words.filter(tier=Tier.HIDDEN)["word"])
+    barred = [
+        word for word in wanted if word in shortcuts.neighbours and word not in graph.familiar_words
+    ]
+    way, hidden = shortcuts.way(barred), graph.hidden_words
     return {
         "fewest": way and len(way) - 1,
         # Its readers are editors, so hidden words show.
@@ -77,3 +89,26 @@ def as_promised(graph: WordGraph, solved: pl.DataFrame) -> pl.DataFrame:
         .with_columns(par=par, detour=pl.col("detour") + par - pl.col("par"))
         .drop("pair")
     )
+
+
+def _link_bars(graph: WordGraph, start: Word, end: Word, par: int) -> tuple[str | None, str]:
+    barred = Shortcuts(graph, start, end, par).fewest_bars(MAX_LINK_BARS) or []
+    return " ".join(barred) or None, " ".join(word for word in barred if word in graph.hidden_words)
+
+
+def with_link_bars(graph: WordGraph, solved: pl.DataFrame, longest: int) -> pl.DataFrame:
+    """The pairs, where each link that barring a rare word or two makes fair has those barred.
+
+    A link of more than `longest` steps fits no slot, and would be slow to search, so it gets none.
+    """
+    par, familiar_par = pl.col("par"), pl.col("familiar_par")
+    beaten = solved.filter(
+        pl.col("link").is_not_null(), par.is_between(1, familiar_par - 1), familiar_par <= longest
+    )
+    found = [_link_bars(graph, *pair) for pair in beaten["start", "end", "familiar_par"].rows()]
+    bars = pl.DataFrame(found, {"barred": pl.String, "barred_hidden": pl.String}, orient="row")
+    barred = solved.join(
+        beaten.select("position").hstack(bars), "position", "left", maintain_order="left"
+    )
+    fair = pl.when(pl.col("barred").is_not_null()).then(familiar_par).otherwise(par)
+    return barred.with_columns(par=fair, detour=pl.col("detour") + fair - par)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pipeline import api
+from pipeline.ui.cli.help import Grouped
 from pipeline.ui.wording import warning
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(
     help="Make dated packs of fair daily word puzzles. Start with `puzzles init DIR`, then `run`.",
+    cls=Grouped,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -39,6 +41,8 @@ NoApply = Annotated[
 Reason = Annotated[str, typer.Option(help="Why. It is kept in the history.")]
 Date = Annotated[str, typer.Argument(metavar="DATE")]
 From = Annotated[str, typer.Argument(metavar="FROM")]
+MaybeFrom = Annotated[str | None, typer.Argument(metavar="[FROM]")]
+Practice = Annotated[bool, typer.Option("--practice", help="The practice set, in place of days.")]
 To = Annotated[str | None, typer.Argument(metavar="[TO]")]
 NOTHING_WRITTEN = "This was a dry run, so nothing is written."
 

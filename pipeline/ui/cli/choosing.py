@@ -25,6 +25,8 @@ from pipeline.ui.cli.app import (
 from pipeline.ui.cli.editing import Slot, Waive, pinned_lines, show
 from pipeline.ui.wording import puzzle_line
 
+EveryYear = Annotated[bool, typer.Option("--every-year", help="On these dates in later years too.")]
+
 
 @app.command()
 def find(
@@ -87,6 +89,7 @@ def theme(
     words: Annotated[Path, typer.Option(metavar="FILE", help="About 30 words for a week.")],
     title: Annotated[str, typer.Option(metavar="TEXT", help="Each day's title.")],
     waive: Waive = None,
+    every_year: EveryYear = False,
     reason: Reason = "",
     dry_run: DryRun = False,
     no_apply: NoApply = False,
@@ -95,14 +98,22 @@ def theme(
     """Give each day a ladder and a grid from a word list, and a title."""
     days = api.parse_date(first), api.parse_date(last)
     edit = edition_of(context, lang).theme(
-        *days, words=words, title=title, waive=waive or (), **how(reason, dry_run, no_apply)
+        *days,
+        words=words,
+        title=title,
+        every_year=every_year,
+        waive=waive or (),
+        **how(reason, dry_run, no_apply),
     )
     lines = [*pinned_lines(edit), *(f"Not used: {w} {why}." for w, why in edit.unused.items())]
     if edit.unused:
         lines.append("`--waive RULE` sets a rule of taste aside.")
     if edit.spare:
         lines.append(f"Not needed: {', '.join(edit.spare)}.")
-    lines.append(f"`puzzles untheme {days[0]} {days[1]} --lang {lang}` takes it back.")
+    lines.append(
+        f"`puzzles untheme {days[0]} {days[1]} --lang {lang}{' --every-year' * every_year}` "
+        "takes it back."
+    )
     show(edit, lines, as_json)
 
 
@@ -112,6 +123,7 @@ def untheme(
     first: From,
     lang: Lang,
     last: To = None,
+    every_year: EveryYear = False,
     reason: Reason = "",
     dry_run: DryRun = False,
     no_apply: NoApply = False,
@@ -119,6 +131,9 @@ def untheme(
 ) -> None:
     """Take a theme back."""
     edit = edition_of(context, lang).untheme(
-        api.parse_date(first), date_if(last), **how(reason, dry_run, no_apply)
+        api.parse_date(first),
+        date_if(last),
+        every_year=every_year,
+        **how(reason, dry_run, no_apply),
     )
     show(edit, [f"Took back the theme of {edit.subject}."], as_json)

@@ -96,6 +96,27 @@ def unmark(
 
 
 @app.command()
+def clue(
+    context: typer.Context,
+    word: str,
+    text: Annotated[str, typer.Argument(help='At most 60 characters. "" takes your clue back.')],
+    lang: Lang,
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    no_apply: NoApply = False,
+    as_json: Json = False,
+) -> None:
+    """Give a word your own clue. It reaches released days too."""
+    edit = edition_of(context, lang).clue(word, text, **how(reason, dry_run, no_apply))
+    word, _, text = edit.subject.partition(" ")
+    show(
+        edit,
+        [f"The clue for {word} is now: {text}" if text else f"Took back your clue for {word}."],
+        as_json,
+    )
+
+
+@app.command()
 def veto(
     context: typer.Context,
     puzzle: Id,

@@ -8,10 +8,11 @@ import typer
 
 from pipeline import api
 from pipeline.ui.cli.app import (
-    From,
     Json,
     Lang,
     Langs,
+    MaybeFrom,
+    Practice,
     To,
     app,
     date_if,
@@ -34,19 +35,22 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port
 @app.command("print")
 def print_days(
     context: typer.Context,
-    first: From,
     lang: Lang,
     out: Annotated[Path, typer.Option(metavar="FILE.html", help="The pages to write.")],
+    first: MaybeFrom = None,
     last: To = None,
+    clues: Annotated[bool, typer.Option("--clues", help="Give each rung its clue.")] = False,
+    practice: Practice = False,
     svg: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Draw each puzzle and solution here too.")
     ] = None,
 ) -> None:
-    """Lay days out for paper, a day a page."""
+    """Lay days out for paper, a day a page, or the practice set as a book."""
     edition = workspace_of(context).edition(lang)
-    edition.print(api.parse_date(first), date_if(last), out=out, svg=svg)
+    edition.print(date_if(first), date_if(last), out=out, svg=svg, clues=clues, practice=practice)
+    size = "6×9 inch pages" if practice else "A4 or Letter"
     drawings = f" The drawings are in {api.shown(svg)}." if svg else ""
-    print(f"Open {api.shown(out)} in a browser, and print it on A4 or Letter.{drawings}")
+    print(f"Open {api.shown(out)} in a browser, and print it on {size}.{drawings}")
 
 
 @app.command()

@@ -6,10 +6,11 @@ import typer
 
 from pipeline import api
 from pipeline.ui.cli.app import (
-    From,
     Json,
     Lang,
     Langs,
+    MaybeFrom,
+    Practice,
     To,
     app,
     date_if,
@@ -47,6 +48,12 @@ def _print_figures(status: "api.Status") -> None:
             print(f"  {name} through {day}.")
     if status.links_left:
         print(f"  The unused links last {counted(status.links_left, 'day')} at most.")
+    if words := status.unclued:
+        print(
+            f"  No clue yet for {counted(len(words), 'scheduled word')}, such as "
+            f"{', '.join(words[:3])}: "
+            f"`puzzles clue WORD TEXT --lang {status.edition}`."
+        )
     print("  Unused ladders, and words left to plant:")
     for slot, count in status.supply.items():
         print(f"    {slot:<12}{count:>7,}")
@@ -100,6 +107,12 @@ def history(context: typer.Context, lang: Langs = None, as_json: Json = False) -
 
 
 @app.command()
-def sheet(context: typer.Context, first: From, lang: Lang, last: To = None) -> None:
-    """Print days as CSV, a row a puzzle."""
-    print(edition_of(context, lang).sheet(api.parse_date(first), date_if(last)), end="")
+def sheet(
+    context: typer.Context,
+    lang: Lang,
+    first: MaybeFrom = None,
+    last: To = None,
+    practice: Practice = False,
+) -> None:
+    """Print days, or the practice set, as CSV: a row a puzzle."""
+    print(edition_of(context, lang).sheet(date_if(first), date_if(last), practice=practice), end="")

@@ -62,20 +62,22 @@ def hint(
     lang: AnyLang = None,
     words: File = None,
     capitals_are_names: Names = False,
-    any_word: Annotated[
-        bool, typer.Option("--any-word", help="Allow unfamiliar words, which nobody has read.")
-    ] = False,
     as_json: Json = False,
 ) -> None:
     """Give the next word on the shortest familiar way. The steps remaining count from CURRENT."""
-    found = _words(context, lang, words, capitals_are_names).hint(current, end, any_word=any_word)
+    found = _words(context, lang, words, capitals_are_names).hint(current, end)
     if as_json:
-        print_json(plain(found))
+        print_json(
+            {"next": found.next, "remaining": found.remaining}
+            | ({"clue": found.clue} if found.clue else {})
+        )
     elif found.remaining is None:
         print(f"{current} is a dead end: no way that can be shown leads to {end}. Go back a step.")
     elif found.next is None:
         print("You are there.")
     else:
+        if found.clue:
+            print(f"Clue: {found.clue}")
         print(
             f"Try {found.next}. From {current}, {end} is {counted(found.remaining, 'step')} away."
         )
@@ -143,6 +145,7 @@ def explain(context: typer.Context, word: str, lang: Lang, as_json: Json = False
         print(f"{facts.word} is {facts.tier}: {facts.rule}")
         print(f"sources     {facts.sources}\nfrequency   {rank}")
         print(f"lemma       {facts.lemma}\nobscurity   {facts.obscurity}")
+        print(f"picture     {facts.picture}\nclue        {facts.clue or 'none'}")
     else:
         print(f"{facts.word} is not a word: {facts.rule}; add it with `puzzles mark`")
     for name, others in facts.neighbours.items():

@@ -53,8 +53,10 @@ def _mark(edition: api.Edition, form: Form, **common: Any) -> api.Edit:
 
 
 def _theme(edition: api.Edition, form: Form, **common: Any) -> api.Edit:
-    words, waive = re.findall(r"[^\s,;]+", form["words"]), form.getlist("waive")
-    return edition.theme(*_days(form), words=words, title=form["title"], waive=waive, **common)
+    words, every_year = re.findall(r"[^\s,;]+", form["words"]), "every_year" in form
+    return edition.theme(
+        *_days(form), words=words, title=form["title"], every_year=every_year, **common
+    )
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,9 @@ ACTIONS = {
     "swap": Action("Swap", "Swapped", _swap),
     "mark": Action("Mark", "Marked", _mark),
     "unmark": Action("Take the mark back", "Unmarked", lambda e, f, **k: e.unmark(f["word"], **k)),
+    "clue": Action(
+        "Set the clue", "The clue is set", lambda e, f, **k: e.clue(f["word"], f["clue"], **k)
+    ),
     "theme": Action("Set the theme", "The theme is set", _theme),
     "untheme": Action(
         "Take the theme back", "The theme is gone", lambda e, f, **k: e.untheme(*_days(f), **k)

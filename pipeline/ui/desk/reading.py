@@ -85,7 +85,9 @@ def charts(code: str) -> str:
 
     edition = opened(code)
     puzzles = views.puzzles_of(edition.days())
-    return render("charts.html", figures=figures(edition.status(), puzzles))
+    return render(
+        "charts.html", figures=figures(edition.status(), puzzles, views.Notes(edition, puzzles))
+    )
 
 
 @reading.get("/<code>/words")

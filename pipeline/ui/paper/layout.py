@@ -12,7 +12,8 @@ from pipeline import api
 WIDTH, HEIGHT = 186, 252  # Inside the margins of A4, the narrower, and of Letter, the shorter.
 SMALLEST_TILE, LARGEST_TILE, TILE_STEP = 6.0, 12.0, 0.25  # The smallest still takes handwriting.
 GAP, NARROWEST_CARD, HEADER = 5, 28, 17
-TITLE, BODY, SMALL = 4.6, 3.0, 2.3  # Type sizes.
+NARROWEST_CLUED_CARD = 33  # Five still stand side by side.
+TITLE, BODY, CLUE, SMALL = 4.6, 3.0, 2.5, 2.3  # Type sizes.
 LETTER_WIDTH, LINE_HEIGHT = 0.56, 1.25  # As shares of the type size.
 
 
@@ -31,17 +32,19 @@ class Card:
     name: str
     picture: api.Picture
     notes: Sequence[str]
+    clues: Sequence[str] = ()
 
     @property
     def columns(self) -> int:
         return max(map(len, self.picture.rows))
 
     def width(self, tile: float) -> float:
-        return max(self.columns * tile, NARROWEST_CARD)
+        return max(self.columns * tile, NARROWEST_CLUED_CARD if self.clues else NARROWEST_CARD)
 
     def height(self, tile: float) -> float:
         words = sum(text_height(line, self.width(tile)) for line in (self.name, *self.notes))
-        return len(self.picture.rows) * tile + words + GAP
+        clues = sum(text_height(clue, self.width(tile), CLUE) for clue in self.clues)
+        return len(self.picture.rows) * tile + words + clues + GAP
 
 
 @dataclass

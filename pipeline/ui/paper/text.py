@@ -1,5 +1,6 @@
 """What a printed page says, in the game's own words where it has them."""
 
+from collections.abc import Mapping
 from datetime import date
 
 from pipeline import api
@@ -40,16 +41,27 @@ class Text:
     def par(self, puzzle: api.Puzzle) -> str:
         return self("par", score=self(f"{noun_of(puzzle)}.score", count=puzzle.par) or puzzle.par)
 
-    def clues(self, puzzle: api.Puzzle) -> list[str]:
-        """What a solver must be told beside the tiles."""
+    def terms(self, puzzle: api.Puzzle) -> list[str]:
+        """What a solver must be told beside the tiles. A link's barred words stay unsaid."""
         link, barred = puzzle.details.get("link"), ", ".join(puzzle.details.get("barred", ()))
+        is_told = barred and (puzzle.pinned or not link)
         lines = (
             self.par(puzzle),
             link and self(f"link.{link}"),
-            barred and self("ladder.barredList", words=self.capitals(barred)),
+            is_told and self("paper.barred", words=self.capitals(barred)),
         )
         return [line for line in lines if line]
 
+    def clues(self, puzzle: api.Puzzle, clues: Mapping[str, str]) -> list[str]:
+        """A numbered clue for each rung, where one with no clue is given. A grid has one clue."""
+        if not puzzle.picture.blank:
+            return [self("paper.clue", clue=clues[w]) for w in puzzle.to_find if w in clues]
+        return [
+            f"{number}. {clues.get(word) or self.capitals(word)}"
+            for number, word in enumerate(puzzle.to_find, 1)
+        ]
+
     def answers(self, puzzle: api.Puzzle) -> list[str]:
-        """The solution's words, where its picture does not read as words."""
-        return [self.capitals(" ".join(puzzle.solution))] if puzzle.picture.is_path else []
+        """The solution's words, where its picture does not read as words, and a link's reason."""
+        words = self.capitals(" ".join(puzzle.solution)) if puzzle.picture.is_path else ""
+        return [line for line in (words, puzzle.details.get("why")) if line]

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from pipeline import api
 from pipeline.ui import charts
+from pipeline.ui.report.views import Notes
 
 LISTED = 15
 WIDTH = 4.6  # Inches, which is about a card.
@@ -13,7 +14,7 @@ BIN = 2  # Points of a score that share a dot, so that ten years draw as fast as
 
 
 def figures(
-    status: api.Status, puzzles: Sequence[api.Puzzle]
+    status: api.Status, puzzles: Sequence[api.Puzzle], notes: Notes
 ) -> Iterator[tuple[str, charts.Chart]]:
     for kind, rows in groupby(status.funnel, key=lambda row: row[0]):
         outcomes = sorted(((o, n) for _, o, n in rows), key=lambda row: (row[0] == "kept", -row[1]))
@@ -29,6 +30,15 @@ def figures(
     for kind, dots in by_kind.items():
         chart = charts.points({kind: sorted(dots)}, ("", "difficulty", "obscurity"), width=WIDTH)
         yield f"Difficulty against obscurity: {kind}", chart
-    reuse = Counter(word for puzzle in puzzles for word in puzzle.solution)
-    title = f"Most reused of {len(reuse):,} solution words"
-    yield title, charts.bars(reuse.most_common(LISTED), width=WIDTH)
+    plain = Counter(puzzle.slot for puzzle in puzzles if not puzzle.link)
+    vivid = Counter(puzzle.slot for puzzle in puzzles if not puzzle.link and notes.is_vivid(puzzle))
+    shares = [(slot, round(100 * vivid[slot] / plain[slot])) for slot in by_slot if plain[slot]]
+    yield "The vivid share of the unlinked puzzles, in percent", charts.bars(shares, width=WIDTH)
+    linked = Counter(puzzle.slot for puzzle in puzzles if puzzle.link)
+    links = [*sorted(linked.items()), ("unused", status.links_left)]
+    yield "The scheduled links, and the links left", charts.bars(links, width=WIDTH)
+    steps = Counter(word for puzzle in puzzles for word in puzzle.solution[1:-1])
+    yield (
+        f"The most used of {len(steps):,} steps",
+        charts.bars(steps.most_common(LISTED), width=WIDTH),
+    )

@@ -60,6 +60,14 @@ class Notes:
         familiar = api.Tier.FAMILIAR, api.Tier.FEATURED
         return [word for word in self._solution(puzzle) if word.tier not in familiar]
 
+    def clued(self, puzzle: api.Puzzle) -> list[api.Word]:
+        return [
+            word for word in self._solution(puzzle) if word.clue and word.word in puzzle.to_find
+        ]
+
+    def is_vivid(self, puzzle: api.Puzzle) -> bool:
+        return all(word in self.words and self.words[word].picture for word in puzzle.words)
+
     def warnings(self, puzzle: api.Puzzle) -> list[api.Notice]:
         return self._warnings.get((puzzle.date, puzzle.slot), [])
 

@@ -1,0 +1,154 @@
+"""Holding difficulty against play results, and taking up the weights that they teach."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from pipeline.api.planning import Editing, carry_out, planned
+from pipeline.api.results import Calibrated, Calibration, Played
+from pipeline.api.stock import LOW_SUPPLY, stock
+from pipeline.config.rewrite import with_setting
+from pipeline.io.errors import InputError, PuzzleError
+from pipeline.io.files import shown
+from pipeline.kinds import KINDS
+from pipeline.kinds.calibration.fit import Floats, judged
+from pipeline.kinds.calibration.times import times_of
+from pipeline.stages.runner import with_pools
+from pipeline.stages.work import Work
+
+MISPLACED = 10
+BASE = "base"  # The one weight that belongs to no term.
+
+
+def _known(work: Work, kind: str) -> pl.DataFrame:
+    """The kind's scheduled, practice and pooled puzzles, with the level that players saw."""
+    books, pool = work.books, work.latest_plan.seating.pool
+    placed = [(slot, entry.puzzle) for _, slot, entry in books.calendar.entries()]
+    placed = [(slot, puzzle) for slot, puzzle in (*placed, *books.practice) if puzzle.kind == kind]
+    seen = pl.DataFrame(
+        [(puzzle.id, slot, puzzle.difficulty) for slot, puzzle in placed],
+        {"id": pl.String, "slot": pl.String, "given": pl.Int16},
+        orient="row",
+    )
+    others = pool.unpooled(kind, [puzzle for _, puzzle in placed], ())
+    rows = pl.concat(
+        [pool.table(kind), *([] if others is None else [others])], how="diagonal_relaxed"
+    )
+    return (
+        rows.join(seen, "id", "left")
+        .unique("id")
+        .sort("id")
+        .with_columns(
+            slot=pl.coalesce("slot", pl.col("slots").list.first(), pl.lit("")),
+            difficulty=pl.coalesce("given", "difficulty"),
+            kind=pl.lit(kind),
+            fewest_moves=work.maker(kind).fewest_moves.cast(pl.Int32),
+        )
+    )
+
+
+def _terms(work: Work, kind: str, rows: pl.DataFrame, names: list[str]) -> Floats:
+    """What each weight multiplies, found by scoring with that weight alone."""
+    alone = ({other: float(other == name) for other in (BASE, *names)} for name in names)
+    columns = (work.maker(kind).scored(rows.drop("points"), each)["points"] for each in alone)
+    return np.column_stack([column.cast(pl.Float64).to_numpy() for column in columns])
+
+
+def _played(kind: str, rows: pl.DataFrame, predicted: Floats) -> list[Played]:
+    """The puzzles, with those whose level was most wrong first."""
+    took, given = pl.col("took"), pl.col("difficulty")
+    as_played = given.mean() + ((took - took.mean()) * given.std() / took.std()).fill_nan(0)
+    # A puzzle that few have played may be far off by chance.
+    gap = (pl.col("as_played") - given).abs() * pl.col("timed") / (pl.col("timed") + 3)
+    rows = rows.with_columns(as_played=as_played.fill_null(given), predicted=predicted)
+    return [
+        Played(
+            id=row["id"],
+            words=tuple(row[column] for column in KINDS[kind].wish.named_by),
+            slot=row["slot"],
+            plays=row["plays"],
+            solve_rate=round(row["solve_rate"], 3),
+            seconds=round(float(np.exp(row["took"])), 1),
+            difficulty=row["difficulty"],
+            as_played=round(row["as_played"]),
+            predicted=round(row["predicted"]),
+        )
+        for row in rows.sort(-gap, "id").iter_rows(named=True)
+    ]
+
+
+def _calibrated(work: Work, kind: str, rows: pl.DataFrame) -> Calibrated:
+    weights = KINDS[kind].settings.of(work.edition.rules).model_dump()["weights"]
+    names = [name for name in weights if name != BASE]
+    timed = rows.drop_nulls("took")
+    terms = _terms(work, kind, timed, names)
+    # A ladder that today's words no longer connect has no terms.
+    is_measured = np.isfinite(terms.sum(axis=1))
+    timed, terms = timed.filter(pl.Series(is_measured)), terms[is_measured]
+    old = np.array([weights[name] for name in names], np.float64)
+    verdict = judged(terms, timed["took"].to_numpy(), timed["timed"].to_numpy(), old)
+    puzzles = _played(kind, timed, weights[BASE] + verdict.predicted)
+    if verdict.before is not None:
+        base = weights[BASE] + (terms @ (old - verdict.weights)).mean()
+        fitted = zip((BASE, *names), (base, *verdict.weights), strict=True)
+        weights = {name: round(float(value), 2) for name, value in fitted}
+    return Calibrated(
+        plays=int(rows["plays"].sum()),
+        before=verdict.before and round(verdict.before, 3),
+        after=verdict.after and round(verdict.after, 3),
+        better=verdict.better,
+        needs=verdict.needs,
+        weights=weights,
+        misplaced=tuple(puzzles[:MISPLACED]),
+        puzzles=tuple(puzzles),
+    )
+
+
+def _with_weights(edit: Editing, better: dict[str, Calibrated]) -> Editing:
+    """The edit, with the weights in the draft of the edition's settings."""
+    code, draft, (before, _) = edit.work.edition.code, edit.call.draft, stock(edit.work)
+    text = draft.read(path := edit.call.folders.config(code))
+    for kind, found in better.items():
+        text = with_setting(text, ("day", kind, "weights"), found.weights)
+    draft.edited[path] = text.encode()
+    work = (call := edit.call.reloaded()).work(code)
+    for slot, left in stock(with_pools(work))[0].items():
+        if left < LOW_SUPPLY <= before[slot]:
+            raise PuzzleError(
+                f"The better weights would leave {slot} only {left} puzzles, so nothing is "
+                "changed. Widen its par in configs/day.yaml, and calibrate again."
+            )
+    return replace(edit, call=call, work=work)
+
+
+def calibrate(edit: Editing, path: Path) -> Calibration:
+    work, code = edit.work, edit.work.edition.code
+    if not path.is_file():
+        raise InputError(f"There is no file {shown(path)}.")
+    if not work.days:
+        raise InputError(f"Nothing is scheduled in {code} yet. Run `puzzles run` first.")
+    planned(work)
+    known = {kind: _known(work, kind) for kind in KINDS}
+    times = times_of(path, pl.concat(its["id", "kind", "fewest_moves"] for its in known.values()))
+    played = times.played.drop("kind", "fewest_moves")
+    kinds = {
+        kind: _calibrated(work, kind, rows.join(played, "id", maintain_order="left"))
+        for kind, rows in known.items()
+    }
+    better, changes = {kind: found for kind, found in kinds.items() if found.better}, ()
+    if applies := edit.apply and bool(better):
+        subject = f"{' and '.join(better)} by {path.name}"
+        facts = carry_out(_with_weights(edit, better), "calibrate", subject, reaches_heirs=True)
+        changes = facts["changes"]
+    return Calibration(
+        edition=code,
+        ladders=kinds["ladders"],
+        grids=kinds["grids"],
+        unknown=times.verdicts["unknown"],
+        impossible=times.verdicts["impossible"],
+        left_open=times.verdicts["left open"],
+        applied=applies and edit.call.store.is_kept,
+        changes=changes,
+    )

@@ -1,0 +1,1 @@
+"""Learning the weights of a score from how people played. It serves every kind."""

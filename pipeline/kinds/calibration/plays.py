@@ -1,0 +1,87 @@
+"""Reading a file of play results into DuckDB, with every cell as text."""
+
+import json
+import re
+from pathlib import Path
+
+import duckdb
+
+from pipeline.io.cells import PADDING, cells_of
+from pipeline.io.errors import InputError
+from pipeline.io.files import MIB, at, read_text, shown
+
+REQUIRED = ("id", "player", "solved", "moves", "seconds")
+COLUMNS = (*REQUIRED, "hints")
+MAX_BYTES = 256 * MIB
+DELIMITERS = ",;\t| "
+HEADER_WITHIN = 20  # Lines. A title or comments may stand above the header.
+BLANK_LINES = re.compile(r"\n[\s\ufeff]*(?=\n)|(?<=\n)\ufeff")
+
+
+def _require_columns(place: str, names: list[str]) -> None:
+    if missing := [name for name in REQUIRED if name not in names]:
+        raise InputError(
+            f'{place}: the column "{missing[0]}" is missing. A file of plays has '
+            f"{', '.join(REQUIRED)}, and may have hints."
+        )
+    if twice := [name for name in COLUMNS if names.count(name) > 1]:
+        raise InputError(f'{place}: the column "{twice[0]}" comes twice. Keep one.')
+
+
+def _json_query(path: Path, lines: list[str]) -> str:
+    for number, line in enumerate(lines, 1):
+        try:
+            names = list(json.loads(line.lower()).keys())
+        except (ValueError, AttributeError, RecursionError):
+            continue
+        _require_columns(at(path, number), names)
+        break
+    else:
+        raise InputError(f"{at(path, 1)}: this is not JSON Lines. Put one whole play on each line.")
+    cells = ", ".join(f"play ->> '{name}' AS {name}" for name in COLUMNS)
+    # Keys may be in any case. Nothing is lost by lowering the values with them.
+    return f"""
+        SELECT {cells} FROM (
+            SELECT try_cast(lower(line) AS JSON) AS play
+            FROM read_csv($file, columns = {{line: 'VARCHAR'}}, delim = '\x01', quote = '',
+                          header = false, auto_detect = false, ignore_errors = true))
+        WHERE (play ->> 'id') IS NOT NULL"""
+
+
+def _csv_query(path: Path, lines: list[str]) -> tuple[str, int]:
+    """The query, and how many lines the header and all above it take."""
+    headers = [
+        ([cell.strip(PADDING).lower() for cell in cells_of(line, delimiter)], delimiter, number)
+        for number, line in enumerate(lines, 1)
+        for delimiter in DELIMITERS
+    ]
+    names, delimiter, number = max(headers, key=lambda each: len(set(each[0]) & set(REQUIRED)))
+    _require_columns(at(path, number), names)
+    columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(len(names)))
+    cells = ", ".join(
+        f"c{names.index(name)} AS {name}" if name in names else f"NULL::VARCHAR AS {name}"
+        for name in COLUMNS
+    )
+    query = f"""
+        SELECT {cells}
+        FROM read_csv($file, columns = {{{columns}}}, delim = '{delimiter}', quote = '"',
+                      escape = '"', header = false, skip = {number}, auto_detect = false,
+                      null_padding = true, ignore_errors = true, parallel = false)"""
+    return query, number
+
+
+def load_cells(connection: duckdb.DuckDBPyConnection, path: Path, scratch: Path) -> int:
+    """Make the table `cells`. Returns how many of the file's rows could not be split into cells."""
+    text = BLANK_LINES.sub("", read_text(path, MAX_BYTES).strip() + "\n")
+    if "\0" in text or not text.strip():
+        raise InputError(f"{shown(path)} holds no plays. Save them as CSV or JSON Lines.")
+    lines = [line[:10_000] for line in text[:MIB].split("\n")[:HEADER_WITHIN]]
+    is_json = text.startswith(("{", "["))
+    query, above = (_json_query(path, lines), 0) if is_json else _csv_query(path, lines)
+    # DuckDB reads UTF-8 alone, and people save files in other ways too.
+    (copy := scratch / "plays.txt").write_text(text, "utf-8", newline="\n")
+    try:
+        connection.execute(f"CREATE TABLE cells AS {query}", {"file": str(copy)})
+    except duckdb.Error as error:
+        raise InputError(f"Cannot read {shown(path)}: check its quotation marks.") from error
+    return text.count("\n") - above - connection.table("cells").shape[0]

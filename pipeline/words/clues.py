@@ -1,0 +1,100 @@
+"""Clues: the shipped ones and an editor's own, each checked so that it gives nothing away."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+
+import polars as pl
+
+from pipeline.config.edition import EditionConfig
+from pipeline.config.folders import DEFAULTS
+from pipeline.io.errors import InputError
+from pipeline.io.files import read_own_text
+from pipeline.io.sheets import Row, Sheet
+from pipeline.words.families import WORD, among
+from pipeline.words.marks import OWN_CLUES, SHIPPED_CLUES
+from pipeline.words.tiers import FAMILIAR_TIERS, Word, as_word
+
+COLUMNS = ("word", "clue")
+MAX_LENGTH = 60
+SHORTEST_STEM = 4  # A shorter word is too often inside another by chance.
+SHORTEST_FIRST_HALF = 3  # Of a compound.
+LETTERS = re.compile(r"[^\W\d_]+")
+
+
+def own_clues(edition: EditionConfig) -> Sheet:
+    return edition.sheet(OWN_CLUES, COLUMNS, required=2)
+
+
+def words_in(clue: str) -> list[Word]:
+    return LETTERS.findall(as_word(clue))
+
+
+class Checker:
+    """Knows the lemma of each of some words, and which of them are offensive."""
+
+    def __init__(self, table: pl.DataFrame, words: Iterable[Word]) -> None:
+        known = table.filter(among(WORD, list(words)))
+        self.lemmas: Mapping[Word, Word] = dict(known["word", "lemma"].rows())
+        self.offensive: Collection[Word] = set(known.filter("offensive")["word"])
+
+    def _are_related(self, word: Word, other: Word) -> bool:
+        lemma, its = self.lemmas[word], self.lemmas.get(other, other)
+        ends_compound = word.endswith(its) and len(word) - len(its) >= SHORTEST_FIRST_HALF
+        is_stem = len(its) >= SHORTEST_STEM and (word.startswith(its) or ends_compound)
+        return (
+            its == lemma
+            or other == word
+            or is_stem
+            or (len(word) >= SHORTEST_STEM and word in other)
+        )
+
+    def refuse_faults(self, word: Word, clue: str, used: Iterable[Word]) -> None:
+        """`used` has the words of the clue."""
+        if word not in self.lemmas:
+            raise InputError(f'"{word}" is not a word. Correct it, or add it with `puzzles mark`.')
+        if len(clue) > MAX_LENGTH:
+            raise InputError(
+                f"The clue for {word} has {len(clue)} characters, and {MAX_LENGTH} is the limit."
+            )
+        for other in used:
+            if self._are_related(word, other):
+                raise InputError(f'The clue for {word} holds "{other}", which gives it away.')
+
+
+@cache
+def _shipped_words(code: str, name: str) -> set[Word]:
+    """The words that this release has clues for in that file. A workspace's lists may lack some."""
+    path = DEFAULTS / "curated" / code / SHIPPED_CLUES
+    lines = read_own_text(path).splitlines() if name == SHIPPED_CLUES and path.exists() else ()
+    return {line.partition(",")[0] for line in lines}
+
+
+def _clues_in(sheet: Sheet, table: pl.DataFrame, alphabet: str) -> dict[Word, str]:
+    """A word whose clue is empty, or holds an offensive word, gets "", which overrules too."""
+    parts = {
+        row.lines: (as_word(row["word"], alphabet), words_in(row["clue"])) for row in sheet.rows
+    }
+    checker = Checker(table, {each for word, used in parts.values() for each in (word, *used)})
+
+    def parse(row: Row) -> tuple[Word, str]:
+        word, used = parts[row.lines]
+        if word in checker.lemmas or word not in _shipped_words(
+            sheet.path.parent.name, sheet.path.name
+        ):
+            checker.refuse_faults(word, row["clue"], used)
+        return word, "" if any(each in checker.offensive for each in used) else row["clue"]
+
+    return dict(sheet.parsed(parse))
+
+
+def clue_table(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
+    """The clue in force for each word that can be shown."""
+    clues: dict[Word, str] = {}
+    for path in filter(edition.draft.has, edition.inherited(SHIPPED_CLUES, OWN_CLUES)):
+        clues |= _clues_in(Sheet(path, COLUMNS, 2, edition.draft), words, edition.language.alphabet)
+    table = pl.DataFrame(
+        [list(clues), list(clues.values())], dict.fromkeys(COLUMNS, pl.String), orient="col"
+    )
+    shown = words.filter(pl.col("tier").is_in(FAMILIAR_TIERS))["word", "length"]
+    return shown.join(table.filter(pl.col("clue") != ""), "word", maintain_order="left")

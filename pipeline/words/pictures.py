@@ -1,0 +1,47 @@
+"""Which words call up a picture, and in which scenes they belong."""
+
+from pathlib import Path
+
+import polars as pl
+
+from pipeline.config.edition import EditionConfig
+from pipeline.io.errors import InputError
+from pipeline.io.sheets import Row, Sheet
+from pipeline.words.marks import OWN_PICTURES, PICTURES
+from pipeline.words.tiers import Word, as_word
+
+COLUMNS = ("word", "picture", "scenes")
+MAX_SCENES = 62  # A word's scenes are the bits of one integer.
+
+
+def _labels(edition: EditionConfig, path: Path) -> list[tuple[Word, tuple[int, list[str]]]]:
+    def parse(row: Row) -> tuple[Word, tuple[int, list[str]]]:
+        if (picture := row["picture"].partition(".")[0]) not in ("0", "1", "2"):
+            raise InputError(f'"{row["picture"]}" is not a picture. Use 0, 1 or 2.')
+        return as_word(row["word"]), (int(picture), row["scenes"].lower().split())
+
+    return Sheet(path, COLUMNS, 2, edition.draft).parsed(parse)
+
+
+def with_pictures(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
+    """The words with `picture`, and with `scenes`, which has a bit set for each scene.
+
+    A picture of 1 names something that can be seen or touched, and 2 is also a pleasure to meet.
+    """
+    labels = dict(
+        each
+        for path in edition.inherited(PICTURES, OWN_PICTURES)
+        for each in _labels(edition, path)
+    )
+    names = sorted({scene for _, scenes in labels.values() for scene in scenes})
+    if len(names) > MAX_SCENES:
+        raise InputError(f"{PICTURES} of {edition.code} is over the limit of {MAX_SCENES} scenes.")
+    rows = [
+        (word, picture, sum(1 << names.index(scene) for scene in set(scenes)))
+        for word, (picture, scenes) in labels.items()
+    ]
+    table = pl.DataFrame(
+        rows, {"word": pl.String, "picture": pl.Int8, "scenes": pl.Int64}, orient="row"
+    )
+    labelled = words.join(table, "word", "left", maintain_order="left")
+    return labelled.with_columns(pl.col("picture", "scenes").fill_null(0))
