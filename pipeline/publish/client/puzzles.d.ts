@@ -19,6 +19,8 @@ export interface Ladder extends Puzzle {
   lexicon: string;
   /** How the two ends belong together. */
   link?: "opposite" | "compound" | "related";
+  /** Why they do, in a few words. Show it as text, once the ladder is finished. */
+  why?: string;
   /** Real words that this puzzle refuses. Its lexicon lacks them. */
   barred?: string[];
   /** The part of `barred` that is vulgar. Never display it. */
@@ -71,6 +73,8 @@ export interface Index {
   credits: { credit: string; licence: string; licence_text?: string }[];
   days: { date: string; file: string; sha256: string }[];
   practice?: { file: string; sha256: string };
+  /** By word length, the path of the file with the clues. */
+  clues?: Record<string, string>;
 }
 
 /** What a player typed, as the packs spell it: trimmed, lower case, NFC. Turkish needs `letters`. */
@@ -91,6 +95,14 @@ export function loadDay(folder: string, date?: string, load?: (url: string) => P
 /** The practice set and its lexicons. There is one if the index has `practice`. */
 export function loadPractice(folder: string, load?: (url: string) => Promise<unknown>): Promise<Practice>;
 
+/** The clues for the words of one length. A word may have none. Show them as text, never as HTML. */
+export function loadClues(
+  folder: string,
+  index: Index,
+  length: number,
+  load?: (url: string) => Promise<unknown>,
+): Promise<Map<string, string>>;
+
 /** Whether the typed word may follow `from`. `word` is its normal spelling. */
 export function checkLadderMove(
   lexicon: Lexicon,
@@ -100,13 +112,12 @@ export function checkLadderMove(
 
 /**
  * The next word on the shortest way of familiar words, and that way's steps from `current`. Both are
- * null where there is none: tell the player to step back. `anyWord` allows unread, unfamiliar words.
+ * null where there is none: tell the player to step back.
  */
 export function ladderHint(
   lexicon: Lexicon,
   current: string,
   end: string,
-  options?: { anyWord?: boolean },
 ): { next: string | null; remaining: number | null };
 
 /** Whether the cell lies on a side opposite the start. */

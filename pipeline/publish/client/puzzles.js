@@ -23,7 +23,7 @@ export function makeLexicon({ accepted, familiar, hidden }, barred = []) {
     accepted: new Set(accepted),
     familiar: new Set(familiar),
     hidden: new Set(hidden),
-    barred: new Set(Array.isArray(barred) ? barred : []), // `files.map(makeLexicon)` passes a number.
+    barred: new Set(barred),
     letters: [...new Set(accepted.join(""))],
   };
 }
@@ -47,13 +47,18 @@ export function loadPractice(folder, load = fetchJson) {
   return loadPack(folder, "practice", load);
 }
 
+export async function loadClues(folder, index, length, load = fetchJson) {
+  const file = index.clues?.[length];
+  return new Map(Object.entries(file ? await load(`${folder}/${file}`) : {}));
+}
+
 export function checkLadderMove(lexicon, from, typed) {
   const word = normalize(typed, lexicon.letters);
   const [before, after] = [[...from], [...word]];
   let reason = null;
   if (before.length !== after.length) reason = "wrong-length";
   else if (after.filter((letter, i) => letter !== before[i]).length !== 1) reason = "not-one-letter";
-  else if (lexicon.barred?.has(word)) reason = "barred";
+  else if (lexicon.barred.has(word)) reason = "barred";
   else if (!lexicon.accepted.has(word)) reason = "not-a-word";
   return { ok: reason === null, word, reason };
 }
@@ -92,21 +97,16 @@ function neighbours(lexicon, word) {
   return near.get(word);
 }
 
-export function ladderHint(lexicon, current, end, { anyWord = false } = {}) {
-  const showable = (word) => (anyWord ? !lexicon.hidden.has(word) : lexicon.familiar.has(word));
-  // Spreads from the end. Each word keeps its best next word: fewest unfamiliar words, then first.
-  const found = new Map([[end, { steps: 0, unfamiliar: 0, next: null }]]);
+export function ladderHint(lexicon, current, end) {
+  // Spreads from the end. Each word keeps the first of its next words in code point order.
+  const found = new Map([[end, { next: null, remaining: 0 }]]);
   for (const [word, here] of found) {
-    if (word === current) return { next: here.next, remaining: here.steps };
-    const unfamiliar = here.unfamiliar + (lexicon.familiar.has(word) ? 0 : 1);
+    if (word === current) return here;
     for (const other of neighbours(lexicon, word)) {
-      if (!showable(other) && other !== current) continue;
+      if (!lexicon.familiar.has(other) && other !== current) continue;
       const there = found.get(other);
-      if (!there) found.set(other, { steps: here.steps + 1, unfamiliar, next: word });
-      else if (there.steps === here.steps + 1) {
-        const better = unfamiliar - there.unfamiliar || (word < there.next ? -1 : 1);
-        if (better < 0) Object.assign(there, { unfamiliar, next: word });
-      }
+      if (!there) found.set(other, { next: word, remaining: here.remaining + 1 });
+      else if (there.remaining === here.remaining + 1 && word < there.next) there.next = word;
     }
   }
   return { next: null, remaining: null };

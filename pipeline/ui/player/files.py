@@ -19,6 +19,10 @@ def _json(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False).encode()
 
 
+def _hash(content: bytes) -> str:
+    return sha256(content).hexdigest()[:16]
+
+
 def _manifest(locale: str, strings: Strings, paper: str, icons: list[str]) -> bytes:
     """What lets a phone put the game on its home screen."""
     sizes = {f"icons/icon-{size}.png": f"{size}x{size}" for size in look.ICON_SIZES}
@@ -59,6 +63,11 @@ def site_files(branding: "api.Branding") -> dict[str, bytes]:
     """The players' page, and last the service worker that keeps it for play offline."""
     url = branding.settings.results_url
     files = _page_files(branding, {"resultsUrl": url} if url else {})
-    page = {"version": sha256(b"".join(files.values())).hexdigest()[:16], "files": list(files)}
+    version = _hash(b"".join(files.values()))
+    files[INDEX] = files[INDEX].replace(b"<html ", f'<html data-version="{version}" '.encode())
+    # The game plays without its icons and manifests, which some hosts refuse or recompress.
+    optional = [name for name in files if name.startswith("icons/") or name.endswith("manifest")]
+    required = {name: _hash(content) for name, content in files.items() if name not in optional}
+    page = {"version": version, "required": required, "optional": optional}
     worker = f"const PAGE = {json.dumps(page)};\n".encode() + (PAGE / WORKER).read_bytes()
     return files | {WORKER: worker}

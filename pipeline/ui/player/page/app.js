@@ -1,50 +1,44 @@
 // Opens what the address names, and keeps up with the clock, the network and other tabs.
 
-import { addressOf, PRACTICE, parseAddress } from "./address.js";
-import { isDate } from "./dates.js";
-import { button, byId, make } from "./dom.js";
+import { parseAddress } from "./address.js";
+import { everyTick, isIdle, today, watchClock } from "./clock.js";
+import { byId } from "./dom.js";
+import { localeOf } from "./games.js";
+import { fetchJson } from "./network.js";
 import { prepareOffline } from "./offline.js";
-import { fetchJson, keptPacksIfAllowed, listedPacks, Packs } from "./packs.js";
-import { loadDay, loadPractice, localDate } from "./puzzles.js";
-import { gamesOf, localeOf } from "./state/games.js";
-import { dateFault, defaultDate, openDates, usualEdition } from "./state/route.js";
-import { recall, remember, restore } from "./state/saves.js";
-import { dateText, interfaceOf, t, useStrings } from "./text.js";
+import { keptPacksIfAllowed, listing, Packs } from "./packs.js";
+import { emptyPlace, holds, readIndexes, withGames } from "./places.js";
+import { takeOverOlderSaves } from "./state/older-saves.js";
+import { sendPlays } from "./state/record.js";
+import { dateFault, defaultDate, usualEdition } from "./state/route.js";
+import { isSaveOf, restore } from "./state/saves.js";
+import { recall, remember, watchOtherTabs } from "./storage.js";
+import { interfaceOf, useStrings } from "./text.js";
 import { showArchive } from "./views/archive.js";
+import { dropBanner, offer } from "./views/banners.js";
 import { showCredits } from "./views/credits.js";
-import { closeDialog } from "./views/dialog.js";
+import { closeDialog, isDialogOpen } from "./views/dialog.js";
 import { drawHeader, drawProgress, translatePage } from "./views/header.js";
+import { showFailure, showLost } from "./views/lost.js";
 import { showRules } from "./views/rules.js";
-import { openGame, showGame, showNotice } from "./views/table.js";
+import { showStatistics } from "./views/statistics.js";
+import { isLoading, openGame, redraw, showGame, showLoading } from "./views/table.js";
 
-/** @import { Day, Index } from "./puzzles.js" */
-/**
- * @typedef {object} Place Where the player is.
- * @property {Index} index
- * @property {string} date A date, or PRACTICE.
- * @property {string} today
- * @property {string[]} dates Those that may be opened.
- * @property {import("./state/games.js").Game[]} games
- * @property {number} number The day's, or 0.
- * @property {string} [title]
- */
+/** @import { Edition, Place } from "./places.js" */
 
-const IDLE_MS = 120_000;
-const CLOCK_CHECK_MS = 30_000;
-
-/** @type {{ command?: string, locales: string[] }} */
-const { command, locales } = await fetchJson("settings.json");
+/** @type {import("./views/table.js").Settings & { locales: string[] }} */
+const settings = await fetchJson("settings.json");
+const { locales } = settings;
 const strings = await Promise.all(locales.map((locale) => fetchJson(`strings/${locale}.json`)));
-const isPreview = Boolean(command);
+const isPreview = Boolean(settings.command);
 const packs = isPreview ? new Packs() : await keptPacksIfAllowed();
-/** @type {Index[]} */
+/** @type {Edition[]} */
 let indexes = [];
 /** @type {Place | null} */
 let place = null;
 let latestRoute = 0;
-let lastInput = 0;
-/** @type {string | null} The open date, if it was opened as today. Its history entry outlives a sleeping tab. */
-let followed = history.state?.today ?? null;
+/** @type {string} The day on which the clock was last looked at. */
+let lastSeen = today();
 
 /** @param {string} locale */
 function speak(locale) {
@@ -53,146 +47,147 @@ function speak(locale) {
   translatePage(nearest);
 }
 
-/** @param {unknown} error */
-function showFailure(error) {
-  console.warn(error);
-  const today =
-    place &&
-    place.date !== place.today &&
-    make("a", { class: "button", href: addressOf(place.index.language) }, t("toToday"));
-  showNotice(t("lost.network"), today || false, button(t("retry"), refresh, { class: "primary" }));
+/** @param {Place} at */
+function drawFrame(at) {
+  place = at;
+  speak(localeOf(at.index));
+  drawHeader(at, indexes, isPreview);
+  drawProgress(at, openGame());
 }
 
-/**
- * @param {Place} place
- * @param {string} key
- * @param {string} name What the address named.
- */
-function showLost({ index, dates, today }, key, name) {
-  const link = (/** @type {string} */ label, /** @type {string[]} */ ...parts) =>
-    make("a", { class: "button", href: addressOf(index.language, ...parts) }, t(label));
-  const hasToday = dates.includes(defaultDate(index, today, isPreview));
-  const latest = dates.at(-1);
-  const ways = [
-    hasToday ? link("toToday") : latest !== undefined && link("toLatest", latest),
-    index.practice && link("practice", PRACTICE),
-  ];
-  ways.find((way) => way instanceof Element)?.classList.add("primary");
-  const coming = index.days.find(({ date }) => date > today)?.date;
-  const next = !hasToday && coming ? ` ${t("lost.coming", { date: dateText(coming) })}` : "";
-  showNotice(t(key, { name: isDate(name) ? dateText(name) : name }) + next, ...ways);
-}
-
-/**
- * What tells one issue of a pack from another.
- * @param {Place} place
- */
-function issueOf({ index, date }) {
-  return `${index.language} ${listedPacks(index).find(({ file }) => file === `${date}.json`)?.sha256}`;
-}
-
-/**
- * The place with its puzzles, which are loaded only if they are not the open ones.
- * @param {Place} empty
- * @returns {Promise<Place>}
- */
-async function withGames(empty) {
-  const { index, date } = empty;
-  if (place?.games.length && issueOf(place) === issueOf(empty)) {
-    return { ...empty, games: place.games, number: place.number, title: place.title };
-  }
-  const [folder, load] = [`packs/${index.language}`, packs.loader(index)];
-  const pack = await (date === PRACTICE ? loadPractice(folder, load) : loadDay(folder, date, load));
-  const { number = 0, title } = /** @type {Partial<Day>} */ (pack);
-  const games = gamesOf(pack, index);
-  games.forEach(restore);
-  return { ...empty, games, number, title };
-}
-
+/** Opens what the address names. Only the player's own choice, or an idle page, comes here. */
 async function route() {
   const turn = ++latestRoute;
-  const { hash } = location;
-  const { edition, date: asked, slot } = parseAddress(hash);
+  const { edition, date: asked, slot } = parseAddress(location.hash);
   const named = indexes.find(({ language }) => language === edition);
+  /** @type {Edition} */
   const index = named ?? usualEdition(indexes, recall("edition"), navigator.languages);
-  const today = localDate();
-  const date = asked || defaultDate(index, today, isPreview);
   const isStranger = Boolean(edition) && !named;
-  const fault = isStranger ? "lost.edition" : dateFault(index, date, today, isPreview);
-  /** @type {Place} */
-  const empty = {
-    index,
-    date: isStranger ? "" : date,
-    today,
-    dates: openDates(index, today, isPreview),
-    games: [],
-    number: 0,
-  };
-  const loaded = fault ? empty : await withGames(empty).catch((error) => new Error("No pack", { cause: error }));
-  if (turn !== latestRoute || hash !== location.hash) return; // A later call has the newer address.
-
-  if (index !== place?.index) prepareOffline(packs, indexes, index, today);
-  place = loaded instanceof Error ? empty : loaded;
-  followed = date === today || date === followed ? date : null;
-  speak(localeOf(index));
-  drawHeader(place, indexes, isPreview);
-  const { games } = place;
-  const game = slot ? games.find((each) => each.slot === slot) : (games.find(({ won }) => !won) ?? games[0]);
-  if (!game) {
-    drawProgress(place);
-    if (loaded instanceof Error) showFailure(loaded);
-    else if (fault) showLost(place, fault, isStranger ? edition : date);
-    else showLost(place, slot ? "lost.slot" : "lost.day", slot || date);
-    return;
+  const date = isStranger ? "" : asked || defaultDate(index, today(), isPreview);
+  const fault = isStranger ? "lost.edition" : dateFault(index, date, today(), isPreview);
+  const empty = emptyPlace(index, date, isPreview);
+  const isNewEdition = index.language !== place?.index.language;
+  /** @type {Place | void} */
+  let loaded = empty;
+  if (place && holds(place, index, date)) loaded = { ...place, ...empty, games: place.games };
+  else if (!fault) {
+    showLoading();
+    loaded = await withGames(packs, empty).catch(console.warn);
   }
-  remember("edition", index.language);
-  history.replaceState({ today: followed }, "", addressOf(index.language, date, game.slot));
-  showGame(place, game, command);
+  if (turn !== latestRoute) return; // A later call has the newer address.
+
+  dropBanner("newDay", "reissued");
+  const at = loaded ?? empty;
+  const unfinished = at.games.find(({ result }) => !result) ?? at.games[0];
+  // Days differ in their slots, so an address for today opens another where its own is missing.
+  const game = at.games.find(({ seat }) => seat.slot === slot) ?? (slot && asked ? undefined : unfinished);
+  drawFrame(at);
+  if (game) {
+    remember("edition", index.language);
+    showGame(() => place ?? at, game, packs, settings);
+  } else if (!loaded || (index.isUnread && !isStranger)) showFailure(at, retry);
+  else if (fault) showLost(at, fault, isStranger ? edition : date, isPreview);
+  else showLost(at, slot ? "lost.slot" : "lost.day", slot || date, isPreview);
+  if (isNewEdition) stock();
 }
 
-/** Whether midnight has passed since the page was drawn. It waits for a pause in play. */
-function isNewDay() {
-  return (followed ?? place?.today ?? localDate()) !== localDate() && Date.now() - lastInput >= IDLE_MS;
+/** Whether a change of puzzle would interrupt the player. */
+const isBusy = () => Boolean(openGame()?.isUnderWay) || isDialogOpen();
+
+/** Takes up a reissue of the open day. If it replaces a puzzle under way, the player chooses when. */
+async function followReissue() {
+  const [from, turn, game] = [place, latestRoute, openGame()];
+  if (!from || !game || isLoading()) return;
+  const index = indexes.find(({ language }) => language === from.index.language) ?? from.index;
+  const kept = { ...from, ...emptyPlace(index, from.date, isPreview), openedOn: from.openedOn, games: from.games };
+  const isCurrent = holds(from, index, from.date) || !listing(index, from.date);
+  const loaded = isCurrent ? kept : await withGames(packs, kept, from.games).catch(() => kept);
+  if (turn !== latestRoute) return;
+  if (loaded.games.includes(game)) {
+    drawFrame(loaded);
+    if (loaded.issue !== from.issue) redraw();
+  } else if (isBusy()) offer("reissued", route);
+  else await route();
 }
 
-/** Reads the indexes again, and draws anew only if something has changed. */
+async function stock() {
+  if (!place) return;
+  await prepareOffline(
+    packs,
+    indexes.filter(({ isUnread }) => !isUnread),
+    place.index,
+  );
+  if (isStale()) await followReissue();
+}
+
+/** Whether the open day is an older issue than its index lists. */
+const isStale = () => Boolean(place && openGame() && !holds(place, place.index, place.date));
+
+/** Reads the indexes again, and brings the page up to date with them. */
 async function refresh() {
-  try {
-    // One edition that cannot be read must not shut the others.
-    const answers = await Promise.allSettled((await packs.editions()).map((code) => packs.index(code)));
-    const fresh = answers.flatMap((answer) => (answer.status === "fulfilled" ? [answer.value] : []));
-    if (!fresh.length) throw new Error("No edition can be read", { cause: answers });
-    const isSame = JSON.stringify(fresh) === JSON.stringify(indexes);
-    if (!isSame) indexes = fresh;
-    if (place && isSame) prepareOffline(packs, indexes, place.index, localDate());
-    if (isSame && openGame() && !isNewDay()) return;
-  } catch (error) {
-    if (!indexes.length) return showFailure(error);
-  }
-  if (followed && isNewDay()) history.replaceState(null, "", addressOf(parseAddress(location.hash).edition));
-  await route();
+  indexes = await readIndexes(packs, indexes).catch(() => indexes);
+  if (!indexes.length) return showFailure(null, retry);
+  const wasOpen = Boolean(place);
+  await (openGame() ? followReissue() : route());
+  sendPlays(settings.resultsUrl);
+  if (wasOpen) stock();
 }
 
-byId("show-rules").onclick = () => showRules(openGame()?.kind ?? "ladder");
+function retry() {
+  showLoading();
+  return refresh();
+}
+
+/** Opens the new day. The index in hand usually lists it, so the network need not be waited for. */
+async function moveOn() {
+  const isListed = place && listing(place.index, today());
+  showLoading({ keepsKeys: true });
+  if (!isListed) indexes = await readIndexes(packs, indexes).catch(() => indexes);
+  await route();
+  if (isListed) await refresh();
+}
+
+/** After midnight an idle page moves on. A player in the middle of a puzzle is told, and chooses when. */
+function followClock() {
+  if (!place || document.hidden || isLoading() || place.openedOn === today()) return;
+  const meansToday = !parseAddress(location.hash).date;
+  if (isIdle() && !isBusy()) {
+    if (meansToday) moveOn();
+    else drawFrame({ ...place, ...emptyPlace(place.index, place.date, isPreview), games: place.games });
+  } else if (lastSeen !== today()) {
+    drawFrame({ ...place, dates: emptyPlace(place.index, place.date, isPreview).dates });
+    redraw();
+    if (meansToday) offer("newDay", moveOn);
+  }
+  lastSeen = today();
+}
+
+/** @param {(game: import("./kinds/index.js").Game) => boolean} isChanged */
+function reread(isChanged) {
+  const changed = place?.games.filter(isChanged) ?? [];
+  changed.forEach(restore);
+  if (place) drawProgress(place, openGame());
+  if (changed.some((game) => game === openGame())) redraw();
+}
+
+byId("show-rules").onclick = () => showRules(openGame());
 byId("show-credits").onclick = () => place && showCredits(place.index);
 byId("show-archive").onclick = () => place && showArchive(place);
+byId("show-statistics").onclick = () => place && showStatistics(place, packs, settings, () => reread(() => true));
 
 addEventListener("hashchange", closeDialog); // After Back, a question would be about another puzzle.
-addEventListener("hashchange", () => (indexes.length ? route() : refresh()));
+addEventListener("hashchange", () => (indexes.length ? route() : retry()));
+// A link to the address that is already open fires no event, though it may now mean a new day.
+addEventListener("click", ({ target }) => {
+  const link = /** @type {Element} */ (target).closest?.("a[href^='#']");
+  if (link?.getAttribute("href") === (location.hash || "#") && indexes.length) route();
+});
+watchClock(followClock);
 addEventListener("online", refresh);
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
-addEventListener("storage", ({ key }) => {
-  const changed = place?.games.find(({ puzzle }) => key?.endsWith(`play:${puzzle.id}`));
-  if (!changed) return;
-  restore(changed);
-  route();
-});
-for (const type of ["keydown", "pointerdown"]) {
-  addEventListener(type, () => {
-    lastInput = Date.now();
-  });
-}
-setInterval(() => isNewDay() && refresh(), CLOCK_CHECK_MS);
+everyTick(() => (isStale() || !openGame()) && !isLoading() && !document.hidden && refresh());
+watchOtherTabs((name) => reread((game) => isSaveOf(name, game)));
 
+takeOverOlderSaves();
 speak(navigator.language);
-await refresh();
+await retry();

@@ -50,3 +50,11 @@ export function classes(flags) {
  * @param {string} text
  */
 export const spoken = (text) => make("span", { class: "spoken" }, text);
+
+/** @param {[string, number | string][]} pairs Each figure's name and value. */
+export const figures = (pairs) =>
+  make(
+    "dl",
+    { class: "figures" },
+    ...pairs.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, String(value)))),
+  );

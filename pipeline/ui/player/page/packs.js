@@ -1,20 +1,14 @@
 // Loading the packs, and keeping them for play offline.
 
-/** @import { Day, Index } from "./puzzles.js" */
+import { PRACTICE } from "./address.js";
+import { pause } from "./clock.js";
+import { download, fetchJson, SITE } from "./network.js";
+import { loadClues, loadDay, loadPractice } from "./puzzles.js";
+
+/** @import { Day, Index, Practice } from "./puzzles.js" */
 /** @typedef {{ file: string, sha256: string }} Listed */
 
 const PATIENCE_MS = 3000;
-
-/** @param {string} path */
-async function download(path) {
-  const response = await fetch(path, { cache: "no-cache" });
-  if (!response.ok) throw new Error(`${path} answered ${response.status}`);
-  const text = await response.text();
-  return { text, content: JSON.parse(text) }; // A hotel's login page must never be kept as a pack.
-}
-
-/** @param {string} path */
-export const fetchJson = async (path) => (await download(path)).content;
 
 /** @param {string} text */
 async function sha256(text) {
@@ -23,7 +17,15 @@ async function sha256(text) {
 }
 
 /** @param {Index} index */
-export const listedPacks = (index) => [...index.days, ...(index.practice ? [index.practice] : [])];
+export const folderOf = (index) => `packs/${index.language}`;
+
+/**
+ * @param {Index} index
+ * @param {string} date A date, or PRACTICE.
+ * @returns {Listed | undefined}
+ */
+export const listing = (index, date) =>
+  date === PRACTICE ? index.practice : index.days.find((day) => day.date === date);
 
 /** The packs straight from the server, as the preview wants them. */
 export class Packs {
@@ -40,26 +42,67 @@ export class Packs {
     return this.latest(`packs/${edition}/index.json`);
   }
 
-  /** @param {string} path */
+  /**
+   * A file that can change.
+   * @param {string} path
+   */
   latest(path) {
     return fetchJson(path);
   }
 
   /**
-   * A loader for `loadDay` and `loadPractice`.
-   * @param {Index} _index
+   * A file whose name is a hash of its content: a lexicon, or clues.
+   * @param {string} path
    */
-  loader(_index) {
-    return fetchJson;
+  lasting(path) {
+    return fetchJson(path);
+  }
+
+  /**
+   * A pack's content, and the hash of the issue that it is.
+   * @param {string} folder
+   * @param {Listed} listed
+   * @returns {Promise<{ content: unknown, issue: string }>}
+   */
+  async issueOf(folder, listed) {
+    return { content: await fetchJson(`${folder}/${listed.file}`), issue: listed.sha256 };
+  }
+
+  /**
+   * A day or the practice set. Its `issue` is not the listed one if that could not be had.
+   * @param {Index} index
+   * @param {string} date
+   * @returns {Promise<{ pack: Practice & Partial<Day>, issue: string }>}
+   */
+  async pack(index, date) {
+    const [folder, listed] = [folderOf(index), /** @type {Listed} */ (listing(index, date))];
+    const { content, issue } = await this.issueOf(folder, listed);
+    const load = async (/** @type {string} */ path) =>
+      path === `${folder}/${listed.file}` ? content : this.lasting(path);
+    return { pack: await (date === PRACTICE ? loadPractice(folder, load) : loadDay(folder, date, load)), issue };
+  }
+
+  /**
+   * @param {Index} index
+   * @param {number[]} lengths
+   */
+  async clues(index, lengths) {
+    const load = (/** @type {string} */ path) => this.lasting(path);
+    const maps = await Promise.all(lengths.map((length) => loadClues(folderOf(index), index, length, load)));
+    return new Map(maps.flatMap((map) => [...map]));
   }
 }
 
 /** The packs through the browser's cache. A day is kept under its hash, so a reissued one is a miss. */
 export class KeptPacks extends Packs {
-  /** @param {Cache} cache */
-  constructor(cache) {
-    super();
-    this.cache = cache;
+  /** Opened for each use, since the browser may delete it at any time. */
+  cache() {
+    return caches.open(`puzzles-packs ${SITE.pathname}`);
+  }
+
+  /** @param {string} key */
+  async kept(key) {
+    return (await this.cache()).match(key);
   }
 
   /**
@@ -67,7 +110,7 @@ export class KeptPacks extends Packs {
    * @param {string} text
    */
   async keep(key, text) {
-    await this.cache.put(key, new Response(text)).catch(console.warn); // A full disk must not stop play.
+    await (await this.cache()).put(key, new Response(text)).catch(console.warn); // A full disk must not stop play.
   }
 
   /**
@@ -75,19 +118,15 @@ export class KeptPacks extends Packs {
    * @param {string} path
    */
   async latest(path) {
-    const kept = await this.cache.match(path);
+    const kept = await this.kept(path);
     const fresh = download(path).then(({ text, content }) => this.keep(path, text).then(() => content));
     if (!kept) return fresh;
-    const waited = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
-    return (await Promise.race([fresh.catch(() => null), waited])) ?? kept.json();
+    return (await Promise.race([fresh.catch(() => null), pause(PATIENCE_MS)])) ?? kept.json();
   }
 
-  /**
-   * Its name is a hash of its content, so a copy is never out of date.
-   * @param {string} path
-   */
-  async lexicon(path) {
-    return (await this.cache.match(path))?.json() ?? this.latest(path);
+  /** @param {string} path */
+  async lasting(path) {
+    return (await this.kept(path))?.json() ?? this.latest(path);
   }
 
   /**
@@ -98,44 +137,63 @@ export class KeptPacks extends Packs {
   async fetchPack(folder, listed) {
     const { text, content } = await download(`${folder}/${listed.file}?${listed.sha256}`);
     for (const { lexicon } of /** @type {Day} */ (content).ladders) {
-      if (!(await this.cache.match(`${folder}/${lexicon}`))) await this.latest(`${folder}/${lexicon}`);
+      if (!(await this.kept(`${folder}/${lexicon}`))) await this.latest(`${folder}/${lexicon}`);
     }
-    // Under the hash that it has: in the middle of an upload that may not be the one listed.
-    await this.keep(`${folder}/${listed.file}?${await sha256(text)}`, text);
-    return content;
-  }
-
-  /** @param {Index} index */
-  loader(index) {
-    const folder = `packs/${index.language}`;
-    return async (/** @type {string} */ path) => {
-      const listed = listedPacks(index).find(({ file }) => path === `${folder}/${file}`);
-      if (!listed) return this.lexicon(path);
-      const kept = await this.cache.match(`${path}?${listed.sha256}`);
-      if (kept) return kept.json();
-      return this.fetchPack(folder, listed).catch(async (error) => {
-        const older = (await this.cache.matchAll(path, { ignoreSearch: true })).at(-1);
-        if (!older) throw error;
-        return older.json();
-      });
-    };
+    const issue = await sha256(text); // In the middle of an upload, it may not be the one listed.
+    await this.keep(`${folder}/${listed.file}?${issue}`, text);
+    return { content, issue };
   }
 
   /**
-   * Fetches the wanted packs that are not kept yet, and then drops those that the index has replaced.
+   * @param {string} folder
+   * @param {Listed} listed
+   */
+  async issueOf(folder, listed) {
+    const kept = await this.kept(`${folder}/${listed.file}?${listed.sha256}`);
+    if (kept) return { content: await kept.json(), issue: listed.sha256 };
+    return this.fetchPack(folder, listed).catch(async (error) => {
+      const older = (await (await this.cache()).matchAll(`${folder}/${listed.file}`, { ignoreSearch: true })).at(-1);
+      if (!older) throw error;
+      const text = await older.text();
+      return { content: JSON.parse(text), issue: await sha256(text) };
+    });
+  }
+
+  /**
+   * Keeps the wanted packs and all the clues. A file that fails does not stop the others.
    * @param {Index} index
    * @param {Listed[]} wanted
+   * @returns {Promise<Listed[]>} The packs that could not be had.
    */
   async stock(index, wanted) {
-    const folder = new URL(`packs/${index.language}`, location.href).href;
-    const keyOf = (/** @type {Listed} */ listed) => `${folder}/${listed.file}?${listed.sha256}`;
-    const kept = new Set((await this.cache.keys()).map(({ url }) => url));
+    const [folder, missed] = [folderOf(index), /** @type {Listed[]} */ ([])];
     for (const listed of wanted) {
-      if (!kept.has(keyOf(listed))) await this.fetchPack(folder, listed);
+      if (await this.kept(`${folder}/${listed.file}?${listed.sha256}`)) continue;
+      await this.fetchPack(folder, listed).catch(() => missed.push(listed));
     }
-    const current = new Set(listedPacks(index).map(keyOf));
+    for (const file of Object.values(index.clues ?? {})) {
+      if (!(await this.kept(`${folder}/${file}`))) await this.latest(`${folder}/${file}`).catch(console.warn);
+    }
+    await this.dropReplaced(index);
+    return missed;
+  }
+
+  /**
+   * Drops the packs and clues that the index no longer lists, once what replaces them is kept.
+   * @param {Index} index
+   */
+  async dropReplaced(index) {
+    const [cache, folder] = [await this.cache(), new URL(`${folderOf(index)}/`, SITE).href];
+    const urls = (await cache.keys()).map(({ url }) => url).filter((url) => url.startsWith(folder));
+    const kept = new Set(urls.map((url) => url.slice(folder.length)));
+    const listed = [...index.days, ...(index.practice ? [index.practice] : [])];
+    const issues = new Map(listed.map(({ file, sha256 }) => [file, `${file}?${sha256}`]));
+    const clues = Object.values(index.clues ?? {});
     for (const key of kept) {
-      if (key.startsWith(`${folder}/`) && key.includes("?") && !current.has(key)) await this.cache.delete(key);
+      const [file, issue] = key.split("?");
+      const current = issues.get(file);
+      const isOldPack = issue && key !== current && (!current || kept.has(current));
+      if (isOldPack || (key.startsWith("clues/") && !clues.includes(key))) await cache.delete(folder + key);
     }
   }
 }
@@ -143,7 +201,8 @@ export class KeptPacks extends Packs {
 /** Only a secure page has a cache, and a private window may refuse it. */
 export async function keptPacksIfAllowed() {
   try {
-    return new KeptPacks(await caches.open(`puzzles-packs ${new URL(".", location.href).pathname}`));
+    await new KeptPacks().cache();
+    return new KeptPacks();
   } catch {
     return new Packs();
   }

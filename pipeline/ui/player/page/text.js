@@ -1,8 +1,11 @@
 // The interface's words, from one file of strings a language.
 
+import { make } from "./dom.js";
+
 /** @typedef {Record<string, string | number>} Values */
 /** @typedef {{ key: string, values?: Values, bad?: boolean }} Message What the game has to say. */
 
+const SPELLED = ["word", "words", "from", "letter"];
 const NORWEGIAN = ["nn", "no"];
 /** @type {Record<string, string | Record<string, string>>} */
 let strings = {};
@@ -35,6 +38,16 @@ export function t(key, values = {}) {
   const entry = strings[key] ?? key;
   const text = typeof entry === "string" ? entry : (entry[pluralForm(Number(values.count))] ?? entry.other);
   return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+
+/**
+ * A message as nodes, in which a browser's page translation leaves the puzzle's words alone.
+ * @param {Message} message
+ */
+export function phrased({ key, values = {} }) {
+  const apart = Object.fromEntries(SPELLED.map((name) => [name, `\0${values[name]}\0`]));
+  const pieces = t(key, { ...values, ...apart }).split("\0");
+  return pieces.map((piece, turn) => (turn % 2 ? make("span", { translate: "no" }, piece) : piece));
 }
 
 /**

@@ -12,19 +12,19 @@ const SHORTEST_WORD = 3;
  */
 export const same = (one, other) => String(one) === String(other);
 
-/** @extends {Play<Cell>} */
+/** @extends {Play<Cell, Grid>} */
 export class GridGame extends Play {
-  kind = /** @type {const} */ ("grid");
   /** @type {Cell} Where the keyboard stands while there is no path. */
   resting = [0, 0];
+  /** @type {string | null} The path as it was at the latest hint. */
+  hintedPath = null;
 
   /**
-   * @param {ConstructorParameters<typeof Play>} place
+   * @param {import("./play.js").Seat} seat
    * @param {Grid} grid
    */
-  constructor(place, grid) {
-    super(...place);
-    this.puzzle = grid;
+  constructor(seat, grid) {
+    super(seat, grid);
     this.letters = grid.rows.map((row) => [...row]);
   }
 
@@ -32,8 +32,18 @@ export class GridGame extends Play {
     return checkGridPath(this.puzzle, this.moves).won;
   }
 
-  get isBlank() {
-    return !this.moves.length;
+  get answer() {
+    return this.puzzle.solution.cells;
+  }
+
+  get clueLengths() {
+    return this.puzzle.solution.words.map((word) => [...word].length);
+  }
+
+  /** The planted word's clue, if it has one. */
+  get clue() {
+    const clues = this.puzzle.solution.words.map((word) => this.clues?.get(word));
+    return clues.every(Boolean) ? clues.join(" + ") : "";
   }
 
   get cursor() {
@@ -43,10 +53,13 @@ export class GridGame extends Play {
   /** The cell that a hint given here points at. */
   get pointedAt() {
     const { keep, next } = gridHint(this.puzzle, this.moves);
-    return keep === this.moves.length && this.hinted.has(String(keep)) ? next : null;
+    return !this.won && this.hinted.has(String(keep)) ? next : null;
   }
 
-  /** The path as finished words and the letters after them. It `leadsOn` if those can begin a word. */
+  /**
+   * The path as finished words and the letters after them. It `leadsOn` if those can begin a word.
+   * Of several readings it gives the one in fewest pieces, so a long word is not shown broken.
+   */
   get spelling() {
     const letters = this.moves.map((cell) => this.letterAt(cell));
     const readings = [...letters, ""].flatMap((_, cut) => {
@@ -54,7 +67,10 @@ export class GridGame extends Play {
       const rest = letters.slice(cut).join("");
       return words ? { words, rest, leadsOn: this.puzzle.words.some((word) => word.startsWith(rest)) } : [];
     });
-    return readings.findLast(({ leadsOn }) => leadsOn) ?? readings[readings.length - 1];
+    const pieces = (/** @type {(typeof readings)[0]} */ { words, rest }) => words.length + (rest ? 1 : 0);
+    const [furthest] = readings.reverse();
+    const open = readings.filter(({ leadsOn }) => leadsOn).sort((one, other) => pieces(one) - pieces(other));
+    return this.won ? furthest : (open[0] ?? furthest);
   }
 
   /** @param {Cell} cell */
@@ -108,9 +124,25 @@ export class GridGame extends Play {
   pick(cell) {
     const place = this.placeOf(cell);
     this.resting = cell;
+    if (place < 0 && same(cell, this.pointedAt) && !this.allows(cell)) return this.followHint();
     if (place < 0 || place === this.moves.length - 1) return this.reach(cell);
     this.moves.length = place + 1;
     return { key: "grid.cutBack", values: { letter: this.upper(this.letterAt(cell)) } };
+  }
+
+  /**
+   * The Enter key: straight after a hint it plays that, and otherwise it is a tap.
+   * @param {Cell} cell
+   */
+  enter(cell) {
+    const isOffered = this.pointedAt && this.hintedPath === String(this.moves);
+    return isOffered && (!this.isBlank || same(cell, this.pointedAt)) ? this.followHint() : this.pick(cell);
+  }
+
+  /** Goes back to where the path leaves the solution, and takes the solution's next cell. */
+  followHint() {
+    this.moves = this.answer.slice(0, gridHint(this.puzzle, this.moves).keep + 1);
+    return this.verdict();
   }
 
   /** @param {Cell} step Rows down and columns right. */
@@ -133,20 +165,30 @@ export class GridGame extends Play {
     return { key: "grid.cleared" };
   }
 
-  /** @returns {Message | undefined} */
+  /** @returns {Message | undefined} The clue once it is given, which stays in view. */
+  get standingHint() {
+    const { clue } = this;
+    return clue && this.hinted.has("clue") ? { key: "grid.clue", values: { clue, count: this.puzzle.par } } : undefined;
+  }
+
+  /**
+   * The planted word's clue, then the next letter, then the word. The path stays as it is.
+   * @returns {Message | undefined}
+   */
   hint() {
     const { keep, next } = gridHint(this.puzzle, this.moves);
     if (!next) return;
-    const key = keep < this.moves.length ? "grid.hintBack" : "grid.hint";
-    this.hinted.add(String(keep));
-    this.moves.length = keep;
+    if (this.clue && !this.hinted.has("clue")) {
+      this.hinted.add("clue");
+      return this.standingHint;
+    }
+    const word = this.upper(this.puzzle.solution.words.join(" + "));
+    const values = { word, letter: this.upper(this.letterAt(next)), row: next[0] + 1, column: next[1] + 1 };
+    const isRepeat = this.hinted.has(String(keep));
+    this.hinted.add(isRepeat && this.clue ? "word" : String(keep));
+    this.hintedPath = String(this.moves);
     this.resting = next;
-    return { key, values: { letter: this.upper(this.letterAt(next)), row: next[0] + 1, column: next[1] + 1 } };
-  }
-
-  /** @returns {undefined} */
-  reveal() {
-    this.moves = [...this.puzzle.solution.cells];
-    this.revealed = true;
+    if (isRepeat && this.clue) return { key: "grid.hintWord", values };
+    return { key: keep < this.moves.length ? "grid.hintBack" : "grid.hint", values };
   }
 }

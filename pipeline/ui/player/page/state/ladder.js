@@ -4,20 +4,20 @@ import { Play, refusal } from "./play.js";
 /** @import { Ladder, Lexicon } from "../puzzles.js" */
 /** @import { Message } from "../text.js" */
 
-/** @extends {Play<string>} */
+/** @extends {Play<string, Ladder>} */
 export class LadderGame extends Play {
-  kind = /** @type {const} */ ("ladder");
   typed = "";
+  /** @type {Map<string, string[]>} A search covers the whole lexicon, so each is made once. */
+  ways = new Map();
 
   /**
-   * @param {ConstructorParameters<typeof Play>} place
+   * @param {import("./play.js").Seat} seat
    * @param {Ladder} ladder
    * @param {Lexicon} lexicon
    * @param {string} alphabet
    */
-  constructor(place, ladder, lexicon, alphabet) {
-    super(...place);
-    this.puzzle = ladder;
+  constructor(seat, ladder, lexicon, alphabet) {
+    super(seat, ladder);
     this.lexicon = lexicon;
     this.alphabet = [...alphabet];
     this.length = [...ladder.start].length;
@@ -39,9 +39,18 @@ export class LadderGame extends Play {
     return !this.moves.length && !this.typed;
   }
 
-  /** The barred words that may be shown. */
+  get answer() {
+    return this.puzzle.solution.slice(1);
+  }
+
+  get clueLengths() {
+    return [this.length];
+  }
+
+  /** The barred words to list. Those of a link are told only to a player who types one. */
   get barred() {
-    return (this.puzzle.barred ?? []).filter((word) => !this.puzzle.barred_hidden?.includes(word));
+    const { barred = [], barred_hidden: hidden, link } = this.puzzle;
+    return link ? [] : barred.filter((word) => !hidden?.includes(word));
   }
 
   /** @param {unknown} move */
@@ -92,24 +101,56 @@ export class LadderGame extends Play {
     return this.undo();
   }
 
-  /** @returns {Message} */
-  hint() {
+  /** The rest of the shortest familiar way from where the player stands. */
+  wayOn() {
     const after = (/** @type {string} */ word) => ladderHint(this.lexicon, word, this.puzzle.end).next;
-    const way = [];
-    for (let word = after(this.current); word; word = after(word)) way.push(word);
-    if (!way.length) return refusal("ladder.noHint");
-    this.hinted.add(this.current);
+    const way = this.ways.get(this.current) ?? [];
+    if (!this.ways.has(this.current)) for (let word = after(this.current); word; word = after(word)) way.push(word);
+    this.ways.set(this.current, way);
+    return way;
+  }
+
+  /**
+   * The hints for this rung: the next word's clue, its new letter, and the word.
+   * @returns {[string, Message][]}
+   */
+  hintSteps() {
+    const { current } = this;
+    const way = this.wayOn();
+    if (!way.length) return [];
     // No word may be played twice, so a way through an earlier rung is taken by undoing.
     const earlier = way.findLast((word) => this.words.includes(word));
-    this.typed = earlier ? "" : way[0];
-    if (earlier) return { key: "ladder.hintBack", values: { word: this.upper(earlier) } };
-    return { key: "ladder.hint", values: { word: this.upper(way[0]), count: way.length } };
+    if (earlier) return [[`${current} back`, { key: "ladder.hintBack", values: { word: this.upper(earlier) } }]];
+    const clue = this.clues?.get(way[0]);
+    const letter = this.upper([...way[0]].find((each, place) => each !== [...current][place]) ?? "");
+    /** @type {[string, Message]} */
+    const word = [current, { key: "ladder.hint", values: { word: this.upper(way[0]), count: way.length } }];
+    if (!this.clues) return [[`${current} letter`, { key: "ladder.hintLetter", values: { letter } }], word];
+    if (!clue) return [word];
+    return [
+      [`${current} clue`, { key: "clue", values: { clue } }],
+      [`${current} letter`, { key: "ladder.hintClueAndLetter", values: { clue, letter } }],
+      word,
+    ];
+  }
+
+  /** The latest hint for this rung, which stays in view while the player types. */
+  get standingHint() {
+    return this.hinted.size ? this.hintSteps().findLast(([name]) => this.hinted.has(name))?.[1] : undefined;
+  }
+
+  /** @returns {Message} */
+  hint() {
+    const steps = this.hintSteps();
+    if (!steps.length) return refusal("ladder.noHint");
+    const message = this.nextHint(steps);
+    if (message.key === "ladder.hint") this.typed = this.wayOn()[0];
+    return message;
   }
 
   /** @returns {undefined} */
   reveal() {
-    this.moves = this.puzzle.solution.slice(1);
     this.typed = "";
-    this.revealed = true;
+    super.reveal();
   }
 }

@@ -1,74 +1,129 @@
-// What the browser remembers. Where it refuses to store anything, play goes on without.
+// The player's progress: one save for each puzzle that they have begun.
 
-import { addDays } from "../dates.js";
+import { isDate } from "../dates.js";
+import { recall, recallAll, remember } from "../storage.js";
 
-/** @import { Game } from "./games.js" */
+/** @import { Game } from "../kinds/index.js" */
+/**
+ * @typedef {object} Result How a puzzle was first finished. It never changes.
+ * @property {boolean} solved False if the answer was revealed.
+ * @property {number} [score] A save of format 1 may lack it.
+ * @property {number} hints
+ */
+/**
+ * @typedef {object} Save
+ * @property {unknown[]} moves
+ * @property {string[]} hinted
+ * @property {boolean} revealed
+ * @property {string} [edition]
+ * @property {string} [date] The puzzle's date, or PRACTICE.
+ * @property {string} [began] The day on which the play began.
+ * @property {string} [level] Such as "ladder-3" or "grid-5x5".
+ * @property {number} [par]
+ * @property {number} [seconds] The time that it was on screen until it was finished.
+ * @property {Result} [result]
+ * @property {string} [sent] What the publisher was last sent of it: "abandoned" or "finished".
+ */
 
-const PREFIX = "puzzles:";
+const PLAY = "play:";
+
+/** @type {(value: any) => number | undefined} */
+const asCount = (value) => (Number.isFinite(value) && value >= 0 ? value : undefined);
+/** @type {(value: any) => string | undefined} */
+const asText = (value) => (typeof value === "string" ? value : undefined);
+/** @type {(value: any) => any[]} */
+const asList = (value) => (Array.isArray(value) ? value : []);
 
 /**
- * @param {string} name
- * @returns {any} Whatever is stored, which may be anything; null if nothing is.
+ * A save with every field of its proper type. What was stored may be damaged.
+ * @param {any} stored
+ * @returns {Save}
  */
-export function recall(name) {
-  try {
-    return JSON.parse(localStorage.getItem(PREFIX + name) ?? "null");
-  } catch {
-    return null;
-  }
+export function asSave({ moves, hinted, revealed, edition, date, began, level, par, seconds, result, sent }) {
+  return {
+    moves: asList(moves),
+    hinted: asList(hinted).filter(asText),
+    revealed: revealed === true,
+    edition: asText(edition),
+    date: asText(date),
+    began: asText(began) && isDate(began) ? began : undefined,
+    level: asText(level),
+    par: asCount(par),
+    seconds: asCount(seconds),
+    result: result
+      ? { solved: result.solved === true, score: asCount(result.score), hints: asCount(result.hints) ?? 0 }
+      : undefined,
+    sent: asText(sent),
+  };
+}
+
+/** @param {string} id */
+export function saveOf(id) {
+  const stored = recall(PLAY + id);
+  return stored ? asSave(stored) : null;
 }
 
 /**
+ * @param {string} id
+ * @param {Save | null} save
+ */
+export const putSave = (id, save) => remember(PLAY + id, save);
+
+/** @returns {[string, Save][]} */
+export const allSaves = () => recallAll(PLAY).flatMap(([id, stored]) => (stored ? [[id, asSave(stored)]] : []));
+
+/**
+ * Whether a stored name is that of the game's save.
  * @param {string} name
- * @param {unknown} value
- */
-export function remember(name, value) {
-  try {
-    localStorage.setItem(PREFIX + name, JSON.stringify(value));
-  } catch (error) {
-    console.warn(error);
-  }
-}
-
-/** @param {Game} game */
-export const restore = (game) => game.restore(recall(`play:${game.puzzle.id}`));
-
-/**
- * The edition's puzzles that were solved without Reveal, by id.
- * @param {string} edition
- * @returns {Record<string, { date: string, onTheDay: boolean }>}
- */
-const solvedIn = (edition) => ({ ...recall(`solved:${edition}`) });
-
-/**
  * @param {Game} game
- * @param {string} edition
- * @param {string} date The puzzle's.
- * @param {string} today
  */
-export function save(game, edition, date, today) {
-  const { id } = game.puzzle;
-  remember(`play:${id}`, game.progress);
-  if (game.won && !game.revealed) {
-    remember(`solved:${edition}`, { [id]: { date, onTheDay: date === today }, ...solvedIn(edition) });
-  }
+export const isSaveOf = (name, game) => name === PLAY + game.puzzle.id;
+
+/** @param {Save} save */
+export const isOnTheDay = ({ result, date, began }) => Boolean(result?.solved && date && date === began);
+
+/**
+ * Takes in a save from elsewhere. The one that has come further stays, and a tie keeps our own.
+ * @param {string} id
+ * @param {Save} other
+ */
+export function mergeSave(id, other) {
+  /** @type {(save: Save) => number[]} */
+  const ranks = (save) =>
+    [isOnTheDay(save), save.result?.solved, save.result, save.revealed]
+      .map((mark) => Number(Boolean(mark)))
+      .concat(save.moves.length);
+  const own = saveOf(id) ?? other;
+  const lead = ranks(other)
+    .map((rank, turn) => rank - ranks(own)[turn])
+    .find(Boolean);
+  const kept = lead && lead > 0 ? other : own;
+  if (kept.result) return putSave(id, kept);
+  // A puzzle that is still open owes the hints of both devices, and began on the earlier day.
+  const [began] = [own.began, other.began].sort();
+  putSave(id, { ...kept, began, hinted: [...new Set([...own.hinted, ...other.hinted])] });
 }
 
 /**
- * The dates on which something is solved.
- * @param {string} edition
+ * Sets the game to its save, and fills in what a save of format 1 does not know of its puzzle.
+ * @param {Game} game
  */
-export const solvedDates = (edition) => new Set(Object.values(solvedIn(edition)).map((solved) => solved?.date));
+export function restore(game) {
+  const save = saveOf(game.puzzle.id);
+  game.restore(save);
+  if (!save || save.par !== undefined) return;
+  const result = game.won ? game.outcome : save.result;
+  game.result = result && { ...result, solved: result.solved || Boolean(save.result?.solved) };
+  putSave(game.puzzle.id, { ...save, ...game.facts, result: game.result });
+}
 
 /**
- * The days in a row with a puzzle solved on its own day. Today cannot break it until it is over.
- * @param {string} edition
- * @param {string} today
+ * Saves a game that has been begun. Playing again is not saved, so the first finish stays.
+ * @param {Game} game
  */
-export function streak(edition, today) {
-  const dates = new Set(Object.values(solvedIn(edition)).map((solved) => solved?.onTheDay && solved.date));
-  const last = dates.has(today) ? today : addDays(today, -1);
-  let days = 0;
-  while (dates.has(addDays(last, -days))) days++;
-  return days;
+export function save(game) {
+  if (!game.began || game.isReplay) return;
+  const { result, sent } = saveOf(game.puzzle.id) ?? {};
+  game.result = result ?? game.result;
+  putSave(game.puzzle.id, { ...game.progress, sent });
 }

@@ -1,11 +1,12 @@
-import { addressOf, PRACTICE } from "../address.js";
+import { addressOf, linkTo, PRACTICE } from "../address.js";
+import { today } from "../clock.js";
 import { addDays } from "../dates.js";
 import { button, classes, fill, make } from "../dom.js";
-import { solvedDates, streak } from "../state/saves.js";
+import { savesIn, solvedDates, streaks } from "../state/statistics.js";
 import { dateText, t } from "../text.js";
 import { choices, openDialog } from "./dialog.js";
 
-/** @import { Place } from "../app.js" */
+/** @import { Place } from "../places.js" */
 
 const A_MONDAY = "2024-01-01";
 
@@ -13,8 +14,8 @@ const A_MONDAY = "2024-01-01";
  * @param {Place} place
  * @param {string} month YYYY-MM
  */
-function monthCells({ index, dates, date: open, today }, month) {
-  const solved = solvedDates(index.language);
+function monthCells({ index, dates, date: open }, month) {
+  const solved = solvedDates(savesIn(index.language));
   const first = `${month}-01`;
   const run = (/** @type {string} */ from, /** @type {number} */ length) =>
     Array.from({ length }, (_, i) => addDays(from, i));
@@ -28,8 +29,8 @@ function monthCells({ index, dates, date: open, today }, month) {
       const number = String(Number(date.slice(8)));
       if (!dates.includes(date)) return make("span", { "aria-hidden": "true" }, number);
       const attributes = {
-        href: addressOf(index.language, date),
-        class: classes({ done: solved.has(date), today: date === today }),
+        href: linkTo(index.language, date),
+        class: classes({ done: solved.has(date), today: date === today() }),
         "aria-current": date === open && "page",
         "aria-label": solved.has(date) ? t("solvedName", { name: dateText(date) }) : dateText(date),
       };
@@ -38,9 +39,12 @@ function monthCells({ index, dates, date: open, today }, month) {
   return [...weekdays, ...blanks, ...days];
 }
 
-/** @param {Place} place */
-export function showArchive(place) {
-  const { index, dates, date, today } = place;
+/**
+ * A month at a time, with a link for each day that can be opened.
+ * @param {Place} place
+ */
+export function calendarOf(place) {
+  const { dates, date } = place;
   const months = [...new Set(dates.map((each) => each.slice(0, 7)))];
   const heading = make("h3", { "aria-live": "polite" });
   const calendar = make("div", { class: "calendar" });
@@ -57,11 +61,17 @@ export function showArchive(place) {
   const on = button("›", () => turnTo(shown + 1), { class: "icon", "aria-label": t("archive.later") });
   turnTo(shown);
   turnTo(months.indexOf(date.slice(0, 7)));
+  return [months.length > 0 && make("div", { class: "bar" }, back, heading, on), calendar];
+}
+
+/** @param {Place} place */
+export function showArchive(place) {
+  const { index } = place;
+  const { current } = streaks(savesIn(index.language), today());
   openDialog(
     t("archive"),
-    months.length > 0 && make("div", { class: "bar" }, back, heading, on),
-    calendar,
-    make("p", { class: "faint" }, `${t("streak", { count: streak(index.language, today) })}. ${t("streak.rule")}`),
+    ...calendarOf(place),
+    make("p", { class: "faint" }, `${t("streak", { count: current })}. ${t("streak.rule")}`),
     choices(
       index.practice && make("a", { class: "button", href: addressOf(index.language, PRACTICE) }, t("practice")),
       make("a", { class: "button primary", href: addressOf(index.language) }, t("toToday")),

@@ -6,7 +6,7 @@ import { openDialog } from "./dialog.js";
 const UKACD = /Copyright \(c\) J Ross Beresford[\s\S]*?(?:as widely as possible\.|$)/;
 
 /** @param {import("../puzzles.js").Index} index */
-export function showCredits({ credits, licence }) {
+export function showCredits({ credits, licence, clues }) {
   const notice = credits.map(({ licence_text }) => licence_text?.match(UKACD)?.[0]).find(Boolean);
   const paragraphs = notice?.split(/\n\s*\n/).map((text) => make("p", {}, text.trim().replace(/\s+/g, " ")));
   const sources = credits.map(({ credit, licence, licence_text }) =>
@@ -29,6 +29,7 @@ export function showCredits({ credits, licence }) {
         ...paragraphs,
       ),
     make("p", {}, t("credits.game")),
+    clues && make("p", {}, t("credits.clues")),
     ...sources,
     make("section", {}, licence && make("p", {}, t("credits.packs", { licence })), make("p", {}, t("credits.code"))),
   );

@@ -16,6 +16,7 @@ export function openDialog(title, ...content) {
   fill(dialog, heading, make("div", { class: "content", tabindex: 0 }, ...content));
   dialog.close();
   dialog.showModal();
+  dialog.dispatchEvent(new Event("open"));
 }
 
 /** @param {(Node | false | undefined)[]} buttons */

@@ -78,7 +78,7 @@ export function gridPicture(game) {
  */
 export function gridView(game, act) {
   const { cells, tiles, grid } = lattice(game, "button");
-  const line = make("p", { class: "spelt", lang: game.locale });
+  const line = make("p", { class: "spelt", lang: game.seat.locale });
   const focusCursor = () => tiles[cells.findIndex((cell) => same(cell, game.cursor))].focus();
   let hasPointer = false;
   for (const [i, cell] of cells.entries()) {
@@ -94,6 +94,11 @@ export function gridView(game, act) {
   return {
     element: make("div", { class: "maze" }, grid, line),
     keys: [],
+    notes() {
+      const isAnswer = game.won && String(game.moves) === String(game.answer);
+      const isShown = isAnswer || (game.hinted.has("clue") && !game.isBlank);
+      return [isShown && game.clue && make("span", { class: "clue" }, game.clue)];
+    },
     draw() {
       for (const [i, marks] of cells.map(marksOf(game)).entries()) {
         const [cell, tile] = [cells[i], tiles[i]];
@@ -111,7 +116,8 @@ export function gridView(game, act) {
       if (key in ARROWS) act(() => game.step(ARROWS[key]));
       else if (key === "Backspace") act(() => game.undo());
       else if (key === "Escape") act(() => game.clear());
-      else if (["Enter", " "].includes(key) && (isOnGrid || !isOnControl)) act(() => game.pick(focused ?? game.cursor));
+      else if (["Enter", " "].includes(key) && (isOnGrid || !isOnControl))
+        act(() => game.enter(focused ?? game.cursor));
       else return false;
       if (!game.won) focusCursor();
       return true;

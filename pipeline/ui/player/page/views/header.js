@@ -1,13 +1,16 @@
-import { addressOf, PRACTICE } from "../address.js";
+import { addressOf, linkTo, PRACTICE } from "../address.js";
+import { today } from "../clock.js";
 import { byId, classes, fill, make } from "../dom.js";
-import { streak } from "../state/saves.js";
+import { nameOf } from "../games.js";
+import { savesIn, streaks } from "../state/statistics.js";
 import { dateText, t } from "../text.js";
-import { nameOf } from "./result.js";
 
-/** @import { Place } from "../app.js" */
+/** @import { Game } from "../kinds/index.js" */
+/** @import { Place } from "../places.js" */
 /** @import { Index } from "../puzzles.js" */
-/** @import { Game } from "../state/games.js" */
 
+const STRIP_REACH = 12; // The practice strip shows this many puzzles on each side of the open one.
+const turnBox = /** @type {HTMLInputElement} */ (byId("turn"));
 const language = /** @type {HTMLSelectElement} */ (byId("language"));
 const dateBox = /** @type {HTMLInputElement} */ (byId("date"));
 
@@ -27,34 +30,45 @@ export function translatePage(code) {
 }
 
 /**
+ * @param {string} id
+ * @param {string} label
+ * @param {string | false | undefined} address
+ */
+function setStep(id, label, address) {
+  byId(id).toggleAttribute("disabled", !address);
+  byId(id).setAttribute("aria-label", t(label));
+  byId(id).onclick = () => address && location.assign(address);
+}
+
+/**
  * @param {Place} place
  * @param {Index[]} indexes
  * @param {boolean} isPreview
  */
-export function drawHeader({ index, date, dates, today, number }, indexes, isPreview) {
+export function drawHeader({ index, date, dates, number }, indexes, isPreview) {
   const isDay = dates.includes(date);
   fill(language, ...indexes.map((each) => make("option", { value: each.language }, each.name)));
   language.value = index.language;
   language.hidden = indexes.length < 2;
   language.onchange = () => {
     const hasDay = indexes[language.selectedIndex].days.some((day) => day.date === date);
-    location.hash = isDay && hasDay && date !== today ? addressOf(language.value, date) : addressOf(language.value);
+    location.hash = isDay && hasDay ? linkTo(language.value, date) : addressOf(language.value);
   };
 
-  for (const [id, step] of Object.entries({ earlier: -1, later: 1 })) {
-    const other = isDay && dates[dates.indexOf(date) + step];
-    byId(id).toggleAttribute("disabled", !other);
-    byId(id).onclick = () => other && location.assign(addressOf(index.language, other));
-  }
+  const [before, after] = [-1, 1].map((step) => isDay && dates[dates.indexOf(date) + step]);
+  setStep("earlier", "earlier", before && linkTo(index.language, before));
+  setStep("later", "later", after && linkTo(index.language, after));
+  byId("to-today").hidden = date === today() || !dates.includes(today()) || isPreview;
+  byId("to-today").setAttribute("href", addressOf(index.language));
 
   const day =
-    isDay && (date === today ? t("today") : dateText(date, { weekday: "short", day: "numeric", month: "short" }));
+    isDay && (date === today() ? t("today") : dateText(date, { weekday: "short", day: "numeric", month: "short" }));
   fill(
     byId("when"),
     make("b", {}, date === PRACTICE ? t("practice") : !isPreview && day),
-    number > 0 && make("span", { class: "faint" }, t("number", { number })),
+    number !== undefined && make("span", { class: "faint" }, t("number", { number })),
   );
-  Object.assign(dateBox, { hidden: !isPreview, min: dates[0] ?? "", max: dates.at(-1) ?? "" });
+  Object.assign(dateBox, { hidden: !isPreview || date === PRACTICE, min: dates[0] ?? "", max: dates.at(-1) ?? "" });
   // Setting it, even to the same date, would disturb someone who is typing there.
   if (dateBox.value !== (isDay ? date : "")) dateBox.value = isDay ? date : "";
   dateBox.onchange = () =>
@@ -63,29 +77,54 @@ export function drawHeader({ index, date, dates, today, number }, indexes, isPre
 }
 
 /**
+ * The number of the open practice puzzle, in a box that takes any other, and the steps to its neighbours.
+ * @param {Place} place
+ * @param {number} turn
+ */
+function drawTurn({ index, games }, turn) {
+  const linkAt = (/** @type {number} */ at) => games[at] && linkTo(index.language, PRACTICE, games[at].seat.slot);
+  setStep("earlier", "practice.earlier", linkAt(turn - 1));
+  setStep("later", "practice.later", linkAt(turn + 1));
+  Object.assign(turnBox, { value: turn + 1, max: games.length });
+  turnBox.onchange = () => {
+    const link = linkAt(turnBox.valueAsNumber - 1);
+    if (link) location.assign(link);
+    turnBox.value = link ? turnBox.value : String(turn + 1);
+    turnBox.blur();
+  };
+  byId("turns").textContent = t("practice.of", { count: games.length });
+}
+
+/**
  * The tabs and the streak, which change with play.
  * @param {Place} place
  * @param {Game} [open]
  */
-export function drawProgress({ index, date, games, today }, open) {
-  const tabs = games.map((game) => {
-    const state = game.revealed ? "revealedName" : "solvedName";
+export function drawProgress(place, open) {
+  const { index, date, games } = place;
+  const turn = open ? games.indexOf(open) : -1;
+  const isPractice = date === PRACTICE && turn >= 0;
+  const first = isPractice ? Math.max(0, turn - STRIP_REACH) : 0;
+  const near = games.slice(first, isPractice ? turn + STRIP_REACH + 1 : undefined);
+  const tabs = near.map((game, at) => {
+    const { result, seat } = game;
     const attributes = {
-      href: addressOf(index.language, date, game.slot),
-      class: classes({
-        [`${game.kind}-tab`]: true,
-        done: game.won && !game.revealed,
-        shown: game.won && game.revealed,
-      }),
-      "aria-label": game.won ? t(state, { name: nameOf(game) }) : nameOf(game),
+      href: linkTo(index.language, date, seat.slot),
+      class: classes({ [`${seat.kind}-tab`]: true, done: result?.solved, shown: result && !result.solved }),
+      "aria-label": result ? t(result.solved ? "solvedName" : "revealedName", { name: nameOf(game) }) : nameOf(game),
       "aria-current": game === open && "page",
     };
-    return make("a", attributes, game.label);
+    return make("a", attributes, isPractice ? String(first + at + 1) : seat.label);
   });
-  fill(byId("tabs"), ...tabs);
-  tabs.find((_, i) => games[i] === open)?.scrollIntoView({ block: "nearest", inline: "center" });
+  const strip = byId("tabs");
+  fill(strip, ...tabs);
+  const current = tabs[turn - first];
+  if (current) strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
+  byId("practice-turn").hidden = !isPractice;
+  byId("when").hidden = isPractice;
+  if (isPractice) drawTurn(place, turn);
 
-  const days = streak(index.language, today);
+  const days = streaks(savesIn(index.language), today()).current;
   byId("streak").hidden = !days;
   byId("streak").setAttribute("aria-label", t("streak", { count: days }));
   byId("streak-days").textContent = String(days);

@@ -5,6 +5,26 @@ import { t } from "../text.js";
 const ROWS = ["qwertyuiopåü", "asdfghjklñøöæä", "zxcvbnm"].map((row) => [...row]);
 const LONGEST_ROW = 11;
 
+// What a Nordic letter's own key gives on an American keyboard, or on a neighbour's.
+const SAME_KEY = { "[": "å", ";": "ø", "'": "æ", ö: "ø", ä: "æ" };
+
+/**
+ * The letters beyond a to z, which many keyboards lack. The digits from 1 type them in this order.
+ * @param {string[]} alphabet
+ */
+const extraLetters = (alphabet) => alphabet.filter((letter) => !/[a-z]/.test(letter)).slice(0, 9);
+
+/**
+ * The letter that a key types where it is no letter of the alphabet itself.
+ * @param {string} key
+ * @param {string[]} alphabet
+ */
+export function standIn(key, alphabet) {
+  if (alphabet.includes(key.toLowerCase())) return undefined;
+  const [, letter] = Object.entries(SAME_KEY).find(([each]) => each === key.toLowerCase()) ?? [];
+  return letter && alphabet.includes(letter) ? letter : extraLetters(alphabet)[Number(key) - 1];
+}
+
 /**
  * The alphabet in rows. Letters that have no place on QWERTY go in rows above it.
  * @param {string[]} alphabet
@@ -21,9 +41,15 @@ function layout(alphabet) {
  * @param {import("./table.js").Act} act
  */
 export function keyboard(game, act) {
-  // Tab passes these by: whoever has a Tab key has the letters too.
-  const key = (/** @type {string} */ letter) =>
-    button(game.upper(letter), () => act(() => game.type(game.typed + letter)), { tabindex: -1, "data-key": letter });
+  const key = (/** @type {string} */ letter) => {
+    const digit = extraLetters(game.alphabet).indexOf(letter) + 1;
+    // Tab passes a to z by: whoever has a Tab key has those too.
+    const marks = { tabindex: digit ? 0 : -1, "data-key": letter, "aria-keyshortcuts": digit || undefined };
+    return button(game.upper(letter), () => act(() => game.type(game.typed + letter)), {
+      ...marks,
+      "aria-label": letter,
+    });
+  };
   const wide = (/** @type {string} */ name) => ({
     tabindex: -1,
     class: "wide",

@@ -1,6 +1,6 @@
 import { classes, fill, make, spoken } from "../dom.js";
-import { t } from "../text.js";
-import { keyboard } from "./keyboard.js";
+import { phrased, t } from "../text.js";
+import { keyboard, standIn } from "./keyboard.js";
 
 /** @import { LadderGame } from "../state/ladder.js" */
 /** @import { Act, View } from "./table.js" */
@@ -24,8 +24,9 @@ function tiles(word, length, marks) {
  * @param {string[]} words
  * @param {string} end
  * @param {(word: string) => string} upper
+ * @param {Map<string, string> | null} [clues] Those to show beside their words.
  */
-export function rungs(words, end, upper) {
+export function rungs(words, end, upper, clues) {
   const target = [...upper(end)];
   return words.map((word, step) => {
     const above = [...upper(words[step - 1] ?? word)];
@@ -33,7 +34,8 @@ export function rungs(words, end, upper) {
       right: letter === target[place],
       changed: letter !== above[place],
     }));
-    return make("li", { class: "rung" }, spoken(word), row);
+    const clue = clues?.get(word);
+    return make("li", { class: "rung" }, spoken(word), row, clue && make("span", { class: "clue" }, clue));
   });
 }
 
@@ -44,7 +46,7 @@ export function rungs(words, end, upper) {
  */
 export function ladderView(game, act) {
   const { end } = game.puzzle;
-  const list = make("ol", { lang: game.locale });
+  const list = make("ol", { lang: game.seat.locale });
   const typedTiles = make("span");
   // A real field lies over the tiles, for screen readers, dead keys and pasting.
   const field = make("input", {
@@ -68,9 +70,20 @@ export function ladderView(game, act) {
   return {
     element,
     keys: keyboard(game, act),
+    notes() {
+      const { link, why } = game.puzzle;
+      const words = game.barred.map((word) => game.upper(word)).join(", ");
+      return [
+        link && make("span", { class: "link" }, (game.won && why) || t(`link.${link}`)),
+        words && make("span", { class: "barred" }, ...phrased({ key: "ladder.barredList", values: { words } })),
+      ];
+    },
     draw() {
-      if (drawn !== String(game.words)) fill(list, ...rungs(game.words, end, (word) => game.upper(word)));
-      drawn = String(game.words);
+      const clues = game.won && game.clues?.size ? game.clues : null;
+      const state = `${game.words} ${Boolean(clues)}`;
+      if (drawn !== state) fill(list, ...rungs(game.words, end, (word) => game.upper(word), clues));
+      drawn = state;
+      element.classList.toggle("clued", Boolean(clues));
       const next = [...game.typed].length;
       const marks = (/** @type {string} */ letter, /** @type {number} */ place) => ({
         filled: letter,
@@ -83,8 +96,12 @@ export function ladderView(game, act) {
       typing.hidden = target.hidden = game.won;
       element.parentElement?.scrollTo(0, element.scrollHeight);
     },
-    press({ key }, isOnControl) {
-      if (key === "Enter" && !isOnControl) act(() => game.submit());
+    press({ key, isLate }, isOnControl) {
+      const letter = standIn(key, game.alphabet) ?? (isLate && /^\p{L}$/u.test(key) && key);
+      if (letter) {
+        act(() => game.type(game.typed + letter));
+        field.focus({ preventScroll: true });
+      } else if (key === "Enter" && !isOnControl) act(() => game.submit());
       else if (key === "Backspace" && !isOnControl) act(() => game.erase());
       else {
         if (/^(\p{L}|Dead)$/u.test(key)) field.focus({ preventScroll: true }); // The letter lands there.

@@ -1,41 +1,42 @@
-import { addressOf } from "../address.js";
-import { button, make } from "../dom.js";
+import { addressOf, linkTo } from "../address.js";
+import { button, figures, make } from "../dom.js";
+import { nameOf } from "../games.js";
+import { SITE } from "../network.js";
 import { t } from "../text.js";
 import { choices, openDialog } from "./dialog.js";
 
-/** @import { Place } from "../app.js" */
-/** @import { Game } from "../state/games.js" */
+/** @import { Game } from "../kinds/index.js" */
+/** @import { Place } from "../places.js" */
+/** @import { Result } from "../state/saves.js" */
 
 const MOST_SQUARES = 20;
 
-/** @param {Game} game */
-export const nameOf = (game) => t(`${game.kind}.name`, { label: game.label });
-
-/** @param {Game} game */
-export function outcome(game) {
-  if (game.revealed) return t("result.revealed");
-  const over = game.score - game.puzzle.par;
-  const values = {
-    score: t(`${game.kind}.score`, { count: game.score }),
-    over,
-    hints: t("hints", { count: game.hints }),
-  };
-  return t(`result.${over ? "over" : "par"}${game.hints ? "Hinted" : ""}`, values);
+/**
+ * @param {Game} game
+ * @param {Result} result
+ */
+export function resultText(game, { solved, score = game.score, hints }) {
+  if (!solved) return t("result.revealed");
+  const over = score - game.puzzle.par;
+  const values = { score: t(`${game.seat.kind}.score`, { count: score }), over, hints: t("hints", { count: hints }) };
+  return t(`result.${over ? "over" : "par"}${hints ? "Hinted" : ""}`, values);
 }
 
 /**
  * Counts and squares, and no word or cell of the answer.
  * @param {Place} place
  * @param {Game} game
+ * @param {Result} result
  */
-function sharedText({ index, date, number }, game) {
+function sharedText({ index, date, number }, game, result) {
   const { par } = game.puzzle;
-  const squares = game.revealed
-    ? "⬜".repeat(par)
-    : "🟩".repeat(par) + "🟨".repeat(Math.min(game.score - par, MOST_SQUARES));
+  const over = Math.max(0, (result.score ?? game.score) - par);
+  const squares = result.solved ? "🟩".repeat(par) + "🟨".repeat(Math.min(over, MOST_SQUARES)) : "⬜".repeat(par);
   const heading = [t("title"), number ? t("number", { number }) : t("practice"), nameOf(game)].join(" · ");
-  const link = new URL(addressOf(index.language, date, game.slot), location.href);
-  return [heading, squares + "💡".repeat(game.hints), outcome(game), link].join("\n");
+  const link = new URL(addressOf(index.language, date, game.seat.slot), SITE);
+  return [heading, squares + "💡".repeat(Math.min(result.hints, MOST_SQUARES)), resultText(game, result), link].join(
+    "\n",
+  );
 }
 
 /**
@@ -67,28 +68,28 @@ async function share(text, say) {
 }
 
 /**
+ * The result on record, which playing again does not change.
  * @param {Place} place
  * @param {Game} game
  * @param {(text: string) => void} say
  */
 export function resultCard(place, game, say) {
   const { games, index, date } = place;
-  const figure = (/** @type {string} */ key, /** @type {number | string} */ value) =>
-    make("div", {}, make("dt", {}, t(key)), make("dd", {}, String(value)));
+  const result = game.result ?? game.outcome;
   const turn = games.indexOf(game);
-  const next = [...games.slice(turn), ...games.slice(0, turn)].find((other) => !other.won);
+  const next = [...games.slice(turn + 1), ...games.slice(0, turn)].find((other) => !other.result);
+  const text = sharedText(place, game, result);
   return [
-    make(
-      "dl",
-      {},
-      figure(`${game.kind}.unit`, game.revealed ? "–" : game.score),
-      figure("result.parLabel", game.puzzle.par),
-      figure("result.hintsLabel", game.hints),
-    ),
+    figures([
+      [t(`${game.seat.kind}.unit`), result.solved ? (result.score ?? game.score) : "–"],
+      [t("result.parLabel"), game.puzzle.par],
+      [t("result.hintsLabel"), result.hints],
+    ]),
     choices(
-      button(t("share"), () => share(sharedText(place, game), say), { class: next ? undefined : "primary" }),
+      button(t("share"), () => share(text, say), { class: next ? undefined : "primary" }),
+      button(t("copy"), () => copy(text, say)),
       next
-        ? make("a", { class: "button primary", href: addressOf(index.language, date, next.slot) }, t("next"))
+        ? make("a", { class: "button primary", href: linkTo(index.language, date, next.seat.slot) }, t("next"))
         : make("p", { class: "faint" }, t("allDone")),
     ),
   ];

@@ -1,83 +1,117 @@
 // The open puzzle: its board, its controls and its result.
 
+import { pause, Stopwatch } from "../clock.js";
 import { button, byId, classes, fill, make } from "../dom.js";
-import { localDate } from "../puzzles.js";
-import { recall, remember, save } from "../state/saves.js";
-import { t } from "../text.js";
+import { nameOf } from "../games.js";
+import { KINDS } from "../kinds/index.js";
+import { consent, sendPlays, setConsent } from "../state/record.js";
+import { putSave, save } from "../state/saves.js";
+import { canSave, recall, remember, SHARED } from "../storage.js";
+import { phrased, t } from "../text.js";
+import { showBanner } from "./banners.js";
 import { choices, closeDialog, isDialogOpen, openDialog } from "./dialog.js";
-import { gridView } from "./grid.js";
 import { drawProgress } from "./header.js";
-import { ladderView } from "./ladder.js";
-import { copy, nameOf, outcome, resultCard } from "./result.js";
+import { resultCard, resultText } from "./result.js";
+import { reviewerExtras } from "./reviewer.js";
 import { showRules } from "./rules.js";
 
-/** @import { Place } from "../app.js" */
-/** @import { Game } from "../state/games.js" */
+/** @import { Game } from "../kinds/index.js" */
+/** @import { Packs } from "../packs.js" */
+/** @import { Place } from "../places.js" */
 /** @import { Message } from "../text.js" */
+/** @typedef {{ command?: string, resultsUrl?: string }} Settings Only the preview has a `command`. */
 /** @typedef {(move: () => Message | undefined) => void} Act Makes a move, unless the game is won. */
+/** @typedef {{ key: string, target?: EventTarget | null, isLate?: boolean }} Press A late one came before the puzzle. */
 /**
  * @typedef {object} View
  * @property {HTMLElement} element
  * @property {HTMLElement[]} keys The rows of its keyboard, if it has one.
+ * @property {() => (Node | "" | false | undefined)[]} notes What stands under the puzzle's name.
  * @property {() => void} draw
- * @property {(event: KeyboardEvent, isOnControl: boolean) => boolean} press Whether it used the key.
+ * @property {(press: Press, isOnControl: boolean) => boolean} press Whether it used the key.
  */
 
+const CLUE_PATIENCE_MS = 5000;
 const board = byId("board");
-/** @type {{ game: Game, view: View } | null} */
+const stopwatch = new Stopwatch();
+/** @type {{ game: Game, view: View, draw: () => void } | null} */
 let open = null;
+/** @type {{ keys: string[] | null } | null} While a puzzle loads: the keys kept for it, if any are. */
+let loading = null;
+let isToldUnsaved = false;
 
 export const openGame = () => open?.game;
+export const isLoading = () => loading !== null;
+export const redraw = () => open?.draw();
 const focusBoard = () => board.focus({ preventScroll: true });
 
 /**
- * @param {string} text
+ * @param {string | (string | Node)[]} text
  * @param {string} tone
  */
 function say(text, tone = "") {
-  fill(byId("message"), make("span", { class: tone }, text)); // A new node, so that a repeat is announced too.
+  fill(byId("message"), make("span", { class: tone }, ...[text].flat())); // A new node, so that a repeat is announced too.
+}
+
+/** Adds the time since the last call to the open game. Call it whenever a game comes into or goes out of view. */
+function keepTime() {
+  const game = open?.game;
+  const seconds = stopwatch.lap(Boolean(game) && !loading && !document.hidden && !isDialogOpen());
+  if (game?.seconds === undefined || game.result) return;
+  game.seconds += seconds;
+}
+
+/** @param {typeof loading} state */
+function setLoading(state) {
+  loading = state;
+  keepTime();
+  byId("loading").hidden = !state;
+  for (const id of ["play", "notice"]) byId(id).inert = Boolean(state);
+  byId("play").setAttribute("aria-busy", String(Boolean(state)));
+}
+
+/** Until the next puzzle or notice is shown, the old one takes no input. */
+export function showLoading({ keepsKeys = false } = {}) {
+  setLoading(keepsKeys ? { keys: [] } : (loading ?? { keys: null }));
+}
+
+/** Saves the open game with its time so far. */
+function saveTime() {
+  keepTime();
+  if (open && !open.game.result) save(open.game);
 }
 
 /**
  * @param {Place} place
  * @param {Game} game
+ * @param {View} view
  */
-function about({ title }, game) {
+function about({ title }, game, view) {
   const { theme, par } = game.puzzle;
   const themes = [...new Set([title, theme])].filter(Boolean).join(" · ");
-  const notes = [];
-  if (game.kind === "ladder") {
-    if (game.puzzle.link) notes.push(make("span", { class: "link" }, t(`link.${game.puzzle.link}`)));
-    const words = game.barred.map((word) => game.upper(word)).join(", ");
-    if (words) notes.push(make("span", { class: "barred" }, t("ladder.barredList", { words })));
-  }
+  const notes = view.notes().filter(Boolean);
+  const parText = t("par", { score: t(`${game.seat.kind}.score`, { count: par }) });
   return [
     themes && make("p", { id: "theme" }, themes),
-    make(
-      "h2",
-      { id: "name" },
-      nameOf(game),
-      " ",
-      make("span", {}, t("par", { score: t(`${game.kind}.score`, { count: par }) })),
-    ),
+    make("h2", { id: "name" }, nameOf(game), " ", make("span", {}, parText)),
     notes.length > 0 && make("p", { class: "notes" }, ...notes),
   ];
 }
 
-/**
- * @param {Game} game
- * @param {string} command
- * @param {() => void} reset
- */
-function reviewerExtras({ puzzle, slot }, command, reset) {
-  const veto = `${command} veto ${puzzle.id} --reason ""`;
-  const scores = t("review.scores", { difficulty: puzzle.difficulty, obscurity: puzzle.obscurity });
-  return [
-    make("p", {}, make("b", {}, puzzle.id), ` · ${slot} · ${scores}`),
-    make("code", {}, veto),
-    button(t("review.copy"), () => copy(veto, say)),
-    button(t("review.reset"), reset),
-  ];
+/** @param {string | undefined} url */
+function offerToSend(url) {
+  const answer = (/** @type {boolean} */ isGiven) => () => {
+    setConsent(isGiven);
+    sendPlays(url);
+  };
+  if (url && consent() === null) showBanner("consent", { "consent.no": answer(false), "consent.yes": answer(true) });
+  sendPlays(url);
+}
+
+function tellIfUnsaved() {
+  if (canSave() || isToldUnsaved) return;
+  isToldUnsaved = true;
+  showBanner("unsaved", { close() {} });
 }
 
 /** @param {() => void} reveal */
@@ -99,60 +133,103 @@ function askToReveal(reveal) {
 /**
  * @param {Place} place
  * @param {Game} game
- * @param {string} [command] The preview's, which turns the reviewer's extras on.
+ * @param {View} view
+ * @param {Message} [message]
  */
-export function showGame(place, game, command) {
-  /** @param {Message} [message] */
-  const draw = (message) => {
-    const { won } = game;
-    board.classList.toggle("won", won);
-    byId("keys").classList.toggle("away", won);
-    byId("result").hidden = !won;
-    fill(byId("result"), ...(won ? resultCard(place, game, say) : []));
-    for (const [id, isOff] of Object.entries({ undo: game.isBlank, clear: game.isBlank, hint: won, reveal: won })) {
-      byId(id).setAttribute("aria-disabled", String(isOff)); // Unlike `disabled`, this keeps the focus.
-    }
-    if (won) say(outcome(game), classes({ good: !game.revealed }));
-    else if (message) say(t(message.key, message.values), classes({ bad: message.bad }));
-    else say(game.isBlank ? t(`${game.kind}.goal`) : "", "faint");
-    view.draw();
-  };
+function drawGame(place, game, view, message) {
+  const { won } = game;
+  const cannotGoBack = won || game.isBlank;
+  byId("play").classList.toggle("won", won);
+  byId("keys").classList.toggle("away", won);
+  byId("result").hidden = byId("again").hidden = !won;
+  byId("reveal").hidden = won;
+  fill(byId("about"), ...about(place, game, view));
+  fill(byId("result"), ...(won ? resultCard(place, game, say) : []));
+  for (const [id, isOff] of Object.entries({ undo: cannotGoBack, clear: cannotGoBack, hint: won })) {
+    byId(id).setAttribute("aria-disabled", String(isOff)); // Unlike `disabled`, this keeps the focus.
+  }
+  const told = message ?? (won ? undefined : game.standingHint);
+  const replay = game.isReplay ? ` ${t("result.replay")}` : "";
+  if (won) say(resultText(game, game.outcome) + replay, classes({ good: !game.revealed }));
+  else if (told) say(phrased(told), classes({ bad: told.bad }));
+  else say(game.isBlank ? t(`${game.seat.kind}.goal`) : "", "faint");
+  view.draw();
+}
+
+/**
+ * @param {() => Place} where The place as it now is. A reissue of its other puzzles changes it.
+ * @param {Game} game
+ * @param {Packs} packs
+ * @param {Settings} settings
+ */
+export function showGame(where, game, packs, { command, resultsUrl }) {
+  const isOpen = () => open?.view === view && !loading;
   /** @type {Act} */
   const change = (move) => {
-    const hadWon = game.won;
+    if (!isOpen()) return;
+    const { result } = game;
+    keepTime();
+    game.began ??= where().openedOn;
     const message = move();
-    save(game, place.index.language, place.date, localDate());
-    draw(message);
-    if (game.won !== hadWon) drawProgress(place, game);
+    if (game.won) game.result ??= game.outcome;
+    save(game);
+    tellIfUnsaved();
+    drawGame(where(), game, view, message);
     if (game.won) focusBoard();
+    if (Boolean(result) === Boolean(game.result)) return;
+    drawProgress(where(), game);
+    offerToSend(resultsUrl);
   };
   /** @type {Act} */
   const act = (move) => game.won || change(move);
-  const view = game.kind === "ladder" ? ladderView(game, act) : gridView(game, act);
-  open = { game, view };
+  const view = KINDS[game.seat.kind].view(game, act);
+  const fetchClues = async () => {
+    game.clues ??= await packs.clues(where().index, game.clueLengths).catch(() => null);
+  };
 
-  byId("undo").onclick = () => game.isBlank || change(() => game.undo());
-  byId("clear").onclick = () => game.isBlank || change(() => game.clear());
-  byId("hint").onclick = () => {
+  byId("undo").onclick = () => game.isBlank || act(() => game.undo());
+  byId("clear").onclick = () => game.isBlank || act(() => game.clear());
+  byId("again").onclick = () => change(() => game.playAgain());
+  byId("reveal").onclick = () => game.won || askToReveal(() => act(() => game.reveal()));
+  byId("hint").onclick = async () => {
+    if (!game.clues && !game.won) {
+      // A second press while the clues load must not spend a second hint.
+      if (byId("hint").ariaBusy) return;
+      byId("hint").ariaBusy = "true";
+      say(t("loading"), "faint");
+      await Promise.race([fetchClues(), pause(CLUE_PATIENCE_MS)]);
+      byId("hint").ariaBusy = null;
+    }
     act(() => game.hint());
     focusBoard(); // So that Enter plays the hint.
   };
-  byId("reveal").onclick = () => game.won || askToReveal(() => act(() => game.reveal()));
+  const reset = () => {
+    putSave(game.puzzle.id, null);
+    game.restore(null);
+    drawProgress(where(), game);
+    redraw();
+  };
 
-  const reset = () => change(() => void game.restore(null));
-  fill(byId("review"), ...(command ? reviewerExtras(game, command, reset) : []));
+  saveTime();
+  const lateKeys = loading?.keys ?? [];
+  open = { game, view, draw: () => drawGame(where(), game, view) };
+  setLoading(null);
+  fill(byId("review"), ...(command ? reviewerExtras(game, command, reset, say) : []));
   byId("review").hidden = !command;
   byId("notice").hidden = true;
   byId("play").hidden = false;
-  fill(byId("about"), ...about(place, game));
   fill(byId("keys"), ...view.keys);
   byId("keys").hidden = !view.keys.length;
   fill(board, view.element);
-  drawProgress(place, game);
-  draw();
+  drawProgress(where(), game);
+  redraw();
   if (!document.activeElement?.matches("input, select, header button")) focusBoard();
-  if (!recall(`rules:${game.kind}`)) showRules(game.kind);
-  remember(`rules:${game.kind}`, true);
+  for (const key of lateKeys) view.press({ key, isLate: true }, false);
+  // Whoever knows the rules on one site of an origin knows them on all.
+  if (!recall(`rules:${game.seat.kind}`, SHARED)) showRules(game);
+  remember(`rules:${game.seat.kind}`, true, SHARED);
+  tellIfUnsaved();
+  fetchClues().then(() => isOpen() && (game.won || game.hinted.size > 0) && redraw());
 }
 
 /**
@@ -161,11 +238,16 @@ export function showGame(place, game, command) {
  * @param {(Node | false | undefined)[]} ways
  */
 export function showNotice(text, ...ways) {
+  saveTime();
   open = null;
+  setLoading(null);
   byId("play").hidden = byId("review").hidden = true;
-  byId("notice").hidden = false;
+  const [notice, content] = [byId("notice"), [make("p", { role: "alert" }, text), choices(...ways)]];
+  // The page keeps trying behind a notice. Drawing the same again would announce it, and lose the focus.
+  const isSame = !notice.hidden && notice.innerHTML === content.map(({ outerHTML }) => outerHTML).join("");
+  notice.hidden = false;
   fill(board);
-  fill(byId("notice"), make("p", { role: "alert" }, text), choices(...ways));
+  if (!isSame) fill(notice, ...content);
 }
 
 /**
@@ -179,9 +261,10 @@ function isShortcut(event) {
 
 document.addEventListener("keydown", (event) => {
   const target = /** @type {Element} */ (event.target);
-  if (!open || open.game.won || isDialogOpen() || isShortcut(event) || event.isComposing) return;
-  if (target.matches("#date, select") && !/^\p{L}$/u.test(event.key)) return;
-  if (open.view.press(event, target.matches("a, button"))) event.preventDefault();
+  if (isDialogOpen() || isShortcut(event) || event.isComposing) return;
+  if (target.matches("header input, select") && !/^\p{L}$/u.test(event.key)) return;
+  if (loading) loading.keys?.push(event.key);
+  else if (open && !open.game.won && open.view.press(event, target.matches("a, button"))) event.preventDefault();
 });
 
 // After a click or a tap, Enter must play a move rather than press that button again.
@@ -191,4 +274,14 @@ byId("app").addEventListener("click", ({ target, detail }) => {
     else focusBoard();
   }
 });
-new ResizeObserver(() => open?.view.draw()).observe(board);
+
+document.addEventListener("visibilitychange", saveTime);
+addEventListener("pagehide", saveTime);
+for (const type of ["open", "close"]) byId("dialog").addEventListener(type, keepTime);
+
+// The styles size the tiles from these. Container units would do, but older browsers lack them.
+new ResizeObserver(() => {
+  board.style.setProperty("--width", `${board.clientWidth}px`);
+  board.style.setProperty("--height", `${board.clientHeight}px`);
+  open?.view.draw();
+}).observe(board);

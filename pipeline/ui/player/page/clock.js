@@ -1,0 +1,50 @@
+// All that the game knows of the time.
+
+import { localDate } from "./puzzles.js";
+
+const TICK_MS = 15_000;
+const IDLE_MS = 120_000;
+let lastInput = Date.now();
+
+/** The player's local date. */
+export const today = () => localDate();
+
+/** Whether the player has left the page alone for a while. */
+export const isIdle = () => Math.abs(Date.now() - lastInput) >= IDLE_MS;
+
+/** @param {() => unknown} callback */
+export const everyTick = (callback) => setInterval(callback, TICK_MS);
+
+/**
+ * Calls back now and then, and whenever the page may have been asleep. After a sleep, a key can
+ * come before any timer, so it also calls back ahead of each input.
+ * @param {() => unknown} look
+ */
+export function watchClock(look) {
+  everyTick(look);
+  document.addEventListener("visibilitychange", look);
+  const lookFirst = () => {
+    look();
+    lastInput = Date.now();
+  };
+  for (const type of ["keydown", "pointerdown"]) addEventListener(type, lookFirst, { capture: true });
+}
+
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+export class Stopwatch {
+  /** @type {number | null} */
+  since = null;
+
+  /**
+   * The seconds that it has run since the last lap.
+   * @param {boolean} runsOn
+   */
+  lap(runsOn) {
+    const now = performance.now();
+    const seconds = (now - (this.since ?? now)) / 1000;
+    this.since = runsOn ? now : null;
+    return seconds;
+  }
+}

@@ -1,0 +1,27 @@
+// Saves of format 1, which all the sites of an origin shared. They are copied and never removed,
+// since another site there may still need them.
+
+import { recall, recallAll, remember, SHARED } from "../storage.js";
+import { asSave, mergeSave } from "./saves.js";
+
+/** @param {string} text */
+const checksum = (text) => [...text].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) | 0, 0);
+
+/** Copies them whenever they have changed, as they do until the last tab with the older game closes. */
+export function takeOverOlderSaves() {
+  const [plays, solved] = [recallAll("play:", SHARED), recallAll("solved:", SHARED)];
+  const sum = checksum(JSON.stringify([plays, solved]));
+  if (!(plays.length + solved.length) || recall("taken-over") === sum) return;
+  const lastEdition = recall("edition", SHARED);
+  // Only a solved puzzle names its edition. The others learn theirs when their day is opened.
+  const saves = new Map(plays.map(([id, play]) => [id, { edition: lastEdition, ...play }]));
+  for (const [edition, wins] of solved) {
+    for (const [id, win] of Object.entries({ ...wins })) {
+      const result = { solved: true, hints: saves.get(id)?.hinted?.length };
+      saves.set(id, { ...saves.get(id), edition, date: win?.date, began: win?.onTheDay && win.date, result });
+    }
+  }
+  for (const [id, save] of saves) mergeSave(id, asSave(save));
+  remember("edition", recall("edition") ?? lastEdition);
+  remember("taken-over", sum);
+}

@@ -1,0 +1,139 @@
+import { today } from "../clock.js";
+import { button, figures, fill, make } from "../dom.js";
+import { labelOf } from "../games.js";
+import { KINDS } from "../kinds/index.js";
+import { withGames } from "../places.js";
+import { loadProgress, progressFile } from "../state/progress-file.js";
+import { consent, playsAsCsv, sendPlays, setConsent } from "../state/record.js";
+import { MOST_OVER, overPar, savesIn, streaks } from "../state/statistics.js";
+import { canSave } from "../storage.js";
+import { t } from "../text.js";
+import { calendarOf } from "./archive.js";
+import { openDialog } from "./dialog.js";
+
+/** @import { Packs } from "../packs.js" */
+/** @import { Place } from "../places.js" */
+
+/** @param {number} over */
+const overText = (over) => (over ? `+${over}${over === MOST_OVER ? "…" : ""}` : t("result.parLabel"));
+
+/** @param {Map<string, number[]>} levels */
+function chart(levels) {
+  const most = Math.max(...[...levels.values()].flat());
+  const cell = (/** @type {number} */ count) => {
+    const td = make("td", {}, String(count));
+    td.style.setProperty("--share", `${(100 * count) / most}%`);
+    return td;
+  };
+  const rows = Object.keys(KINDS).flatMap((kind) =>
+    [...levels]
+      .filter(([level]) => level.startsWith(`${kind}-`))
+      .sort(([one], [other]) => one.localeCompare(other, "en", { numeric: true }))
+      .map(([level, counts]) => {
+        const name = t(`${kind}.name`, { label: labelOf(level.slice(kind.length + 1)) });
+        return make("tr", {}, make("th", { scope: "row" }, name), ...counts.map(cell));
+      }),
+  );
+  const heads = Array.from({ length: MOST_OVER + 1 }, (_, over) => make("th", { scope: "col" }, overText(over)));
+  const caption = make("caption", {}, t("statistics.chart"));
+  return make("table", { class: "chart" }, caption, make("tr", {}, make("td"), ...heads), ...rows);
+}
+
+/** @param {Place} place */
+function summary(place) {
+  const saves = savesIn(place.index.language);
+  const [levels, { current, best }] = [overPar(saves), streaks(saves, today())];
+  return [
+    figures([
+      [t("statistics.played"), saves.length],
+      [t("statistics.solved"), saves.filter(({ result }) => result?.solved).length],
+      [t("statistics.atPar"), [...levels.values()].reduce((sum, [atPar]) => sum + atPar, 0)],
+      [t("statistics.streak"), current],
+      [t("statistics.best"), best],
+    ]),
+    levels.size > 0 && chart(levels),
+    ...calendarOf(place),
+  ];
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ * @param {string} type
+ */
+function saveAs(name, text, type) {
+  make("a", { href: URL.createObjectURL(new Blob([text], { type })), download: name }).click();
+}
+
+/** @param {string} url */
+function consentBox(url) {
+  const box = make("input", { type: "checkbox" });
+  box.checked = consent() === true;
+  box.onchange = () => {
+    setConsent(box.checked);
+    sendPlays(url);
+  };
+  return make("label", {}, box, t("record.send"));
+}
+
+/**
+ * Saves of format 1 lack their puzzles' pars and levels. Opening their days fills those in.
+ * @param {Place} place
+ * @param {Packs} packs
+ */
+async function completeOlderSaves(place, packs) {
+  const lacking = savesIn(place.index.language).filter(({ par }) => par === undefined);
+  const dates = new Set(lacking.flatMap(({ date }) => date ?? []));
+  for (const date of dates) await withGames(packs, { ...place, date }).catch(console.warn);
+  return dates.size > 0;
+}
+
+/**
+ * @param {Place} place
+ * @param {Packs} packs
+ * @param {import("./table.js").Settings} settings
+ * @param {() => void} loaded Called when a file has changed the saves.
+ */
+export async function showStatistics(place, packs, { resultsUrl }, loaded) {
+  const edition = place.index.language;
+  const top = make("div", { class: "statistics" }, ...summary(place));
+  const said = make("p", { role: "status" });
+  const picker = make("input", { type: "file", accept: ".json,application/json", hidden: true });
+  picker.onchange = async () => {
+    const [file] = picker.files ?? [];
+    if (!file) return;
+    const { key, values, bad } = await loadProgress(file);
+    picker.value = "";
+    fill(said, make("span", { class: bad ? "bad" : "good" }, t(key, values)), !canSave() && ` ${t("banner.unsaved")}`);
+    fill(top, ...summary(place));
+    loaded();
+    said.scrollIntoView({ block: "nearest" });
+  };
+  const saveProgress = () => saveAs(`progress-${today()}.json`, progressFile(), "application/json");
+  const savePlays = () => saveAs(`plays-${edition}.csv`, playsAsCsv(edition), "text/csv");
+  openDialog(
+    t("statistics"),
+    top,
+    make(
+      "section",
+      {},
+      make("p", {}, t("progress.about")),
+      make(
+        "div",
+        { class: "buttons" },
+        button(t("progress.save"), saveProgress),
+        button(t("progress.load"), () => picker.click()),
+      ),
+      picker,
+      said,
+    ),
+    make(
+      "section",
+      {},
+      make("p", {}, t("record.about")),
+      make("div", { class: "buttons" }, button(t("record.download"), savePlays)),
+      resultsUrl && consentBox(resultsUrl),
+    ),
+  );
+  if (await completeOlderSaves(place, packs)) fill(top, ...summary(place));
+}
