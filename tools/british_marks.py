@@ -26,7 +26,7 @@ def spelt_in(lists: Path, spelling: str) -> set[str]:
 
 
 def twin_of(word: str, others: list[str]) -> str | None:
-    """The same letters in another order, as in centre, or else the most alike."""
+    """The word's other spelling: an anagram, as with centre, or else the most alike, if any."""
     alike = [other for other in others if other[0] == word[0] and abs(len(other) - len(word)) < 3]
     turned = [other for other in alike if sorted(other) == sorted(word)]
     return next(iter(get_close_matches(word, turned or alike, 1, LIKENESS)), None)

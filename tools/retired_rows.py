@@ -1,6 +1,7 @@
-"""List the rows that a released commit shipped and this one does not. Run it after editing a sheet.
+"""Rewrite retired-rows.txt: the rows that a release shipped and this one does not.
 
-`init --refresh` takes any row that no release has shipped for an editor's own, and keeps it.
+Run it after editing a shipped sheet. Otherwise `init --refresh` takes a removed row for an editor's
+own, and keeps it.
 """
 
 import subprocess

@@ -12,6 +12,7 @@ from pipeline.io.text import label
 
 
 def _signed(edit: Editing, action: str, days: list[date], new: list[Approval]) -> Signed:
+    """Replace the days' approvals with the new ones, and record that in the history."""
     edition, is_kept = edit.work.edition, edit.call.store.is_kept
     if is_kept and days:
         subject = f"{days[0]} to {days[-1]}" + (f" by {new[0].by}" if new else "")
@@ -21,7 +22,7 @@ def _signed(edit: Editing, action: str, days: list[date], new: list[Approval]) -
 
 
 def approve(edit: Editing, first: date, last: date | None, by: str) -> Signed:
-    """A day that is approved already keeps the name of whoever approved it first."""
+    """Approve the days. One that is approved already keeps the name that it has."""
     if not (name := label(by, "name")):
         raise InputError("An approval needs the name of who gives it.")
     books = edit.work.books
@@ -33,7 +34,7 @@ def approve(edit: Editing, first: date, last: date | None, by: str) -> Signed:
 def unapprove(
     edit: Editing, first: date, last: date | None, meant: Callable[[Approval], bool] = bool
 ) -> Signed:
-    """Take back those of the days' approvals that are `meant`."""
+    """Remove the days' approvals, or only those for which `meant` is true."""
     approvals = edit.work.books.approvals
     days = [
         d for d in edit.work.books.stretch(first, last) if d in approvals and meant(approvals[d])

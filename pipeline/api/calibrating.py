@@ -1,4 +1,4 @@
-"""Holding difficulty against play results, and taking up the weights that they teach."""
+"""`calibrate`: comparing difficulty with play results, and adopting weights that fit better."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +23,7 @@ BASE = "base"  # The one weight that belongs to no term.
 
 
 def _known(work: Work, kind: str) -> pl.DataFrame:
-    """The kind's scheduled, practice and pooled puzzles, with the level that players saw."""
+    """The kind's scheduled, practice and pooled puzzles, with the difficulty that players saw."""
     books, pool = work.books, work.latest_plan.seating.pool
     placed = [(slot, entry.puzzle) for _, slot, entry in books.calendar.entries()]
     placed = [(slot, puzzle) for slot, puzzle in (*placed, *books.practice) if puzzle.kind == kind]
@@ -57,7 +57,7 @@ def _terms(work: Work, kind: str, rows: pl.DataFrame, names: list[str]) -> Float
 
 
 def _played(kind: str, rows: pl.DataFrame, predicted: Floats) -> list[Played]:
-    """The puzzles, with those whose level was most wrong first."""
+    """The played puzzles, starting with those whose difficulty was furthest off."""
     took, given = pl.col("took"), pl.col("difficulty")
     as_played = given.mean() + ((took - took.mean()) * given.std() / took.std()).fill_nan(0)
     # A puzzle that few have played may be far off by chance.
@@ -107,7 +107,7 @@ def _calibrated(work: Work, kind: str, rows: pl.DataFrame) -> Calibrated:
 
 
 def _with_weights(edit: Editing, better: dict[str, Calibrated]) -> Editing:
-    """The edit, with the weights in the draft of the edition's settings."""
+    """The edit, with the new weights drafted into its settings. Refused if a slot would run low."""
     code, draft, (before, _) = edit.work.edition.code, edit.call.draft, stock(edit.work)
     text = draft.read(path := edit.call.folders.config(code))
     for kind, found in better.items():

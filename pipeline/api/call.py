@@ -19,7 +19,7 @@ from pipeline.stages.work import Progress, Work
 
 @contextmanager
 def locked(folders: Folders) -> Iterator[None]:
-    """Be the workspace's only writer. The system frees the lock if the process dies."""
+    """Hold the workspace's lock, or refuse if another has it. A dead process loses it."""
     from filelock import FileLock, Timeout
 
     folders.codes()  # Refuses a folder that is no workspace, before the lock writes to it.
@@ -38,7 +38,7 @@ def locked(folders: Folders) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Call:
-    """It loads each edition's settings and records once, and all of them share one draft."""
+    """The state of one API call. Each edition is loaded once, and all share one draft."""
 
     folders: Folders
     today: date
@@ -58,7 +58,7 @@ class Call:
         return self._works[code]
 
     def work(self, code: str, request: Request | None = None) -> Work:
-        """The edition's work, which knows those of its ancestors and descendants."""
+        """The edition's work, with its `kin` filled in, and this request if one is given."""
         work = self._loaded(code)
         work.kin = []
         for other in self.folders.codes():
@@ -77,23 +77,24 @@ class Call:
         return [work, *(self.work(heir.code, request) for heir in heirs)]
 
     def reloaded(self) -> "Call":
-        """The same call, which reads the settings anew, for a draft that has changed them."""
+        """A copy of the call that loads the editions again, for a draft with new settings."""
         return replace(self, _works={})
 
     def without_draft(self) -> "Call":
-        """A call that sees the files as they are on the disk, and keeps nothing."""
+        """A call that sees the files as they are on the disk, and writes nothing."""
         return Call(self.folders, self.today, self.system_date, Store(self.folders))
 
 
 @dataclass(frozen=True)
 class Home:
-    """Where a workspace is, and what day it is there; None for the clock's."""
+    """A workspace's folders, and the date to use as today; None to read the clock."""
 
     folders: Folders
     today: date | None
     holds_lock: bool = False
 
     def clock(self) -> tuple[date, date]:
+        """Today, and the system's own date."""
         return (self.today, self.today) if self.today else read_clock()
 
     @contextmanager
@@ -104,6 +105,7 @@ class Home:
         is_publishing: bool = False,
         skips_bad_rows: bool = False,
     ) -> Iterator[Call]:
+        """Begin a call. One that `writes` holds the lock, and any other is a dry run."""
         with ExitStack() as stack:
             if writes and not self.holds_lock:
                 stack.enter_context(locked(self.folders))

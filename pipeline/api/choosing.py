@@ -32,7 +32,7 @@ from pipeline.words.marks import spelt
 from pipeline.words.tiers import FAMILIAR_TIERS, Word
 
 MAX_FOUND = 500
-SHOWN_LETTERS = 40  # Of a line that is no word.
+SHOWN_LETTERS = 40  # How much a message quotes of a line that is no word.
 GRIDS_A_WORD = 3
 
 
@@ -89,7 +89,7 @@ def _options(
 ) -> Iterator[Option]:
     if named:
         return (option for option in named.options(slot, day) if option.puzzle.link or not linked)
-    # Links are scarce, so unasked they are offered only to a day that has no other.
+    # Links are scarce, so unless asked for they are offered only to a day that has no other.
     has_one = not day or set(seating.linked_slots(day)) - {slot.name}
     return from_pool(seating, slot, linked or (False if has_one else None), day)
 
@@ -137,13 +137,13 @@ def _refuse_released(work: Work, days: Sequence[date]) -> None:
 
 
 def _take_out(books: Books, day: date) -> None:
-    """Take the day out of its theme, and out of any that lies under that."""
+    """Take the day out of every theme and holiday that covers it."""
     while theme := books.theme_on(day):
         books.replace_theme(theme, theme.without(day, day))
 
 
 def _swap_themes(books: Books, one: date, other: date) -> None:
-    """A theme goes with its day's puzzles. One that repeats belongs to its dates, and stays."""
+    """Exchange the two days' themes. A repeating theme belongs to its dates, and stays."""
     moving = {
         day: theme for day in (one, other) if (theme := books.theme_on(day)) and not theme.repeats
     }
@@ -206,10 +206,10 @@ def theme(
         raise InputError(f"{new.first} is before the calendar's first date, {first}.")
     _check_waivers(work, waived)
     _refuse_released(work, new.days)
-    # On record, the theme brings its own words into the language, where they are screened.
+    # Draft the theme first: that adds its new words to the table, where marks and patterns apply.
     books.put_theme(trial := replace(new, words=tuple(_spelt(work, typed)[0])))
     words, unusable = _usable(work, typed)
-    # They stay there while the days are planned without a theme, to see what room there is.
+    # Plan without the theme, to see what room there is. Its row in the draft keeps the words known.
     books.themes.remove(trial)
     seating, new = planned(work).seating, replace(new, words=tuple(words))
     books.themes.append(trial)

@@ -55,7 +55,7 @@ WordList = Sequence[str] | str | PathLike[str]  # The words, or the path of a fi
 
 
 class Edition(Words):
-    """It keeps no state: each call sees the files, and the date, as they are then."""
+    """One edition's commands. Each call reads the files, and the date, afresh."""
 
     def __init__(self, home: Home, code: str) -> None:
         home.folders.require_edition(code)
@@ -161,7 +161,7 @@ class Edition(Words):
         dry_run: bool = False,
         progress: Progress | None = None,
     ) -> Run:
-        """Have so many undated puzzles in all, keeping those that there are."""
+        """Make the practice set `count` puzzles in all, keeping those that it has."""
         return self._run(running.practising(count, reason), dry_run, progress)
 
     def restart(
@@ -172,7 +172,7 @@ class Edition(Words):
             return restarting.restart(call, self.code, first, reason)
 
     def verify(self) -> Verification:
-        """Re-prove the packs and the days held back, against the workspace's words too."""
+        """Prove the packs and the days not yet exported, against the workspace's words too."""
         from pipeline.api.verifying import verify
 
         return verify(self._home, self._home.folders.packs / self.code)[0]
@@ -254,7 +254,7 @@ class Edition(Words):
         bar_shortcuts: bool = False,
         **how: Unpack[How],
     ) -> Edit:
-        """Put a puzzle, a pair or a planted word in a slot. `PinRefused` has all against it."""
+        """Put a puzzle, a pair or a planted word in a slot. `PinRefused` lists every objection."""
         ends, name = ladder or ("", ""), slot_named(slot, level, size)
         if id and any([*ends, word, rows]):
             raise InputError("Give either --id or the puzzle's words, not both.")
@@ -332,7 +332,7 @@ class Edition(Words):
             return edits.import_past(edit, Path(file))
 
     def calibrate(self, file: str | PathLike[str], **how: Unpack[How]) -> Calibration:
-        """Hold difficulty against play results. Only `apply` writes the weights, if better."""
+        """Compare difficulty with play results. With `apply`, adopt the weights if better."""
         from pipeline.api.calibrating import calibrate
 
         how["dry_run"] = how.get("dry_run", False) or not how.get("apply")
@@ -351,7 +351,7 @@ class Edition(Words):
             return approving.unapprove(edit, first, last)
 
     def take_back(self, event: int, **how: Unpack[How]) -> Edit | Signed:
-        """Take back the decision at this place in `history`, unless a later one has replaced it."""
+        """Take back the decision at this index of `history`, unless a later one replaced it."""
         from pipeline.api.taking_back import take_back
 
         with self._editing(**how) as edit:
@@ -389,7 +389,11 @@ class Edition(Words):
     def printable(
         self, first: date | None = None, last: date | None = None, *, practice: bool = False
     ) -> Printable:
-        """The same for paper, which cannot be taken back, so they must be screened and settled."""
+        """The days, or the practice set, for paper.
+
+        Paper cannot be recalled, so it is refused if the edition is unscreened or edits are
+        waiting.
+        """
         with self._work() as work:
             return looking.printable(work, first, last, practice)
 
@@ -423,6 +427,7 @@ class Edition(Words):
 
     @contextmanager
     def _held(self, version: str) -> Iterator[Self]:
+        """This edition with the lock held. Raises `Stale` if a version is given and has changed."""
         with locked(self._home.folders):
             if version not in ("", self.version()):
                 raise Stale(f"{self.code} has changed since you read it, so nothing was done.")
@@ -432,8 +437,8 @@ class Edition(Words):
     def transaction(self, version: str = "") -> Iterator[Self]:
         """Hold the lock over several calls, such as an edit and `apply`, as one step for `undo`.
 
-        It is refused unless the edition still has the version, where one is given. An edit whose
-        run is refused is taken back.
+        Given a `version`, it raises `Stale` if the edition has changed since. An edit whose run is
+        refused is taken back.
         """
         with self._held(version) as held, snapshots.one_step(self._config(), self._home.clock()[0]):
             yield held

@@ -1,4 +1,4 @@
-"""Edits to the calendar: vetoes, pins and imports. Each changes the draft, and has it planned."""
+"""Edits to the calendar: vetoes, pins and imports. Each changes the draft, then plans it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -52,6 +52,7 @@ def unveto(edit: Editing, typed: str) -> Edit:
 
 
 def named(pins: Iterable[Pin]) -> str:
+    """The pins as the history names them."""
     return ", ".join(f"{pin.day} {pin.slot} {pin.wish}" for pin in pins)
 
 
@@ -79,7 +80,7 @@ def pin(edit: Editing, new: Pin) -> Edit:
             warnings.append(notice(work, "pin-replaced", pin=named([old]), reason=why))
     put_pins(edit, [new])
     if work.books.is_released(new.day) and not edit.reissue:
-        # The pin waits for a reissue, so that is what it must be able to stand.
+        # The pin takes effect only in a reissue, so check it by planning one.
         work.request = Request(reissue=(new.day,))
         refuse_broken_pins(edit.call, work, planned(work))
         puzzles = seated(work, [new.at])

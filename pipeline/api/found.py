@@ -1,4 +1,4 @@
-"""What a pin asks for: by its words, or by a puzzle's id."""
+"""Building a pin from words or from a puzzle's id, and remembering the ids that `find` shows."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -37,7 +37,7 @@ def _remembered(work: Work) -> dict[str, dict[str, str]]:
 
 
 def remember(work: Work, shown: Iterable[tuple[str, Pin]]) -> None:
-    """Some of what `find` shows is made on the spot, and an id alone could not bring it back."""
+    """Save a pin for each id that `find` shows, since some of its puzzles are in no table."""
     new = {id_: pin_cells(replace(pin, day=work.books.clock)) for id_, pin in shown}
     older = [item for item in _remembered(work).items() if item[0] not in new]
     content = json.dumps(dict([*older[-REMEMBERED:], *new.items()])).encode()
@@ -45,7 +45,7 @@ def remember(work: Work, shown: Iterable[tuple[str, Pin]]) -> None:
 
 
 def _own_pin(work: Work, wanted: str) -> tuple[Kind, Pin]:
-    """The puzzle's kind, and a pin of it in its own slot, or in none if it fits none."""
+    """The kind of the puzzle with this id, and a pin for it. The slot is "" if it fits none."""
     if (cells := _remembered(work).get(wanted, {})).get("date"):
         pin = parse_pin(work.edition, Row(_path(work), range(0), cells))
         return kind_of_slot(pin.slot), replace(pin, place="")

@@ -1,7 +1,7 @@
-"""The nightly job that `init` writes: a workflow, and this very release for it to install.
+"""The nightly job that `init` writes: a workflow, and a wheel of this release to install.
 
-The job installs from its own repository. It thus runs the release that the editor does, and
-depends on no package index having it.
+The job installs from its own repository. It thus runs the release that the editor does, and depends
+on no package index having it.
 """
 
 from base64 import urlsafe_b64encode

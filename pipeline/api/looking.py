@@ -64,7 +64,7 @@ def explain(work: Work, typed: str) -> Explanation:
 
 
 def _days(books: Books, first: date | None, last: date | None, practice: bool) -> list[date]:
-    """The days that are asked for; none where the practice set is."""
+    """The days that are asked for; none if the practice set is asked for instead."""
     code = books.edition.code
     if bool(first) == practice:
         raise InputError("Give either the days or --practice.")

@@ -17,7 +17,7 @@ from pipeline.words.tiers import UNSHOWN_TIERS, Tier, Word, as_word
 
 
 def _remark(edit: Editing, word: Word, cells: Mapping[str, str] | None) -> Marked:
-    """Put the editor's mark on the word, or with no cells take it off."""
+    """Write the editor's mark for the word, or remove it if `cells` is None, and plan the edit."""
     edition = edit.work.edition
     before, sheet = with_words(edit.work).table("words"), own_marks(edition)
     if cells:

@@ -47,7 +47,7 @@ def clock_notices(work: Work) -> Iterator[Notice]:
 
 
 def leap_notices(work: Work, system_date: date) -> Iterator[Notice]:
-    """A run under a clock that is far ahead releases days for good."""
+    """Warn of a clock that seems far ahead, since a run under it releases days for good."""
     books = work.books
     if books.recorded and (leap := (work.released - books.recorded).days) > FAR:
         yield notice(work, "clock-leap", clock=books.clock, days=leap, recorded=books.recorded)
@@ -68,7 +68,7 @@ def _released(work: Work, since: date) -> Iterator[tuple[date, str, Entry]]:
 def exposure_notices(
     work: Work, since: date = date.min, only: Collection[str] | None = None
 ) -> Iterator[Notice]:
-    """The released puzzles that show a word that is now hidden or blocked, or one of `only`."""
+    """Warn of released puzzles that show a word now hidden or blocked. `only` limits the words."""
     if not (entries := list(_released(work, since))):
         return
     words = work.table("words")
@@ -82,7 +82,7 @@ def exposure_notices(
 
 
 def decision_notices(work: Work, since: date = date.min) -> Iterator[Notice]:
-    """The decisions that came too late for a released day, or that lie before the first one."""
+    """Warn of decisions that have no effect: their day is released, or before the calendar."""
     books, days, told = work.books, work.calendar.days, set()
     for day, slot, entry in _released(work, since):
         pin, code = books.pins.get((day, slot)), ""
@@ -110,7 +110,7 @@ def decision_notices(work: Work, since: date = date.min) -> Iterator[Notice]:
 
 
 def import_notices(work: Work, imported: Iterable[Past]) -> Iterator[Notice]:
-    """The released puzzles that repeat an imported one, or use a word that it leaves resting."""
+    """Warn of released puzzles that repeat an imported one, or break a rest against it."""
     books, ledger, published = work.books, Ledger(), {}
     for past in imported:
         ledger.book_uses(past.day, past.uses())

@@ -30,7 +30,7 @@ class How(TypedDict, total=False):
     reason: str  # It is kept in the history.
     dry_run: bool  # Write nothing.
     apply: bool  # Change the calendar and the packs now. Otherwise the edit is only recorded.
-    reissue: bool  # Apply it, and correct the released days that it is aimed at.
+    reissue: bool  # Apply it, and reissue the released days that it names.
     progress: Progress | None
 
 
@@ -68,7 +68,10 @@ def planned(work: Work) -> "Plan":
 
 
 def trouble_text(work: Work, trouble: PuzzleError) -> str:
-    """What went wrong. For a dry slot on a new day, also how many days can be filled."""
+    """The trouble's message.
+
+    For an empty slot on a new day, it adds how many days can be filled.
+    """
     if (plan := work.plan) and plan.dry is trouble:
         start = start_of(work.books, work.request)
         if plan.dry.day > max(work.books.calendar.last or date.min, start):
@@ -78,7 +81,10 @@ def trouble_text(work: Work, trouble: PuzzleError) -> str:
 
 
 def refuse_troubles(work: Work) -> None:
-    """A reissue passes over the pins of other days, since it may be the cure that they wait for."""
+    """Raise the plan's first trouble.
+
+    A reissue ignores the refused pins of other days, since it may be what makes them possible.
+    """
     reissue, refused = work.request.reissue, work.plan.seating.refused if work.plan else {}
     elsewhere = [each for (day, _), each in refused.items() if reissue and day not in reissue]
     for trouble in work.plan.troubles if work.plan else ():
@@ -90,9 +96,9 @@ def refuse_troubles(work: Work) -> None:
 
 
 def refuse_broken_pins(call: Call, work: Work, plan: "Plan") -> None:
-    """Refuse a draft whose own pin cannot be seated, or that takes the ground from an older one.
+    """Refuse a draft whose new pin cannot be seated, or that breaks a pin that worked before.
 
-    A pin that was in trouble already is no reason to refuse, or it could bar its own cure.
+    A pin that was refused already is ignored, or it could block the edit that mends it.
     """
     refused, pins = plan.seating.refused, work.books.pins
     for place in (place for place in refused if not pins[place].place):
@@ -104,7 +110,7 @@ def refuse_broken_pins(call: Call, work: Work, plan: "Plan") -> None:
 
 
 def plan_edit(call: Call, works: Sequence[Work], applies: bool) -> None:
-    """Plan each edition under the draft, and pack it if the edit `applies`; or refuse the edit."""
+    """Plan each edition under the draft, and make its packs if the edit `applies`. May refuse."""
 
     def plan(work: Work) -> None:
         refuse_broken_pins(call, work, its := planned(work))

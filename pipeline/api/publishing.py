@@ -36,6 +36,7 @@ class Outcome:
 
 
 def _proved(work: Work) -> Audit:
+    """Run the checks of `verify` on the work's packs, before they are written."""
     audit, plan = Audit(work.edition.packs, work.files or {}), work.latest_plan
     pins = {at: pin for at, pin in work.books.pins.items() if at not in plan.seating.refused}
     WorkspaceAudit(
@@ -55,7 +56,7 @@ def _fault_text(work: Work, faults: Sequence[str]) -> str:
 
 
 def _all_that_is_sound(work: Work, outcome: Outcome) -> None:
-    """Plan round whatever is in trouble, and stop the packs before the first unsound day."""
+    """Plan and pack despite troubles, and end the packs before the first faulty unreleased day."""
     plan = planned(work)
     outcome.troubles += work.books.bad_rows or ()
     outcome.troubles += (trouble_text(work, trouble) for trouble in plan.troubles)
@@ -79,6 +80,7 @@ def _all_or_nothing(work: Work) -> None:
 
 
 def _fall_back(call: Call, code: str, outcome: Outcome, error: PuzzleError) -> None:
+    """After an error, use the edition's packs as they were last published, if there are any."""
     with suppress(InputError):
         outcome.files = as_last_published(call.folders, code, call.today)
     left = "stays as it was last published" if outcome.files else "is left out"
@@ -119,7 +121,8 @@ def deliver(
 ) -> Site:
     """Plan, prove and save every edition, and then write the packs and the page to the folder.
 
-    If it `goes_on`, a trouble costs only what it touches. Otherwise any trouble stops it all.
+    If it `goes_on`, a trouble is reported and all else is published. Otherwise any trouble stops
+    it.
     """
     check_site_folder(call.folders, folder)
     outcomes = _outcomes(call, request, goes_on)

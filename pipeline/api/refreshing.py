@@ -20,8 +20,8 @@ from pipeline.stages.request import Request
 from pipeline.stages.saving import save
 from pipeline.words import clues, marks, pictures
 
-# For each shipped sheet: the editor's own that overrules it, its columns, how many of those name
-# what a row is about, and which of them hold the decision.
+# For each shipped sheet: the editor's own that overrules it, its columns, how many leading columns
+# identify a row, and how many go into the row's fingerprint.
 OWN_SHEETS = dict.fromkeys(marks.SHIPPED_MARKS, (marks.OWN_MARKS, marks.COLUMNS, 1, 2)) | {
     links.SHIPPED_LINKS: (links.OWN_LINKS, links.COLUMNS, 2, 3),
     marks.SHIPPED_CLUES: (marks.OWN_CLUES, clues.COLUMNS, 1, 2),
@@ -32,6 +32,7 @@ RETIRED = Path(__file__).with_name("retired-rows.txt")
 
 
 def fingerprint(name: Path, row: Row) -> str:
+    """A hash of a row's subject and decision, to recognise a row that some release shipped."""
     _, columns, _, decisive = OWN_SHEETS[name.name]
     return digest(name.as_posix(), *(row[column].lower() for column in columns[:decisive]))[:8]
 
@@ -43,7 +44,10 @@ def rows_of(name: Path, content: bytes, root: Path = Path()) -> list[Row]:
 
 
 def _keep_added_rows(edition: EditionConfig, name: Path, newer: bytes) -> Iterator[str]:
-    """Move the rows that no release has shipped to the editor's own sheet, and say so of each."""
+    """Move the rows that no release shipped to the editor's own sheet.
+
+    Yields a message for each.
+    """
     own_name, columns, naming, _ = OWN_SHEETS[name.name]
     root = edition.folders.root
     known = {
@@ -73,7 +77,7 @@ def _outdated(root: Path, files: dict[Path, bytes]) -> dict[Path, bytes]:
 
 
 def _newer_word_data(edition: EditionConfig) -> dict[Path, bytes]:
-    """An edition with lists of its own has none."""
+    """The shipped files that differ from the edition's; none if it uses no shipped word list."""
     root, files = edition.folders.root, shipped.word_data(edition.code)
     # Once a workspace has its holidays, they are the editor's to change.
     files = {n: its for n, its in files.items() if n.name != HOLIDAYS or not (root / n).exists()}

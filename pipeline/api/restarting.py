@@ -28,6 +28,7 @@ def _keep_copy(edition: EditionConfig, copy: Path) -> None:
 
 
 def _readable_log(path: Path) -> ReleaseLog:
+    """The record of releases. A damaged one is deleted, and an empty one returned."""
     try:
         return ReleaseLog.read(path)
     except InputError:  # All that it says is being given up, and there is a copy.
@@ -36,7 +37,11 @@ def _readable_log(path: Path) -> ReleaseLog:
 
 
 def _give_up(books: Books, kept: Calendar, first: date) -> None:
-    """The record goes first. Its line voids the days, so a kill after it only leaves litter."""
+    """Remove the days from `first` on, and their packs.
+
+    The restart is recorded first. That voids the days, so a kill afterwards leaves only stray
+    files.
+    """
     edition = books.edition
     path = release_path(edition.folders, edition.code)
     log = books.log if kept.days else _readable_log(path)

@@ -16,7 +16,7 @@ from pipeline.words.tiers import Tier
 
 @dataclass(frozen=True)
 class Notice:
-    """Something that needs an editor's eye: what kind of thing, and its facts."""
+    """A warning as data. `code` picks its sentence in ui/wording.py, and `facts` fill it in."""
 
     code: str
     facts: Mapping[str, Any]
@@ -30,7 +30,7 @@ class Puzzle:
     slot: str
     words: tuple[str, ...]  # A ladder's ends, or the planted word.
     solution: tuple[str, ...]
-    to_find: tuple[str, ...] = field(repr=False)  # Those of them that a player must find.
+    to_find: tuple[str, ...] = field(repr=False)  # The solution's words that a player must find.
     par: int
     difficulty: int
     obscurity: int
@@ -41,7 +41,7 @@ class Puzzle:
     theme: str = ""
     waived: tuple[str, ...] = ()
     link: str = ""  # How its ends belong together, where they do.
-    vetoed: bool = False  # It waits for a run, or for a reissue.
+    vetoed: bool = False  # It is vetoed, and stays until a run or a reissue replaces it.
 
     @classmethod
     def of(cls, date: dt.date | None, slot: str, entry: days.Entry, **more: Any) -> Self:
@@ -73,7 +73,7 @@ class Puzzle:
 
 @dataclass(frozen=True, kw_only=True)
 class Found(Puzzle):
-    """A puzzle to choose."""
+    """A puzzle that `find` offers."""
 
     displaces: tuple[Puzzle, ...]  # Those that pinning it would replace, beside its slot's own.
 
@@ -239,7 +239,7 @@ class Played:
 
 @dataclass(frozen=True, kw_only=True)
 class Calibrated:
-    """What the plays say of one kind's score."""
+    """The result of `calibrate` for one kind."""
 
     plays: int
     before: float | None  # Rank correlations with players' times. None with too few puzzles.

@@ -1,4 +1,4 @@
-"""Runs: what each kind asks for, and what it comes to."""
+"""Runs: the request that each command makes, carrying it out, and its result."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,13 +27,13 @@ from pipeline.stages.saving import save
 from pipeline.stages.work import Work
 
 MAX_PRACTICE = 2000
-RECENT = timedelta(days=7)  # A run tells of late decisions this far back, and `status` of all.
+RECENT = timedelta(days=7)  # A run warns about released days this far back; `status` about all.
 # Applying adds no day, and exposes none that the settings do not ask for.
 APPLYING = Request(horizon=Horizon.FOLLOW_SETTING)
 
 
 def filling(start: date | None, days: int, through: date | None = None) -> Request:
-    """What `run` asks for."""
+    """The request of `run`."""
     if not 1 <= days <= MAX_DAYS:
         raise InputError(f"A run fills 1 to {MAX_DAYS:,} days, not {days:,}.")
     return Request(start, days, through, Horizon.ADVANCE, releases=True)
@@ -79,7 +79,7 @@ def practising(count: int, reason: str) -> Request:
 
 
 def result_of(call: Call, work: Work) -> Run:
-    """What the work's plan comes to. Ask before saving, which changes what is released."""
+    """The work's result. Call it before saving, which changes what is released."""
     calendar, plan, since = work.calendar, work.plan, work.books.today - RECENT
     warnings = [*clock_notices(work), *word_notices(work)] if work.request.only != "ingest" else []
     warnings += cut_off_notices(work) if work.files else ()
@@ -134,7 +134,7 @@ def refuse_waiting_edits(work: Work, first: date = date.min, last: date = date.m
 
 
 def plan_strictly(work: Work) -> None:
-    """Plan and pack the edition, or raise the first trouble."""
+    """Plan the edition and make its packs, or raise the first trouble."""
     request = work.request
     is_routine = bool(request.days) and not request.only and not work.books.is_publishing
     refuse_lost_calendar(work.books)
@@ -149,7 +149,7 @@ def plan_strictly(work: Work) -> None:
 
 
 def run(call: Call, codes: Sequence[str], request: Request) -> list[Run]:
-    """Nothing is written until every edition has a plan, nor at all in a dry run."""
+    """Plan every edition, and only then save them. A dry run saves nothing."""
     works = [call.work(code, request) for code in codes]
     runner.for_each(works, plan_strictly)
     results = [result_of(call, work) for work in works]

@@ -1,4 +1,4 @@
-"""An edition's decisions and calendar at one moment: for noticing a change, and undoing one."""
+"""Snapshots of an edition's decisions and calendar, to notice a change and to undo one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ Snapshot = dict[str, bytes]  # By path from the edition's folder in curated/.
 
 
 def _files(edition: EditionConfig) -> list[Path]:
-    """The calendar's lexicons are never deleted, so they need no copy."""
+    """The files in a snapshot. Lexicons are never deleted, so they need no copy."""
     others = (
         edition.curated / OWN_MARKS,
         edition.curated / OWN_CLUES,
@@ -57,7 +57,7 @@ def _undo_path(edition: EditionConfig, version: str) -> Path:
 
 
 def _keep_for_undo(edition: EditionConfig, before: Snapshot) -> None:
-    """It is filed under the version that it led to, so no later change can be undone with it."""
+    """Save the snapshot under the present version, so that any later change disables the undo."""
     with ZipFile(content := BytesIO(), "w") as archive:
         for name, data in before.items():
             archive.writestr(name, data)
@@ -73,12 +73,12 @@ def can_undo(edition: EditionConfig) -> bool:
 
 @contextmanager
 def one_step(edition: EditionConfig, today: date) -> Iterator[None]:
-    """What is done inside can be undone, and is taken back if it ends in a refusal."""
+    """Make the block one step for `undo`, and restore the files if it ends in a refusal."""
     before, calendar = _take(edition), file_stamp(calendar_path(edition))
     try:
         yield
     except PuzzleError as error:
-        # Once a run has got through, its packs are out, and only another run may change them.
+        # If the calendar was saved, its packs are out too, and only another run may change them.
         if file_stamp(calendar_path(edition)) == calendar and _take(edition) != before:
             _put_back(edition, before)
             record_event(edition, Event(today, "undo", reason=str(error)))
@@ -89,7 +89,7 @@ def one_step(edition: EditionConfig, today: date) -> Iterator[None]:
 
 @contextmanager
 def undone(edition: EditionConfig, today: date) -> Iterator[None]:
-    """The files are as before the latest step, and stay so unless the run inside is refused."""
+    """Restore the files from before the latest step, and redo it if the block is refused."""
     now = _take(edition)
     try:
         with ZipFile(_undo_path(edition, version_of(edition))) as archive:

@@ -14,7 +14,7 @@ LONGEST_WORD = 100  # A longer pattern is slow to compile.
 
 
 class Words(ABC):
-    """A body of words with tiers."""
+    """Solves ladders and grids with the words that a subclass provides."""
 
     @abstractmethod
     def words(self, pattern: str = "") -> list[Word]:

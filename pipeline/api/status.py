@@ -27,7 +27,7 @@ WEEK = timedelta(days=7)
 
 
 def _through(days: Iterable[date], holds: Callable[[date], bool]) -> date | None:
-    """The last of the days up to which all of them hold."""
+    """The last day before the first for which `holds` is false; None if there is no such day."""
     return max(takewhile(holds, days), default=None)
 
 
@@ -40,7 +40,7 @@ def _approval_notices(work: Work) -> Iterator[Notice]:
 
 
 def _waiting(work: Work) -> tuple[tuple[Change, ...], list[Notice]]:
-    """What a run would replace, and the notices of that and of whatever would stop it."""
+    """The changes that a run would make, and notices of them and of whatever would stop it."""
     books, changes, notices = work.books, tuple[Change, ...](), []
     is_behind = bool(books.calendar.days) and moves(books, Horizon.FOLLOW_SETTING)
     try:

@@ -39,9 +39,9 @@ def _words_to_plant(work: Work, slot: Slot) -> int:
 
 
 def stock(work: Work) -> tuple[dict[str, int], int]:
-    """What each slot has left, and how many links are left.
+    """Each slot's unused candidates, and the number of unused links.
 
-    A slot whose puzzles are made by count is limited only by its words, so those are counted.
+    Grids are made by count and limited only by their words, so for them it counts the words.
     """
     unused, supply = {kind: _unused(work, kind) for kind in KINDS}, {}
     for slot in weeks_slots(work.edition):

@@ -1,4 +1,4 @@
-"""Taking back the decision of one line of the history, and no later one."""
+"""Taking back the decision in one event of the history, if no later one has replaced it."""
 
 from datetime import date
 

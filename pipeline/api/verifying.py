@@ -57,7 +57,7 @@ def _verified_in(home: Home, folder: Path) -> Verification:
 def verify(
     home: Home, packs: Path, progress: Progress | None = None, executor: Executor | None = None
 ) -> list[Verification]:
-    """An executor proves the other folders while the first is proved here."""
+    """Prove each edition's packs. With an executor, all but the first are proved there."""
     folders, home = language_folders(packs), replace(home, today=home.clock()[0])
     apart = {f: executor.submit(_verified_in, home, f) for f in folders[1:]} if executor else {}
     results = []

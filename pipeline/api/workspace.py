@@ -140,9 +140,10 @@ class Workspace:
         runs: bool,
         progress: Progress | None = None,
     ) -> Site:
-        """Write a game's files and the proved packs to a folder; with no files, only the packs.
+        """Write the game's files, `page`, and the proved packs to a folder. `page` may be empty.
 
-        If it `runs`, it does as `publish` does. Otherwise it does as `site` does.
+        With `runs` this is `publish`: it fills days, and goes on past troubles. Otherwise it is
+        `site`.
         """
         from pipeline.api.publishing import deliver
 
@@ -154,7 +155,7 @@ class Workspace:
         return [edition.status() for edition in self.editions(lang)]
 
     def _owner(self, id: str, lang: Codes, call: Call) -> str:
-        """The edition that has scheduled or vetoed the puzzle; failing that, the first."""
+        """The code of the edition that has scheduled or vetoed the puzzle, or else the first."""
         wanted, codes = parse_id(id), self._codes(lang)
         for work in map(call.work, codes):
             if wanted in work.books.vetoes or edits.scheduled(work, wanted):

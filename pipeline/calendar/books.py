@@ -1,4 +1,4 @@
-"""All that is on record for one edition, as of one day."""
+"""The books: an edition's calendar, releases and decisions, read as of one date."""
 
 from datetime import date, timedelta
 from functools import cached_property
@@ -19,6 +19,8 @@ RELEASED_AHEAD = timedelta(days=2)  # A run releases this far ahead, before any 
 
 
 class Books(Decisions):
+    """One edition's records in curated/, each read when first needed. `clock` is today's date."""
+
     def __init__(
         self,
         edition: EditionConfig,
@@ -35,12 +37,12 @@ class Books(Decisions):
 
     @property
     def ahead_setting(self) -> str:
-        """publish_ahead_days, as the record of exports has it."""
+        """The setting publish_ahead_days as the record of exports stores it: "" if unset."""
         days = self.edition.rules.publish_ahead_days
         return "" if days is None else str(days)
 
     def _older_cut_off(self, log: ReleaseLog) -> date:
-        """How far a release before 1.2 last exported: by its history, or else by its packs."""
+        """The last day that a release before 1.2 exported, from its history or its packs."""
         for event in reversed(self.history):
             if event.action == "cut-off":
                 return parse_date(event.subject) if event.subject else date.max
@@ -50,7 +52,10 @@ class Books(Decisions):
 
     @cached_property
     def log(self) -> ReleaseLog:
-        """Earlier releases kept no record of exports, so any of their days may have been seen."""
+        """The record of releases.
+
+        An older workspace has no record of exports, so all its scheduled days are entered as seen.
+        """
         log = ReleaseLog.read(release_path(self.edition.folders, self.edition.code))
         if self._lines.format < FORMAT and not log.exports:
             last = date.fromisoformat(self._lines.days[-1]["day"])
@@ -60,7 +65,7 @@ class Books(Decisions):
 
     @cached_property
     def copy_of_log(self) -> ReleaseLog:
-        """The record as it stood when output/ was last written."""
+        """The copy of the record of releases in output/; empty if it is missing or damaged."""
         try:
             return ReleaseLog.read(copy_path(self.edition.folders, self.edition.code))
         except InputError:  # Nothing in output/ may stop a run by being damaged.
@@ -75,12 +80,12 @@ class Books(Decisions):
 
     @cached_property
     def versions(self) -> dict[date, Version]:
-        """The version that stands for each released day on record."""
+        """For each released day on record, the version that counts."""
         return self.log.released(self._frozen_by_clock, self.is_publishing)
 
     @cached_property
     def forgotten(self) -> list[Version]:
-        """The releases that only output/ knows of, since curated/ is older."""
+        """The released versions that only output/ has, because git brought back an old curated/."""
         return [
             each
             for each in self.log.in_force(self.copy_of_log.in_force(self.copy_of_log.versions))
@@ -93,6 +98,7 @@ class Books(Decisions):
 
     @cached_property
     def calendar(self) -> Calendar:
+        """The stored calendar, less what a restart gave up, with released days as they went out."""
         log, wholes = self.log, self.log.wholes
         days = (
             record
@@ -110,7 +116,7 @@ class Books(Decisions):
 
     @cached_property
     def approvals(self) -> dict[date, Approval]:
-        """Those that still hold. Where a merge has brought two for a day, the first counts."""
+        """The approvals of days that have not changed since. Of two for a day, the first counts."""
         days = self.calendar.days
         return {
             each.day: each
@@ -120,13 +126,16 @@ class Books(Decisions):
 
     @cached_property
     def recorded(self) -> date | None:
-        """The last day known to be released. A reissue shows that too."""
+        """The last day that the records show as released. A reissued day must have been."""
         reissued = (when for when, day in self.calendar.days.items() if day.revision > 1)
         return max([*self.versions, *(v.day for v in self.forgotten), *reissued], default=None)
 
     @cached_property
     def released(self) -> date:
-        """The last date that may not change; date.min for none. It never moves back."""
+        """The last released date; date.min for none.
+
+        A clock set back cannot undo a recorded one.
+        """
         return max(self._frozen_by_clock, self.recorded or date.min)
 
     @cached_property
@@ -138,9 +147,10 @@ class Books(Decisions):
         return day <= self.released and day in self.calendar.days
 
     def theme_on(self, day: date, is_redealt: bool = False) -> Theme | None:
-        """The day's theme. Of two the later row has it, and an editor's own overrules a holiday.
+        """The day's theme: the last of the editor's own that covers it, or else a holiday.
 
-        A holiday takes only a day that is filled anew or has it already, so new ones move nothing.
+        A holiday applies only to a day that is new, redealt or has it already, so adding one
+        changes no scheduled day.
         """
         if own := next((theme for theme in reversed(self.themes) if theme.has_day(day)), None):
             return own
@@ -151,7 +161,7 @@ class Books(Decisions):
         return holiday if has_it else None
 
     def title_on(self, day: date, is_redealt: bool = False) -> str:
-        """The title of a pin overrules that of a theme."""
+        """The title that the day should have: that of a pin, or else of its theme."""
         theme = self.theme_on(day, is_redealt)
         return self.pinned_titles.get(day) or (theme.title if theme else "")
 
@@ -163,7 +173,7 @@ class Books(Decisions):
         return entry.themed or any(pin.at == place for pin in theme.puzzles)
 
     def stretch(self, first: date, last: date | None) -> list[date]:
-        """The scheduled days from the first to the last, or the first alone. Never none."""
+        """The scheduled days from `first` to `last`, or `first` alone. Raises if there are none."""
         days, code = self.calendar.days, self.edition.code
         if last and last < first:
             raise InputError(f"{last} is before {first}. Give the earlier date first.")

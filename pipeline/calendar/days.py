@@ -34,7 +34,10 @@ class Entry:
 
 @dataclass(frozen=True)
 class Terms:
-    """What a day was filled under, so that a later change cannot condemn it."""
+    """The lexicons, rests and slots that a day was filled under.
+
+    A released day is verified against these, so a later change of settings cannot make it fail.
+    """
 
     lexicons: Mapping[int, str]  # The name of the lexicon for each word length.
     rests: Rests
@@ -47,7 +50,7 @@ class Day:
     terms: Terms
     revision: int = 1
     title: str = ""
-    # After a merge these tell which of two versions is the newer. See calendar/lines.py.
+    # After a merge these tell which of two versions is the newer. See `newness` in lines.py.
     era: int = field(default=0, compare=False)  # How many restarts came before it was filled.
     edits: int = field(default=0, compare=False)  # How often its puzzles have changed since.
 
@@ -60,7 +63,7 @@ class Calendar:
     # An editor's own lines, by the date that they stand above: "" is the top, "end" the bottom.
     comments: dict[str, list[str]] = field(default_factory=dict)
     first_number: int = 1
-    # The released days of which the file had other puzzles than the record of releases.
+    # The released days whose puzzles in the file differed from the record of releases, which won.
     overruled: tuple[date, ...] = field(default=(), compare=False)
 
     def number(self, day: date) -> int:

@@ -1,4 +1,4 @@
-"""An editor's decisions on the calendar. A change to them goes into the draft of their sheets."""
+"""An editor's decisions: vetoes, pins, themes and imports. Changes go into the draft."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -47,7 +47,10 @@ def parse_id(typed: str) -> str:
 
 
 class Decisions:
-    """Each file is read when it is first needed, so a fault in one does not bar mending another."""
+    """Reads and edits the decisions' sheets.
+
+    Each is read when first needed, so an error in one does not prevent mending another.
+    """
 
     def __init__(self, edition: EditionConfig, skips_bad_rows: bool = False) -> None:
         self.edition = edition
@@ -59,7 +62,7 @@ class Decisions:
 
     @cached_property
     def turned_down(self) -> list[tuple[Subject, date]]:
-        """The pairs and words that an editor has redealt or replaced, each with its day."""
+        """The subjects that an editor has redealt or pinned over, each with its day."""
         return [
             (subject_of(kind_of_slot(change.slot).name, change.before.headwords), change.date)
             for event in self.history
@@ -96,6 +99,7 @@ class Decisions:
 
     @cached_property
     def pins(self) -> dict[Place, Pin]:
+        """The pins, by place. Reading them moves the themes of release 1.1 into themes.csv."""
         pins = read_pins(self.edition, self._pin_sheet, self.bad_rows)
         if any(pin.title for pin in pins.values()) and not self._has_themes():
             for theme in list(themes_among(pins, self.history)):
@@ -108,6 +112,7 @@ class Decisions:
         return {pin.day: pin.title for pin in self.pins.values() if pin.title}
 
     def _is_at(self, pins: Iterable[Pin]) -> Callable[[Row], bool]:
+        """A test of whether a row of pins.csv is for the same place as one of these pins."""
         places = {pin.at for pin in pins}
         days = {str(day) for day, _ in places}
 
@@ -119,7 +124,7 @@ class Decisions:
         return matches
 
     def put_pins(self, pins: Iterable[Pin]) -> None:
-        """Each takes the place of any other for its slot, and gives its title to the day's pins."""
+        """Add pins, replacing any in their places. A new title replaces that of the day's pins."""
         new = {pin.at: pin for pin in pins}
         titles = {pin.day: pin.title for pin in new.values() if pin.title}
         for old in self.pins.values():
@@ -154,7 +159,7 @@ class Decisions:
         return sheet.parsed(lambda row: parse_theme(self.edition, row), self.bad_rows)
 
     def put_theme(self, theme: Theme) -> None:
-        """It takes its days from any other theme of the editor's."""
+        """Add a theme, and take its days out of the editor's other themes."""
         for old in [each for each in self.themes if any(map(each.has_day, theme.days))]:
             is_renewed = old.repeats and theme.repeats and old.title == theme.title
             self.replace_theme(old, [] if is_renewed else old.without(theme.first, theme.last))
@@ -162,7 +167,7 @@ class Decisions:
         self.themes.append(theme)
 
     def replace_theme(self, old: Theme, parts: Iterable[Theme]) -> None:
-        """Put these in the place of a theme or a holiday."""
+        """Replace a theme or a holiday with these parts, of which there may be none."""
         themes, sheet, new = self.themes, self._theme_sheet, list(parts)
         if old not in themes:
             # An edition that changes inherited holidays gets a copy of its own.

@@ -20,7 +20,7 @@ from pipeline.words.lexicon import LEXICON_FILES, Lexicon
 
 CALENDAR = "calendar.jsonl"
 RESTORE = "Restore it from git; `puzzles pin`, `veto` and `reissue` are the ways to change it."
-# Stands while a first calendar is saved, so that a kill then is not taken for a lost calendar.
+# This file exists during the first save, so that a kill then is not mistaken for a lost calendar.
 FIRST_SAVE = ".first-save"
 OLDER_HEADER = re.compile(r'(?m)^\{"format": [12],')
 MERGE_RULES = ("*.jsonl merge=union", "*.csv merge=union")
@@ -35,7 +35,7 @@ def calendar_files(edition: EditionConfig) -> list[Path]:
 
 
 def has_stray_lexicons(edition: EditionConfig) -> bool:
-    """Whether there are lexicons that a calendar, now gone, must have left."""
+    """Whether lexicons show that there has been a calendar. Ask only if its file is missing."""
     return any(edition.curated.glob(LEXICON_FILES)) and not (edition.curated / FIRST_SAVE).exists()
 
 
@@ -45,7 +45,7 @@ def _lexicon_paths(folder: Path, calendar: Calendar) -> dict[str, Path]:
 
 
 def _let_git_keep_both_sides(curated: Path) -> None:
-    """Add the rules that a workspace of an earlier release lacks."""
+    """Add the union merge rules to curated/.gitattributes, if it lacks them."""
     path = curated / ".gitattributes"
     lines = read_own_text(path).splitlines() if path.exists() else []
     if missing := [rule for rule in MERGE_RULES if rule not in lines]:
@@ -70,6 +70,7 @@ def save_calendar(edition: EditionConfig, calendar: Calendar) -> None:
 
 
 def _take_from(code: str, commit: str, *names: str) -> str:
+    """The git command that restores these files from a commit, for an error message."""
     return f"`git checkout {commit} -- {' '.join(f'curated/{code}/{name}' for name in names)}`"
 
 
@@ -114,9 +115,10 @@ def _ids(record: Record) -> list[str]:
 
 
 def calendar_of(folder: Path, days: Iterable[Record], released: Mapping[date, Record]) -> Calendar:
-    """The newest version of each day, or else the one that was released, with its lexicons.
+    """Build the calendar from the days' records, and load its lexicons from `folder`.
 
-    `folder` is the edition's own in curated/.
+    Where a day comes twice the newest record counts, but a released one overrules any that has no
+    higher revision.
     """
     records = {date.fromisoformat(each["day"]): each for each in sorted(days, key=newness)}
     overruled = []

@@ -1,4 +1,7 @@
-"""What a game published before this calendar. It need not be fair, nor its words be known."""
+"""Imported puzzles: those that a game published before this calendar began.
+
+They count for repeats and rests. They need not be fair, nor their words be known.
+"""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -19,6 +22,8 @@ SYNONYMS = {"from": "start", "to": "end", "fra": "start", "til": "end"}
 
 
 class Past(NamedTuple):
+    """An imported puzzle, known only by its date, kind and headwords."""
+
     day: date
     kind: str
     words: tuple[Word, ...]
@@ -76,7 +81,7 @@ def read_archive(edition: EditionConfig, path: Path) -> tuple[list[Past], list[s
 
 
 def add_past(edition: EditionConfig, new: Iterable[Past]) -> None:
-    """Write the puzzles into the draft."""
+    """Append the puzzles to imported.csv, in the draft."""
     _sheet(edition, edition.curated / IMPORTED).extend(
         {"date": str(day)} | dict(zip(KINDS[kind].wish.named_by, words, strict=True))
         for day, kind, words in new

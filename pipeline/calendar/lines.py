@@ -21,7 +21,7 @@ SEAL = ', "seal": "'
 
 @dataclass
 class Lines:
-    """What a calendar's file holds, before the record of releases is laid over it."""
+    """The content of calendar.jsonl, before the record of releases is applied to it."""
 
     format: int = FORMAT
     days: list[Record] = field(default_factory=list)
@@ -29,6 +29,7 @@ class Lines:
 
 
 def sealed(record: Record) -> str:
+    """The record as a line of JSON that ends in its checksum."""
     body = json.dumps(record, ensure_ascii=False)[:-1]
     return f'{body}{SEAL}{crc32(body.encode()):08x}"}}'
 
@@ -39,6 +40,7 @@ def is_intact(line: str) -> bool:
 
 
 def _set_only(**fields: object) -> Record:
+    """The fields that are not empty, zero or false."""
     return {key: value for key, value in fields.items() if value}
 
 
@@ -96,7 +98,7 @@ def day_record(calendar: Calendar, when: date) -> Record:
 
 
 def days_of(language: str, records: list[Record]) -> Iterator[tuple[date, Day]]:
-    """The days that `day_record` wrote."""
+    """Parse the records that `day_record` wrote."""
     written, terms = None, Terms({}, {}, {})
     for record in records:
         if record["terms"] != written:  # Most days have the terms of the day before.
@@ -108,7 +110,7 @@ def days_of(language: str, records: list[Record]) -> Iterator[tuple[date, Day]]:
 
 
 def newness(record: Record) -> tuple[int, int, int, str]:
-    """Sorts the versions of one day, the same way in every clone."""
+    """A sort key for the versions of one day, newest last. It is the same in every clone."""
     return record.get("era", 0), record["revision"], record.get("edits", 0), record.get("seal", "")
 
 
@@ -123,7 +125,7 @@ def calendar_lines(calendar: Calendar) -> Iterator[str]:
 
 
 class Reader:
-    """Takes a file's lines in order. Raises ValueError with the reason where one is wrong."""
+    """Parses calendar.jsonl a line at a time. A bad line raises ValueError with the reason."""
 
     def __init__(self, language: str) -> None:
         self.language, self.lines, self.has_ended = language, Lines(), False
@@ -137,7 +139,7 @@ class Reader:
         self.lines.format = record["format"]
 
     def take_record(self, record: Record) -> str:
-        """Returns the name under which the comments above this record are kept."""
+        """Take in one parsed line. Returns the key in `comments` for the comments above it."""
         if "format" in record:
             self.check_header(record)
             return ""

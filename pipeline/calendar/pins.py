@@ -39,6 +39,7 @@ def parse_pin(edition: EditionConfig, row: Row) -> Pin:
 
 
 def pin_needs() -> str:
+    """The error message that says what a pin must give."""
     return f"A pin takes {one_of(kind.wish.needs for kind in KINDS.values())}."
 
 

@@ -45,7 +45,7 @@ class Theme:
     words: tuple[Word, ...] = ()
     waived: tuple[str, ...] = ()
     reason: str = ""
-    puzzles: tuple[Pin, ...] = ()  # Those chosen for it. Others step in for any that cannot stand.
+    puzzles: tuple[Pin, ...] = ()  # Chosen by `theme`. One that turns invalid is replaced.
     repeats: str = ""  # On the same dates, or as far from Easter Sunday, in each later year.
     skipped: tuple[date, ...] = ()  # The days that a repeating theme passes over.
     place: str = field(default="", compare=False)  # Its file and line.
@@ -79,6 +79,7 @@ class Theme:
         return day not in self.skipped and any(first <= day <= first + length for first in starts)
 
     def has(self, puzzle: Puzzle) -> bool:
+        """Whether one of the puzzle's headwords is a word of the theme."""
         return not set(self.words).isdisjoint(puzzle.headwords)
 
     def within(self, first: date, last: date) -> "Theme":
@@ -86,7 +87,7 @@ class Theme:
         return replace(self, first=first, last=last, puzzles=kept)
 
     def without(self, first: date, last: date) -> Iterator["Theme"]:
-        """What is left of it when these days are taken out."""
+        """The parts of the theme that remain when these days are taken out."""
         if self.repeats:
             skipped = sorted({*self.skipped, *filter(self.has_day, dates(first, last))})
             kept = tuple(pin for pin in self.puzzles if pin.day not in skipped)
@@ -113,7 +114,7 @@ def _words_in(cell: str) -> list[str]:
 
 
 def own_theme_words(edition: EditionConfig) -> list[Word]:
-    """The words that themes bring into the language. A bad row is reported when planning."""
+    """The words that themes add to the edition. Bad rows are left for the planner to report."""
     words = set()
     for path in (edition.curated / THEMES, holidays_path(edition)):
         with suppress(InputError):
@@ -162,7 +163,7 @@ def parse_theme(edition: EditionConfig, row: Row) -> Theme:
 
 
 def themes_among(pins: Mapping[Place, Pin], history: Sequence[Event]) -> Iterator[Theme]:
-    """The themes that release 1.1 stored as titled pins. Its history tells them from others."""
+    """The themes that release 1.1 stored as titled pins. The history shows which pins those are."""
     owners: dict[Place, Event] = {}
     for event in history:
         if event.action == "theme":

@@ -1,4 +1,4 @@
-"""What all settings share."""
+"""The base model and the field types that all settings share."""
 
 from typing import Annotated, Any
 

@@ -1,4 +1,4 @@
-"""configs/day.yaml: what every kind of puzzle shares. Each kind adds a part of its own."""
+"""The settings in configs/day.yaml that every kind shares. Each kind adds a section."""
 
 import re
 from typing import Annotated, Literal
@@ -17,7 +17,7 @@ class RestRules(Settings):
     middle_days: Days = 30
     passage_days: Days = 7
     ladder_word_once_a_day: bool = True
-    # The rest bind only when a slot is filled, so tightening them replaces nothing.
+    # Those below apply only when a slot is filled, so tightening them replaces no puzzle.
     corridor_days: Days = 0
     headword_days: Days = 0
     middle_uses_a_year: int = Field(366, ge=1)

@@ -43,7 +43,10 @@ class EditionConfig:
         return self.folders.curated(self.code)
 
     def inherited(self, *names: str) -> list[Path]:
-        """The files of these names in curated/, each overruling those before it."""
+        """The paths of these files in curated/, for each ancestor and then the edition itself.
+
+        A later file overrules an earlier one. They need not exist.
+        """
         return [self.folders.curated(code) / name for code in self.lineage for name in names]
 
     @property
@@ -58,7 +61,7 @@ class EditionConfig:
 
 
 def _documents(folders: Folders, code: str, draft: Draft) -> dict[str, Document]:
-    """The edition's file and those that it extends, eldest first."""
+    """The edition's YAML file and those of the editions that it extends, eldest first."""
     place = ""
     documents: dict[str, Document] = {}
     while code:

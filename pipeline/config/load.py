@@ -19,7 +19,7 @@ MAX_VALUES = 20_000  # Aliases can make a small file endless.
 
 @lru_cache(32)
 def _composed(text: str) -> yaml.Node | None:
-    """Each call of the API reads the settings anew, and parsing is most of that."""
+    """Parse the YAML. It is cached, since every call of the API reads the settings again."""
     node: yaml.Node | None = yaml.compose(text, yaml.BaseLoader)
     return node
 
@@ -64,6 +64,7 @@ class Document:
         return values
 
     def place(self, key: Key) -> str:
+        """The file and line of the key, or of its nearest parent that the file has."""
         while key not in self.lines:
             key = key[:-1]
         return at(self.path, self.lines[key])
@@ -77,13 +78,14 @@ def merged(base: Any, override: Any) -> Any:
 
 
 def _keys_beside(model: Any, key: Sequence[str | int]) -> list[str]:
+    """The valid setting names at the same level as this key, to suggest for a misspelling."""
     for part in key[:-1]:
         model = get_args(model)[0] if isinstance(part, int) else model.model_fields[part].annotation
     return list(model.model_fields)
 
 
 def checked(model: type[Model], values: Any, document: Document, under: Key = ()) -> Model:
-    """The values as the model, or an error that names the file, line and key."""
+    """Validate the values as the model, or raise an error that names the file, line and key."""
     try:
         return model.model_validate(values)
     except ValidationError as error:

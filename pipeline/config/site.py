@@ -1,4 +1,4 @@
-"""configs/site/: what makes the game the publisher's own."""
+"""The settings in configs/site/: the publisher's name, colours, logo and interface text."""
 
 import json
 import re
@@ -63,7 +63,7 @@ class SiteSettings(Settings):
 
 @dataclass(frozen=True)
 class Branding:
-    """With no argument, it is the game as it ships."""
+    """All that configs/site/ holds. The defaults give the game as it ships."""
 
     settings: SiteSettings = SiteSettings()
     logo: tuple[Path, bytes] | None = None
@@ -71,7 +71,7 @@ class Branding:
 
 
 def _logo(folders: Folders, name: str, document: Document) -> tuple[Path, bytes]:
-    # People give the path from where they stand, which may be either.
+    # The path may be relative to configs/site/ or to the workspace.
     places = folders.site_config / name, folders.root / name
     path, place = next(filter(Path.is_file, places), None), document.place(("logo",))
     if not path:

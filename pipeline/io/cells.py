@@ -1,4 +1,4 @@
-"""Lines into cells: the one place that finds a delimiter, for sheets and word lists alike."""
+"""Splitting lines into cells and guessing the delimiter, for sheets and word lists alike."""
 
 import csv
 import io
@@ -10,7 +10,7 @@ NUMBER = re.compile(r"\d[\d\s.,'’_]*([eE][-+]?\d+)?")
 
 
 def cells_of(line: str, delimiter: str) -> list[str]:
-    """One line's cells. A stray quote cannot swallow the lines below it."""
+    """Split one line as CSV. Reading it alone keeps a stray quote from swallowing later lines."""
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
 
 
@@ -21,7 +21,10 @@ def line_of(cells: Iterable[str], delimiter: str = ",") -> str:
 
 
 def delimiter_of(lines: Sequence[str], choices: str) -> str | None:
-    """Of the choices that part half the lines, the first that most often sets a word apart."""
+    """Guess the delimiter among the choices; None if none splits at least half the lines.
+
+    The winner is the one that most often leaves a word as a line's first cell of text.
+    """
 
     def leading_word(cells: list[str]) -> bool:
         texts = (text for cell in cells if (text := cell.strip(PADDING)))

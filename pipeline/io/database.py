@@ -9,12 +9,12 @@ if TYPE_CHECKING:
 
 
 def _quoted(text: object) -> str:
-    """A view cannot take parameters, so its values are written into it."""
+    """The text as an SQL literal. A view cannot take parameters, so values are written in."""
     return "'" + str(text).replace("'", "''") + "'"
 
 
 def _rows(connection: "DuckDBPyConnection", files: list[Path]) -> str:
-    """A query for the rows of the files, in which an empty text is NULL."""
+    """A query for the rows of the Parquet files, with empty strings turned into NULL."""
     # Brackets make a glob take the next character as it is.
     literal = (str(path.absolute()).translate({ord(c): f"[{c}]" for c in "[*?"}) for path in files)
     source = f"read_parquet([{', '.join(map(_quoted, literal))}], union_by_name = true)"
@@ -27,7 +27,7 @@ def _rows(connection: "DuckDBPyConnection", files: list[Path]) -> str:
 
 
 def add_views(connection: "DuckDBPyConnection", tables: Path) -> "DuckDBPyConnection":
-    """`tables` is the folder that holds <edition>/<table>/*.parquet."""
+    """Create a view for each table in `tables`, a folder of <edition>/<table>/*.parquet."""
     by_edition = defaultdict(list)
     for folder in sorted(tables.glob("*/*/")):
         code, name = folder.parent.name, folder.name

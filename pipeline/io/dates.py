@@ -1,4 +1,4 @@
-"""Dates as people and spreadsheets write them, and today's."""
+"""Parsing dates as people and spreadsheets write them, and reading the clock."""
 
 import os
 import re
@@ -33,7 +33,7 @@ def _orders(text: str) -> tuple[list[str], tuple[Order, ...]]:
 
 
 def _readings(typed: str) -> dict[Order, date | None]:
-    """The date in each order that its spelling allows; None where there is no such day."""
+    """Each date that the text could mean, by its order; None where there is no such day."""
     numbers, orders = _orders(TIME_OF_DAY.sub("", typed.strip().lower()))
     readings: dict[Order, date | None] = dict.fromkeys(orders)
     for order in orders:
@@ -45,7 +45,10 @@ def _readings(typed: str) -> dict[Order, date | None]:
 
 
 def order_shown_by(column: Iterable[str]) -> Order | None:
-    """Whether a column's dates have the day or the month first, if they agree in showing it."""
+    """Whether a column's dates put the day or the month first; None if they do not tell.
+
+    13/04/2027 can be read only one way, and so settles 03/04/2027 in the same column.
+    """
     doubtful = (readings for readings in map(_readings, column) if len(readings) > 1)
     possible = ([order for order, day in readings.items() if day] for readings in doubtful)
     shown = {orders[0] for orders in possible if len(orders) == 1}
@@ -53,7 +56,7 @@ def order_shown_by(column: Iterable[str]) -> Order | None:
 
 
 def parse_date(typed: str, order: Order | None = None) -> date:
-    """The one date that the text can mean. The order settles 03/04/2027."""
+    """Parse a date, and refuse an ambiguous one. `order` says how to read 03/04/2027."""
     readings = _readings(typed)
     if not readings:
         raise InputError(f'"{typed}" is not a clear date. Write it as YYYY-MM-DD.')
@@ -81,4 +84,5 @@ def read_clock() -> tuple[date, date]:
 
 
 def dates(first: date, last: date) -> Iterator[date]:
+    """Every date from the first to the last, both included."""
     return map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1))

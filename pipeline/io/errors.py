@@ -23,15 +23,15 @@ class Stale(PuzzleError):
 
 @dataclass(frozen=True)
 class Objection:
-    """One reason why a puzzle cannot have a place."""
+    """One reason why a pin is refused."""
 
     rule: str
     text: str
-    flag: str = ""  # What answers it, if anything does.
+    flag: str = ""  # The command-line flag that overrides it, if there is one.
 
 
 class PinRefused(InputError):
-    """A pin breaks rules. It holds them all, and the slots whose ranges the puzzle fits."""
+    """A pin breaks rules. `objections` has them all, and `fits` the slots that would suit it."""
 
     def __init__(self, text: str, objections: tuple[Objection, ...], fits: tuple[str, ...]) -> None:
         super().__init__(text)
@@ -45,7 +45,7 @@ def one_of(choices: Iterable[str]) -> str:
 
 
 def suggest(typed: str, choices: Iterable[str]) -> str:
-    """A sentence that names the nearest choice, or else all of them."""
+    """A sentence for an error message: "Did you mean ...?", or else a list of the choices."""
     known = list(choices)
     near = get_close_matches(typed.lower(), known, n=1)
     return f'Did you mean "{near[0]}"?' if near else f"Use {one_of(known)}."

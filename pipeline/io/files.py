@@ -22,16 +22,18 @@ ENCODINGS = ("utf-8", "windows-1252", "utf-16le", "utf-16be", "utf-32le", "utf-3
 
 
 def shown(path: Path) -> str:
-    """The path as a message gives it: from the current folder where it lies inside it."""
+    """The path for a message: relative to the current folder, if it lies inside that."""
     here = Path.cwd()
     return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
 
 
 def at(path: Path, line: int) -> str:
+    """A file and line, for an error message."""
     return f"{shown(path)}, line {line}"
 
 
 def _unpacked(path: Path, raw: "io.BufferedReader[Any]") -> IO[bytes]:
+    """The file's stream, decompressed if its first bytes show zip, gzip, xz or bzip2."""
     magic = raw.peek(6)
     if magic.startswith(b"PK\x03\x04"):
         archive = zipfile.ZipFile(raw)
@@ -50,7 +52,7 @@ def _unpacked(path: Path, raw: "io.BufferedReader[Any]") -> IO[bytes]:
 
 
 def read_bytes(path: Path) -> bytes:
-    """The bytes of a file that this program wrote, or of one that it ships."""
+    """Read a file that this program wrote or ships. A failure is an `InputError`."""
     try:
         return path.read_bytes()
     except OSError as error:
@@ -62,7 +64,7 @@ def _with_line_feeds(text: str) -> str:
 
 
 def read_own_text(path: Path) -> str:
-    """The text of a file that this program wrote, which is UTF-8 whatever it looks like."""
+    """Read a file that this program wrote. It must be UTF-8, so no encoding is guessed."""
     data = read_bytes(path)
     try:
         return _with_line_feeds(data.decode("utf-8-sig"))
@@ -72,9 +74,9 @@ def read_own_text(path: Path) -> str:
 
 
 def read_text(path: Path, limit: int = MAX_BYTES, content: bytes | None = None) -> str:
-    """The text of a file that a person saved, unpacked, and with every line ending a line feed.
+    """Read a file that a person saved: decompress it, guess its encoding, and unify line ends.
 
-    Given `content`, it reads that in place of what is on the disk.
+    Given `content`, it reads those bytes in place of what is on the disk.
     """
     from bs4 import UnicodeDammit
 
@@ -97,7 +99,7 @@ def affix_file(dictionary: Path) -> Path:
 
 
 def file_stamp(path: Path) -> str:
-    """A hash that differs whenever the file does."""
+    """The SHA-256 of the file's content, or "unreadable"."""
     try:
         with path.open("rb") as file:
             return file_digest(file, sha256).hexdigest()
@@ -106,7 +108,7 @@ def file_stamp(path: Path) -> str:
 
 
 def touch_stamp(path: Path) -> list[int]:
-    """Its size and time: for what only this program writes, and would take long to hash."""
+    """The file's size and modification time: a cheap stand-in for a hash of our own output."""
     try:
         return [(status := path.stat()).st_size, status.st_mtime_ns]
     except OSError:
@@ -114,10 +116,10 @@ def touch_stamp(path: Path) -> list[int]:
 
 
 def write_whole(path: Path, data: bytes, *, scratch: Path | None = None) -> bool:
-    """Put the bytes at the path in one step. Returns whether the file changed.
+    """Write the file atomically, through a temporary one. Returns whether it changed.
 
-    A rebuildable file names a scratch folder, which keeps the half-written copy out of what gets
-    published. Any other file cannot be rebuilt, so it is flushed to the disk before the swap.
+    For a file that can be rebuilt, give a `scratch` folder, which keeps the temporary file out of
+    what gets published. Without one, the data is flushed to the disk before the swap.
     """
     if path.is_file() and path.read_bytes() == data:
         return False
@@ -143,7 +145,7 @@ def remove_others(folder: Path, pattern: str, keep: Iterable[Path] = ()) -> None
 
 
 class Draft:
-    """Edits that are not saved yet. What reads through it sees the files as they would be."""
+    """Edited files, held in memory until saved. Reading through the draft sees the edits."""
 
     def __init__(self) -> None:
         self.edited: dict[Path, bytes] = {}
@@ -155,6 +157,7 @@ class Draft:
         return read_text(path, limit, self.edited.get(path))
 
     def stamps(self, paths: Iterable[Path]) -> list[tuple[str, str]]:
+        """Each file's name and hash, as the draft has it."""
         return [
             (p.name, sha256(self.edited[p]).hexdigest() if p in self.edited else file_stamp(p))
             for p in sorted(paths)

@@ -1,4 +1,4 @@
-"""Names turned into numbers, the same on every platform and under every hash seed."""
+"""Hashes and random seeds that are the same on every platform and under every hash seed."""
 
 from hashlib import sha256
 

@@ -1,4 +1,4 @@
-"""The small CSV files that editors keep, in a text editor, a spreadsheet or through commands."""
+"""Sheets: the small CSV files that editors change by hand, in a spreadsheet or by commands."""
 
 import csv
 import re
@@ -21,7 +21,7 @@ MAX_BYTES, MAX_LINES, SHOWN_ERRORS = 16 * MIB, 200_000, 50
 DELIMITERS = "\t;,"
 TEXT_COLUMNS = ("reason", "theme", "title", "clue", "why")
 DATE_COLUMNS = ("date", "first", "last")
-# An apostrophe in front keeps a spreadsheet from running the one, and from rewriting the other.
+# A leading apostrophe keeps a spreadsheet from running a formula, or reformatting a number or date.
 FORMULA = re.compile(r"'*[=+\-@]")
 NUMBER_OR_DATE = re.compile(
     rf"'*((?=.*\d)([\d\s.,:/%$£€()e-]|[ap]m|kr|({'|'.join(MONTHS)})[a-z]{{0,6}})++|true|false|u?sann)",
@@ -31,6 +31,8 @@ NUMBER_OR_DATE = re.compile(
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a sheet, with the lines that it came from. A missing cell reads as ""."""
+
     path: Path
     lines: range
     cells: Mapping[str, str]
@@ -40,10 +42,11 @@ class Row:
 
     @property
     def place(self) -> str:
+        """The row's file and line, for messages."""
         return at(self.path, self.lines.start + 1)
 
     def says(self, column: str, default: bool) -> bool:
-        """A yes or no, which a spreadsheet may have saved as its own true or false."""
+        """Read a yes-or-no cell, which a spreadsheet may have saved as true or false."""
         answers = {"": default, "yes": True, "true": True, "no": False, "false": False}
         if (answer := answers.get(self[column].lower())) is None:
             raise InputError(f'"{self[column]}" under {column} is neither yes nor no.')
@@ -55,7 +58,7 @@ def _needs_guard(cell: str, is_text: bool) -> bool:
 
 
 def guarded(cell: str, is_text: bool = True) -> str:
-    """The cell on one line, in a form that a spreadsheet leaves as it is."""
+    """The cell on one line, with an apostrophe in front if a spreadsheet would alter it."""
     cell = one_line(cell)
     return f"'{cell}" if _needs_guard(cell, is_text) else cell
 
@@ -65,7 +68,10 @@ def _unguarded(cell: str, is_text: bool) -> str:
 
 
 def _unwrapped(line: str, delimiter: str, padding: str) -> str:
-    """The line as it was before a spreadsheet that parts by something else took it for one cell."""
+    """Restore a line that a spreadsheet, expecting another delimiter, saved as a single cell.
+
+    `padding` is that other delimiter, if the spreadsheet left it at the end of the header.
+    """
     if padding:
         return padding.join(cells_of(line, padding)).rstrip(padding)
     quoted = line.startswith('"') and line.endswith('"')
@@ -73,7 +79,7 @@ def _unwrapped(line: str, delimiter: str, padding: str) -> str:
 
 
 class Sheet:
-    """One file, held line by line so that an edit keeps the editor's comments and order."""
+    """One CSV file, held line by line so that an edit keeps the editor's comments and order."""
 
     def __init__(
         self,
@@ -138,6 +144,7 @@ class Sheet:
                 raise self._error(self.header_index, f'"{name}" is not a column. {hint}')
 
     def _records(self) -> Iterable[tuple[range, list[str]]]:
+        """Each row's lines and raw cells, without comments and blank rows."""
         start = self.header_index + 1
         body = ["\n" if line.lstrip().startswith("#") else f"{line}\n" for line in self.lines]
         reader = csv.reader(body[start:], delimiter=self.delimiter, skipinitialspace=True)
@@ -168,9 +175,9 @@ class Sheet:
             self.rows.append(Row(self.path, lines, cells))
 
     def parsed(self, parse: Callable[[Row], Value], faults: list[str] | None = None) -> list[Value]:
-        """Each row as a value, or one error that names every bad row.
+        """Parse every row, or raise one error that names all the bad ones.
 
-        Given a list of `faults`, it notes the bad rows there and returns the others.
+        Given a list of `faults`, it adds the bad rows' errors there and returns the good rows.
         """
         values, errors = [], []
         for row in self.rows:
@@ -193,7 +200,10 @@ class Sheet:
         return [guarded(cells.get(name, ""), name in TEXT_COLUMNS) for name in self.header]
 
     def _settle(self) -> None:
-        """Spell out dates and guard text, since 03/04/2027 may lean on a row that is to go."""
+        """Rewrite the rows with ISO dates and guarded text, before any is removed.
+
+        A date such as 03/04/2027 may be readable only thanks to the row that is about to go.
+        """
         for row in reversed(self.rows):
             old, new = self.written[row.lines], self._written(row.cells)
             ours = [i for i, name in enumerate(self.header[: len(old)]) if name in self.columns]
@@ -203,6 +213,7 @@ class Sheet:
         self._read_rows()
 
     def _save(self) -> None:
+        """Put the sheet's text into the draft. Nothing is written to the disk."""
         self._read_rows()
         # Without the byte-order mark, Excel shows æ, ø and å as two characters each.
         text = "\n".join([*self.lines, ""])
@@ -219,19 +230,20 @@ class Sheet:
         return gone
 
     def extend(self, rows: Iterable[Mapping[str, str]]) -> None:
-        """Write rows into the draft, last."""
+        """Append rows, in the draft."""
         for cells in rows:
             self._widen(cells)
             self.lines.append(line_of(self._written(cells), self.delimiter))
         self._save()
 
     def _widen(self, cells: Mapping[str, str]) -> None:
+        """Add to the header any column that these cells fill and the file lacks."""
         if added := [name for name, value in cells.items() if value and name not in self.header]:
             self.header += added
             self.lines[self.header_index] += self.delimiter + self.delimiter.join(added)
 
     def put(self, cells: Mapping[str, str], replaces: Callable[[Row], bool]) -> None:
-        """Write a row into the draft, where the one that it replaces stood, or else last."""
+        """Add a row in the draft, in place of the rows that `replaces` matches, or else last."""
         old = self.remove(replaces)
         self._widen(cells)
         merged = {**old[0].cells, **cells} if old else cells

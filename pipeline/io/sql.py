@@ -12,7 +12,7 @@ import polars as pl
 
 @cache
 def _engine() -> duckdb.DuckDBPyConnection:
-    """Shared, since starting one takes longer than most scripts."""
+    """The one in-memory DuckDB database. Starting one takes longer than most queries."""
     return duckdb.connect(config={"threads": 1})
 
 
@@ -27,12 +27,13 @@ class Stream:
 
 
 def fetch(connection: duckdb.DuckDBPyConnection, query: str, values: Any = None) -> pl.DataFrame:
+    """Run the query, and return its rows as a polars table."""
     return pl.DataFrame(Stream(connection.sql(query, params=values)))
 
 
 @contextmanager
 def _holding(name: str, table: pl.DataFrame) -> Iterator[duckdb.DuckDBPyConnection]:
-    """A connection that has the table to itself. A stream could be read only once."""
+    """A new cursor with a temporary copy of the table, since a stream can be read only once."""
     with _engine().cursor() as connection:
         connection.register("stream", Stream(table))
         yield connection.execute(f"CREATE TEMP TABLE {name} AS FROM stream")

@@ -1,4 +1,4 @@
-"""An editor's own words, such as a reason or a title, made safe to store and to show."""
+"""Cleaning the text that an editor types, such as a reason or a title, to store and to show."""
 
 import re
 
@@ -29,7 +29,7 @@ def one_line(text: str) -> str:
 
 
 def label(text: str, what: str) -> str:
-    """A title, a name or the like, on one line. `what` names it if it is too long."""
+    """A title or name cleaned to one line. If it is too long, the error calls it `what`."""
     if len(line := one_line(text)) > MAX_LABEL:
         raise InputError(f"The {what} is over the limit of {MAX_LABEL} characters.")
     return line

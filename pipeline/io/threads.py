@@ -1,4 +1,4 @@
-"""Work that spends its time outside the interpreter lock, done side by side."""
+"""Running work in threads. That pays only for code that releases the interpreter lock."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -10,6 +10,9 @@ Result = TypeVar("Result")
 
 
 def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """The results in the items' order. All of the work has ended before an error is raised."""
+    """Map `work` over the items in threads, keeping their order.
+
+    No thread is still running when an error is raised.
+    """
     with ThreadPoolExecutor(os.cpu_count()) as threads:
         return list(threads.map(work, items))

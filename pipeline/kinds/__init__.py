@@ -28,7 +28,7 @@ def kind_of_slot(name: str) -> Kind:
 
 
 def slot_named(slot: str = "", level: int | None = None, size: str = "") -> str:
-    """The slot that a name, a ladder's level or a grid's size stands for; "" for none of them."""
+    """The slot's name from --slot, --level or --size; "" if none of them is given."""
     names = [slot.strip().lower()] if slot else []
     names += [] if level is None else [level_slot(level)]
     names += [parse_size_slot(size)[1]] if size else []
@@ -78,5 +78,5 @@ def _day_model(kinds: tuple[Kind, ...]) -> type[DayRules]:
 
 
 def day_model() -> type[DayRules]:
-    """The model of configs/day.yaml, with each kind's part."""
+    """The pydantic model of configs/day.yaml, with a section for each kind."""
     return _day_model(tuple(KINDS.values()))

@@ -1,4 +1,4 @@
-"""What a kind of puzzle consists of: all that the calendar, the packs and the pages need."""
+"""The interface of a kind of puzzle: all that the calendar, the packs and the pages need."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,7 +26,7 @@ ANY_SCORE = (0, 100)
 
 @dataclass(frozen=True)
 class Slot:
-    """A place in the day, such as the level 3 ladder."""
+    """A position in a day, such as the level 3 ladder, and the ranges that its puzzle must fit."""
 
     name: str
     kind: str
@@ -35,7 +35,7 @@ class Slot:
     detour: bool = False
     size: str = ""
     setting: str = field(default="the slot", compare=False)  # Where day.yaml defines it.
-    aim: tuple[int, int] = field(default=ANY_SCORE, compare=False)  # For filling it anew.
+    aim: tuple[int, int] = field(default=ANY_SCORE, compare=False)  # Difficulty for new deals.
 
 
 class KindSettings(Settings):
@@ -54,7 +54,7 @@ class KindSettings(Settings):
         """The kind's slots, in the order of the pack."""
 
     def pool_lengths(self) -> list[int]:
-        """The word lengths that each have a pool of their own. 0 is one pool from all words."""
+        """The word lengths that each have a pool. [0] means a single pool from all words."""
         return [0]
 
     def headword_lengths(self, slot: Slot) -> range:
@@ -62,7 +62,10 @@ class KindSettings(Settings):
         return range(0)
 
     def read_by(self, stage: str, edition: EditionConfig, slots: Sequence[Slot]) -> object:
-        """What the kind's part of a stage depends on. Naming less than all saves work."""
+        """The inputs that this stage reads for this kind, to be hashed into its stamp.
+
+        The default is all its settings and slots. Returning less lets more runs skip the stage.
+        """
         return self, slots
 
 
@@ -86,7 +89,7 @@ def puzzle_id(kind: str, language: str, *identity: str) -> str:
 
 
 class Puzzle(ABC):
-    """A finished puzzle. It is light: reading a calendar loads no compiler."""
+    """A finished puzzle, as the calendar stores it. Using one does not load numba."""
 
     kind: ClassVar[str]  # Also its key in a pack and in configs/day.yaml.
     difficulty: int
@@ -96,7 +99,7 @@ class Puzzle(ABC):
     @classmethod
     @abstractmethod
     def from_record(cls, language: str, record: Record) -> Self:
-        """The puzzle of a line of the calendar, or of a scored candidate."""
+        """Build the puzzle from its record in the calendar, or from a scored candidate's row."""
 
     @abstractmethod
     def record(self) -> Record:
@@ -120,7 +123,7 @@ class Puzzle(ABC):
     @property
     @abstractmethod
     def headwords(self) -> tuple[Word, ...]:
-        """The words that a pin names."""
+        """The words that name the puzzle: a ladder's ends, or a grid's planted word."""
 
     @property
     def subject(self) -> Subject:
@@ -147,19 +150,19 @@ class Puzzle(ABC):
         return ()
 
     def lexicons(self, by_length: Mapping[int, Lexicon]) -> list[Lexicon]:
-        """The lexicons that its pack names."""
+        """The lexicons that the puzzle refers to in a pack."""
         return [by_length[length] for length in self.lexicon_lengths]
 
     def shows(self, words: Sequence[Word], waived: Sequence[str] = ()) -> set[Word]:
-        """Those of the sorted words that a player could see, whether accepted or not."""
+        """Which of these words, which must be sorted, a player could see in the puzzle."""
         return set(self.traceable).intersection(words)
 
     def uses(self) -> Iterator[Use]:
-        """What the rest rules count."""
+        """Each rest that applies to the puzzle, with the word that it counts."""
         return iter(())
 
     def facts(self) -> Record:
-        """What is particular to its kind, for people and programs that list puzzles."""
+        """The fields that only this kind has, for the API's `details`."""
         return {}
 
     def slot_like(self, name: str) -> Slot:
@@ -171,10 +174,10 @@ class Puzzle(ABC):
 
 
 class Wish(ABC):
-    """What a pin asks for, in its kind's own terms."""
+    """The puzzle that a pin asks for: a ladder's ends, or a word to plant."""
 
     columns: ClassVar[tuple[str, ...]]  # Its columns in pins.csv. The first names the slot.
-    needs: ClassVar[str]  # The same, as a phrase.
+    needs: ClassVar[str]  # What a pin of this kind must give, as a phrase for errors.
     named_by: ClassVar[tuple[str, ...]] = ()  # The columns with its words, in an imported file.
     may_return: ClassVar[bool] = False  # Whether its words may come again, in another puzzle.
 
@@ -186,16 +189,16 @@ class Wish(ABC):
     @classmethod
     @abstractmethod
     def exactly(cls, puzzle: Any) -> Self:
-        """The wish that this puzzle alone meets."""
+        """The wish for exactly this puzzle."""
 
     @classmethod
     def rested(cls, headwords: Sequence[Word]) -> Iterator[Use]:
-        """What the rest rules count of a puzzle of which only these words are known."""
+        """As `Puzzle.uses`, for an imported puzzle, of which only the headwords are known."""
         return iter(())
 
     @abstractmethod
     def cells(self) -> dict[str, str]:
-        """The cells that `parse` reads, less the slot's."""
+        """The wish as cells of pins.csv, without the one that names the slot."""
 
     @property
     @abstractmethod
@@ -203,7 +206,7 @@ class Wish(ABC):
 
     @property
     def is_whole_puzzle(self) -> bool:
-        """If not, a veto gets it another puzzle."""
+        """Whether the wish names one exact puzzle. If not, another can meet it after a veto."""
         return True
 
     def is_met_by(self, puzzle: Puzzle) -> bool:
@@ -258,7 +261,7 @@ class Kind:
     puzzle: type[Puzzle]
     wish: type[Wish]
     packed: type[PackedPuzzle]
-    rules: str  # A function from a slot and an edition to a list of rules.
+    rules: str  # Names a function from a slot and an edition to a list of rules.
     maker: str
     proof: str
     count_setting: str = ""  # If its candidates are made by count, the setting that gives more.

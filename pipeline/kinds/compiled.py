@@ -1,7 +1,7 @@
-"""The decorators for the hot searches.
+"""The decorators that compile the searches with numba.
 
-A compiled function makes no array: its caller in Python does. Each numpy call inside one would be
-compiled too, which would slow the first run.
+A compiled function allocates no array: its caller in Python does. Each numpy call inside one would
+be compiled too, which would slow the first run.
 """
 
 from collections.abc import Callable
@@ -26,5 +26,5 @@ def compiled(function: Function) -> Function:
 
 
 def inner(function: Function) -> Function:
-    """For a function that only compiled ones may call. It is cached as a part of them."""
+    """Compile a helper that only compiled functions call. It is cached as a part of them."""
     return register_jitable(error_model="numpy")(function)

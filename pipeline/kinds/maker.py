@@ -1,4 +1,4 @@
-"""How a kind of puzzle is made."""
+"""The interface for making a kind of puzzle: a method for each stage, and some for editors."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -20,13 +20,13 @@ class Maker(ABC):
     """Makes one kind of puzzle from one edition's words. Candidates are rows of a table."""
 
     script: Path  # The SQL that scores its candidates.
-    fewest_moves = pl.lit(1)  # That a solved play can have taken.
+    fewest_moves = pl.lit(1)  # `calibrate` rejects a solved play with fewer moves.
 
     def __init__(self, edition: EditionConfig, words: pl.DataFrame, stored: Stored) -> None:
         self.edition, self.words, self.stored = edition, words, stored
 
     def known(self, words: Iterable[Word]) -> pl.DataFrame:
-        """The rows of those that are words. The table is sorted, so this need not read it all."""
+        """The rows of the table `words` for these words, found by binary search."""
         wanted, listed = pl.Series(values=words, dtype=pl.String).unique(), self.words["word"]
         rows = listed.search_sorted(wanted).unique().sort()
         near = self.words[rows.filter(rows < len(listed))]
@@ -37,7 +37,7 @@ class Maker(ABC):
         return sql.scored(self.script, measured, weights)
 
     def graph(self, length: int) -> Tables:
-        """The structure that the searches run on, and its statistics."""
+        """Build the graph or trie that the searches run on, and return the tables to store."""
         return {}
 
     @abstractmethod
@@ -59,16 +59,16 @@ class Maker(ABC):
     def around(
         self, words: Sequence[Word], slots: Sequence[Slot], is_thorough: bool
     ) -> pl.DataFrame | None:
-        """Scored candidates with one of the words as a headword, to be judged as pins are.
+        """Make and score candidates with one of the words as a headword, for `find` and themes.
 
-        Unless it `is_thorough`, it makes only the likeliest few.
+        Unless it `is_thorough`, it makes only the likeliest few. None if the kind cannot.
         """
         return None
 
     def imported(self, headwords: Sequence[Sequence[Word]]) -> pl.DataFrame | None:
-        """Rows for puzzles of which only the headwords are known, if those make a whole puzzle."""
+        """Rows for imported puzzles; None if headwords alone do not define one of this kind."""
         return None
 
     @abstractmethod
     def recheck(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:
-        """Scheduled puzzles as solved by today's words, with the scores that they were given."""
+        """Solve scheduled puzzles again with today's words. They keep their stored scores."""

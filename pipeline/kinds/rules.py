@@ -27,23 +27,25 @@ class On(Flag):
 
 @dataclass(frozen=True)
 class Rule:
+    """A named test. `holds` is true for a candidate that passes."""
+
     name: str
     holds: pl.Expr
     complaint: str  # Filled in from the candidate's columns.
     setting: str = ""  # What to change when the rule leaves too few candidates.
     waivable: bool = False
     on: On = On.ALL
-    answer: str = ""  # The flag that answers it, where no waiver does.
-    is_promise: bool = False  # Even though a pin may waive it.
+    answer: str = ""  # A flag other than --waive that overrides it, such as --bar-shortcuts.
+    is_promise: bool = False  # For a waivable rule that is no mere matter of taste.
 
     @property
     def is_taste(self) -> bool:
-        """Whether a released puzzle may go on breaking it."""
+        """Whether it is a rule of taste, which a reissued or practice puzzle may go on breaking."""
         return self.waivable and not self.is_promise
 
     @property
     def flag(self) -> str:
-        """What a refusal offers as the answer to it."""
+        """The command-line flag that overrides the rule; "" if none does."""
         return f"--waive {self.name}" if self.waivable else self.answer
 
 
@@ -66,7 +68,10 @@ def score_rules(slot: Slot) -> list[Rule]:
 
 
 def rules_of(slot: Slot, edition: EditionConfig, on: On) -> list[Rule]:
-    """The promises and then the rules of taste; the same names for each slot of a kind."""
+    """The slot's rules for the tables `on`, promises first.
+
+    Every slot of a kind has the same rule names, in the same order.
+    """
     return [rule for rule in resolve_name(KINDS[slot.kind].rules)(slot, edition) if rule.on & on]
 
 
@@ -75,13 +80,16 @@ def passes(rules: Sequence[Rule]) -> pl.Expr:
 
 
 def _depth(rules: Sequence[Rule]) -> pl.Expr:
-    """How many rules a candidate passes in a row."""
+    """How many rules a candidate passes before the first that it breaks."""
     broken = (pl.when(~rule.holds.fill_null(False)).then(i) for i, rule in enumerate(rules))
     return pl.coalesce(*broken, len(rules))
 
 
 def rejections(rules_by_slot: Sequence[Sequence[Rule]], candidates: pl.DataFrame) -> pl.Series:
-    """Why no slot takes each candidate: what stopped it in the slot where it got furthest."""
+    """The name of the rule that rejects each candidate; null if some slot takes it.
+
+    The rule comes from the slot in which the candidate got furthest.
+    """
     names = [rule.name for rule in rules_by_slot[0]] if rules_by_slot else []
     # A lazy query works out the rules that the slots share only once.
     depth = pl.max_horizontal(pl.repeat(0, pl.len()), *map(_depth, rules_by_slot))
@@ -90,9 +98,9 @@ def rejections(rules_by_slot: Sequence[Sequence[Rule]], candidates: pl.DataFrame
 
 
 def judged(rules: Sequence[Rule], candidates: pl.DataFrame) -> Iterator[tuple[Record, list[Rule]]]:
-    """Each candidate with all the rules that it breaks.
+    """Yield each candidate with the rules that it breaks.
 
-    An empty cell leaves a rule undecided. That counts as broken, unless another rule explains it.
+    A null leaves a rule undecided. Those count as broken only if no other rule is.
     """
     verdicts = candidates.with_columns(
         verdicts=pl.concat_list(pl.lit(True), *(rule.holds for rule in rules)).list.slice(1)

@@ -1,4 +1,4 @@
-"""Whom the packs credit, and their own terms."""
+"""The credits and the licence that the packs carry."""
 
 from pipeline.config.edition import EditionConfig
 from pipeline.config.language import Credited
@@ -35,7 +35,7 @@ def credits_of(edition: EditionConfig) -> list[Record]:
 
 
 def licence_of(edition: EditionConfig) -> str:
-    """The packs' own terms. What derives from wordfreq's data must be shared alike."""
+    """The packs' own licence. What derives from wordfreq's data must be shared alike."""
     if _uses_wordfreq(edition):
         return f"{SHARE_ALIKE}, with the notices under credits."
     return "The terms of the sources under credits."

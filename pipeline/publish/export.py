@@ -1,4 +1,4 @@
-"""The calendar as static files."""
+"""Turning the calendar into packs, and writing them to output/packs/."""
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -73,7 +73,7 @@ def schema_files() -> dict[str, bytes]:
 
 
 def heading_of(edition: EditionConfig) -> Record:
-    """What the index says of the edition itself."""
+    """The index's fields that describe the edition: its name, alphabet, credits and so on."""
     return {
         "name": edition.name,
         "locale": edition.locale,
@@ -88,7 +88,10 @@ def _listed(name: str, content: bytes) -> Record:
 
 
 def _clue_files(clues: Mapping[Word, str]) -> dict[int, tuple[str, bytes]]:
-    """For each word length, a path and its content. They hold every clued word, so no answer."""
+    """For each word length, the path and content of its clue file.
+
+    A file holds every clued word, scheduled or not, so it gives no answer away.
+    """
     files = {}
     for length, words in groupby(sorted(clues, key=lambda word: (len(word), word)), len):
         content = compact_json({word: clues[word] for word in words})
@@ -103,7 +106,10 @@ def pack_files(
     practice: Mapping[str, bytes],
     clues: Mapping[Word, str],
 ) -> dict[str, bytes]:
-    """Lexicons, then days, then the index, so that nothing names a file that is not written."""
+    """An edition's files by path, with the days up to `through`.
+
+    They come in the order in which to write them, so that none names a file that is not there yet.
+    """
     days = {when: day_bytes(calendar, when) for when in calendar.days if when <= through}
     files = {
         lexicon.file: lexicon.content
@@ -158,14 +164,14 @@ def withdraw(edition: EditionConfig, first: date) -> None:
 
 
 def root_files(codes: Iterable[str]) -> dict[str, bytes]:
-    """The client, and a list of the languages, since a static host cannot make one."""
+    """The files above the editions' folders: the client, and the list of the editions."""
     client = {f"client/{path.name}": path.read_bytes() for path in sorted(CLIENT.glob("[!.]*"))}
     languages = compact_json({"format": FORMAT, "languages": sorted(codes)})
     return client | {".gitattributes": GITATTRIBUTES, "languages.json": languages}
 
 
 def _write_root_files(folders: Folders) -> None:
-    """Write them, and remove the packs of editions that have been deleted or renamed."""
+    """Write `root_files`, and remove the packs of editions that were deleted or renamed."""
     exported = {index.parent.name for index in folders.packs.glob(f"*/{INDEX}")}
     configured = exported.intersection(folders.codes())
     for name, content in root_files(configured).items():

@@ -1,4 +1,4 @@
-"""An edition's packs from its record of releases alone, for when nothing else can be read."""
+"""Rebuilding an edition's packs from its record of releases, when nothing else can be read."""
 
 from datetime import date
 from itertools import takewhile
@@ -11,7 +11,7 @@ from pipeline.publish.export import pack_files
 
 
 def as_last_published(folders: Folders, code: str, today: date) -> dict[str, bytes]:
-    """The released days, and the later ones as they were last published. No file if none is."""
+    """The packs of the released days, and of later ones as last published; {} if there are none."""
     log = ReleaseLog.read(release_path(folders, code))
     versions = log.last_published() | log.released(today + DAY, is_publishing=True)
     wholes = {day: log.wholes[v.sha256] for day, v in versions.items() if v.sha256 in log.wholes}

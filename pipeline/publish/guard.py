@@ -1,4 +1,4 @@
-"""Keeping what players have met: no export may change or remove it unasked."""
+"""The guard on released days: no export may change or remove one, unless it is reissued."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -35,16 +35,16 @@ def release_of(calendar: Calendar, when: date) -> Release:
 
 
 def _in_the_packs(books: Books) -> Iterator[tuple[date, Release]]:
-    """The packs in output/ of released days that are newer than anything on record."""
+    """The released days in output/packs/ whose revision is higher than the one on record."""
     folder, copy = books.edition.packs, books.copy_of_log
     if (copy.versions or copy.exports) and books.log.is_newer_than(copy):
-        return  # They are from before the latest work on curated/, which is the truth.
+        return  # These packs are older than curated/, which overrules them.
     listed = indexed_hashes(folder)
     for when, path in exported_days(folder).items():
         known = books.versions[when].revision if when in books.versions else 0
         if when <= books.released and (revision := revision_in(path) or 0) > known:
             found, indexed = file_stamp(path), listed.get(path.name)
-            # Where the index vouches for the calendar's bytes, other bytes are mere damage.
+            # If the index has the hash of the calendar's day, a file that differs is only damaged.
             damaged = found != indexed and when in books.calendar.days
             if not (damaged and indexed == release_of(books.calendar, when).sha256):
                 yield when, Release(revision, found)
@@ -61,11 +61,12 @@ def published(books: Books) -> Published:
 
 
 def _follows(new: Release, versions: set[Release]) -> bool:
+    """Whether `new` may go out: each of the versions is the same, or has a lower revision."""
     return all(old == new or old.revision < new.revision for old in versions)
 
 
 def departures(calendar: Calendar, met: Published) -> list[date]:
-    """The released days that the calendar lacks, or has otherwise and with no newer revision."""
+    """The released days that the calendar lacks, or has changed without raising the revision."""
     return [
         when
         for when, versions in met.items()
@@ -109,6 +110,7 @@ def record_versions(
 
 
 def refuse_lost_calendar(books: Books) -> None:
+    """Refuse to start a new calendar where there are signs that one has gone missing."""
     edition, log = books.edition, books.log
     if calendar_path(edition).exists():
         return
@@ -123,6 +125,7 @@ def refuse_lost_calendar(books: Books) -> None:
 
 
 def refuse_departures(books: Books, calendar: Calendar, met: Published) -> None:
+    """Refuse a calendar that differs from what was released, and name the ways out."""
     if not (days := departures(calendar, met)):
         return
     # Nothing is written, so the days that this plan would have mended need a way out too.
@@ -148,6 +151,7 @@ def refuse_departures(books: Books, calendar: Calendar, met: Published) -> None:
 
 
 def refuse_cut_off(books: Books, through: date) -> None:
+    """Refuse a --through that would remove the pack of today or of an earlier day."""
     last = min(books.log.exported, books.today)
     if live := [day for day in books.calendar.days if through < day <= last]:
         raise InputError(

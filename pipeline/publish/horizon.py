@@ -17,13 +17,14 @@ class Horizon(Enum):
 
 
 def moves(books: Books, horizon: Horizon) -> bool:
+    """Whether this command may change the last exported day."""
     last = books.log.last_export
     has_changed = not last or last.setting != books.ahead_setting
     return horizon is Horizon.ADVANCE or (horizon is Horizon.FOLLOW_SETTING and has_changed)
 
 
 def cut_off(books: Books, horizon: Horizon) -> date:
-    """The last day that may be exported. Only a setting takes exported days back."""
+    """The last day to export. It moves back only if publish_ahead_days is set."""
     if not moves(books, horizon):
         return books.log.exported
     ahead = books.edition.rules.publish_ahead_days

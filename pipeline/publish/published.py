@@ -1,4 +1,4 @@
-"""What an earlier export left in the packs' folder, told apart from a user's own files."""
+"""Recognising the files that an export wrote, so that a user's own are never removed."""
 
 import json
 from contextlib import suppress
@@ -22,7 +22,7 @@ def indexed_hashes(folder: Path) -> dict[str, str]:
 
 
 def revision_in(path: Path) -> int | None:
-    """The revision of the pack in the file, if it begins as export would have begun it."""
+    """The revision of the day's pack in this file; None if export did not write the file."""
     with suppress(ValueError, LookupError, TypeError):
         head = compact_json({"format": FORMAT, "language": path.parent.name, "date": path.stem})
         if (content := path.read_bytes()).startswith(head.removesuffix(b"}\n")):

@@ -1,4 +1,4 @@
-"""A folder for a static host: keeping it up to date, and safe to upload."""
+"""Writing a folder for a static host, without touching a user's files or exposing a day."""
 
 import json
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from pipeline.io.files import shown, write_whole
 from pipeline.publish.published import DAY_FILES, revision_in
 
 RECORD = ".puzzles-site.json"
-Written = dict[str, list[str]]  # Each file's stamps: two, if a run was stopped while replacing it.
+Written = dict[str, list[str]]  # Each file's hashes: two, if a run was stopped while replacing it.
 
 
 def _stamp(content: bytes) -> str:
@@ -19,7 +19,7 @@ def _stamp(content: bytes) -> str:
 
 
 def _written_before(folder: Path) -> Written:
-    """Nothing, if the record is lost: then no file is known to be ours."""
+    """The files that we wrote there earlier, by the folder's record; none if that is lost."""
     try:
         record = json.loads((folder / RECORD).read_bytes())
         return {
@@ -47,7 +47,7 @@ def _refuse_foreign_files(folder: Path, ours: Written) -> None:
 
 
 def check_site_folder(folders: Folders, folder: Path) -> None:
-    """Refuse a folder that could not be uploaded as it is."""
+    """Refuse a path that is a file, or that holds or lies inside the workspace's packs."""
     target, packs = folder.resolve(), folders.packs.resolve()
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{shown(folder)} is a file. Name a folder for the site.")
@@ -59,7 +59,7 @@ def check_site_folder(folders: Folders, folder: Path) -> None:
 
 
 def _refuse_stray_days(folder: Path, ours: Written) -> None:
-    """A day that some other copy left there could give answers away."""
+    """Refuse a folder with a day's pack that is not ours, since it could give answers away."""
     for path in sorted(folder.rglob(DAY_FILES)):
         if path.relative_to(folder).as_posix() not in ours and revision_in(path):
             raise InputError(
@@ -69,6 +69,7 @@ def _refuse_stray_days(folder: Path, ours: Written) -> None:
 
 
 def _before_or_after(before: Written, files: Mapping[str, bytes]) -> Written:
+    """For each file, the hashes that it may have: its old ones, and that of its new content."""
     after = {name: [_stamp(data)] for name, data in files.items()}
     return {name: sorted({*before.get(name, ()), *after.get(name, ())}) for name in before | after}
 
@@ -81,7 +82,7 @@ def refuse_folder(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def write_site(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
-    """Bring a folder that was not refused up to date. Returns the earlier files that it removed."""
+    """Write the files, after `refuse_folder` has passed them. Returns the old ones it removed."""
     before, after = _written_before(folder), _before_or_after({}, files)
     either = _before_or_after(before, files)
     write_whole(folder / RECORD, json.dumps(either).encode())

@@ -1,1 +1,1 @@
-"""Choosing puzzles: slots, rests, seating and supply. Nothing here writes a file."""
+"""Planning the calendar: which puzzle takes which place. Start at planner.py. Writes no file."""

@@ -16,10 +16,12 @@ from pipeline.schedule.seating import Seating
 from pipeline.schedule.supply import luck_of, turn_of
 from pipeline.words.tiers import Word
 
-LOOKED_AT = 1500  # For one place. Those further down are no better, and only cost time.
+LOOKED_AT = 1500  # Options tried for one place. Later ones are no better, and only cost time.
 
 
 class Option(NamedTuple):
+    """A puzzle that could fill a slot, and the places whose puzzles it would push out."""
+
     merit: tuple[int, ...]  # The lowest is best.
     slot: Slot
     puzzle: Puzzle
@@ -27,7 +29,10 @@ class Option(NamedTuple):
 
 
 def _ranked(seating: Seating, slot: Slot, table: pl.DataFrame, salt: object) -> Iterator[Option]:
-    """By the asked words that it has, then links, then what a run would deal first."""
+    """The table's rows as options, best first.
+
+    Those with more of the requested words lead, then links, then those that a run would deal first.
+    """
     merits = (
         -pl.col("named").cast(pl.Int64),
         pl.col("listed"),
@@ -43,7 +48,7 @@ def _ranked(seating: Seating, slot: Slot, table: pl.DataFrame, salt: object) -> 
 
 
 def from_pool(seating: Seating, slot: Slot, linked: bool | None, salt: object) -> Iterator[Option]:
-    """The sampled candidates that fit the slot: the linked ones, the plain ones, or all."""
+    """The pool's candidates that fit the slot, best first. `linked` keeps or drops the links."""
     pool = seating.pool.fitting(slot).with_columns(named=0, listed=0)
     wanted = pool if linked is None else pool.filter(linked=linked)
     return _ranked(seating, slot, wanted, salt)
@@ -64,7 +69,10 @@ def made_around(
 
 
 class Named:
-    """Those of the new candidates that have one of the words as a headword."""
+    """The candidates from `made_around` that have one of these words as a headword.
+
+    The column `named` counts such headwords, and `listed` sums their positions among the words.
+    """
 
     def __init__(
         self, seating: Seating, made: Made, words: Sequence[Word], waived: Collection[str]
@@ -90,7 +98,7 @@ class Named:
 
 
 class Room:
-    """What a pin would do to a full seating, worked out from its neighbours alone."""
+    """Works out what pinning a puzzle would displace, without planning the calendar again."""
 
     def __init__(self, seating: Seating) -> None:
         self.seating = seating
@@ -104,18 +112,20 @@ class Room:
                 self.past[use].append(past.day)
 
     def note(self, place: Place) -> None:
-        """Take account of the puzzle that is seated there, if one is."""
+        """Index the puzzle that is seated in this place, if there is one."""
         if entry := self.seating.seated.get(place):
             self.places[entry.puzzle.id] = place
             for use in entry.puzzle.uses():
                 self.users[use].append(place)
 
     def is_free(self, puzzle: Puzzle) -> bool:
+        """Whether the puzzle is neither vetoed nor reserved."""
         return not (
             puzzle.id in self.seating.books.vetoes or puzzle.subject in self.seating.reserved
         )
 
     def _near(self, place: Place, puzzle: Puzzle) -> set[Place]:
+        """The other places that hold this puzzle, or use one of its words within the rest."""
         rests = self.seating.rests
         near = {
             other
@@ -129,7 +139,7 @@ class Room:
     def displaced(
         self, place: Place, puzzle: Puzzle, waived: Collection[str] = ()
     ) -> tuple[Place, ...] | None:
-        """The other puzzles that would give way; None where a released or pinned one would not."""
+        """The places whose puzzles would have to go; None if the clash is with one that cannot."""
         seating, near = self.seating, sorted(self._near(place, puzzle))
         ledger = seating.fixed_uses(near)
         for use in puzzle.uses():
@@ -161,7 +171,10 @@ class Room:
 
 
 def best(options: Iterable[Option], limit: int, each_subject: int = 1) -> list[Option]:
-    """The first that displace nothing, and after those the ones that displace least."""
+    """Up to `limit` options, those that displace fewest first.
+
+    A subject gets no more options once it has `each_subject` that displace nothing.
+    """
     found: dict[Puzzle, Option] = {}
     harmless: Counter[Subject] = Counter()
     for option in options:

@@ -1,4 +1,4 @@
-"""Holding stored puzzles to today's words and settings."""
+"""Checking stored puzzles against today's words and settings."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
@@ -9,14 +9,16 @@ from pipeline.kinds.rules import On, Rule, judged
 from pipeline.schedule.pool import Pool
 
 Key = TypeVar("Key")
-Verdict = Puzzle | str  # A stored puzzle as today's words have it, or why it must go.
+Verdict = Puzzle | str  # The puzzle, updated for today's words, or why it must be replaced.
 
 
 class Stored(NamedTuple):
+    """A stored puzzle to check, with its slot and waivers."""
+
     slot: Slot
     puzzle: Puzzle
     waived: Collection[str] = ()
-    is_met: bool = False  # Only a broken promise takes away a puzzle that players have met.
+    is_met: bool = False  # Players may have seen it, so no rule of taste can remove it.
 
 
 def _verdict(pool: Pool, stored: Stored, row: Record, broken: list[Rule]) -> Verdict:
@@ -28,7 +30,7 @@ def _verdict(pool: Pool, stored: Stored, row: Record, broken: list[Rule]) -> Ver
 
 
 def verdicts_on(pool: Pool, stored: Mapping[Key, Stored]) -> dict[Key, Verdict]:
-    """The verdict on each, in the same order. A slot's puzzles are judged together, for speed."""
+    """A verdict for each stored puzzle, in order. A slot's are judged together, for speed."""
     verdicts: dict[Key, Verdict] = {key: each.puzzle for key, each in stored.items()}
     by_slot = defaultdict(list)
     for key, each in stored.items():

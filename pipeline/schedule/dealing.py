@@ -1,4 +1,4 @@
-"""Filling the places that the seating leaves empty."""
+"""Dealing: filling the empty places with candidates from the pool."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,16 +18,18 @@ YEAR = 365
 
 
 class EmptySlot(PuzzleError):
+    """No candidate is left for a slot on this day."""
+
     def __init__(self, text: str, day: date) -> None:
         super().__init__(text)
         self.day = day
 
 
 class Unwanted:
-    """What may not be dealt, beside what the rests forbid.
+    """Keeps a puzzle from being dealt for reasons other than the rests.
 
-    A pair or planted word stays a year away from where an editor has turned it down, and from
-    where a related edition has it.
+    It may be vetoed, or in a related edition's practice set. Its subject also stays a year away
+    from where an editor turned it down, and from where a related edition has it.
     """
 
     def __init__(self, seating: Seating) -> None:
@@ -59,7 +61,10 @@ class Unwanted:
         return None
 
     def obstacle(self, day: date, slot: Slot) -> Obstacle:
-        """It also keeps out the words of a puzzle that an editor has just sent away from here."""
+        """The test of all that could keep a puzzle from this place, rests included.
+
+        The replacement for a vetoed or redealt puzzle may share no word with it.
+        """
         seating, gone = self.seating, set()
         if (old := seating.stored.entry(day, slot.name)) and (
             old.puzzle.id in seating.books.vetoes or seating.reasons[day, slot.name] == REDEALT
@@ -75,7 +80,7 @@ class Unwanted:
 
 
 def _sole_flavour(seating: Seating, day: date, slot: Slot) -> int | None:
-    """The flavour of the day's other puzzles of this kind, if all are seated and all have it."""
+    """The flavour to avoid: the one that the day's other puzzles of this kind all have, if any."""
     others = [s.name for s in seating.slots_on(day).values() if s.kind == slot.kind and s != slot]
     entries = (seating.seated.get((day, name)) for name in others)
     flavours = {flavour_of(entry.puzzle) if entry else None for entry in entries}
@@ -83,7 +88,7 @@ def _sole_flavour(seating: Seating, day: date, slot: Slot) -> int | None:
 
 
 def empty_slots(seating: Seating, day: date) -> list[Slot]:
-    """The hardest slots have the fewest candidates, so they come first."""
+    """The day's empty slots, hardest first, since those have the fewest candidates."""
     slots = () if day in seating.frozen else reversed(seating.slots_on(day).values())
     return [slot for slot in slots if (day, slot.name) not in seating.seated]
 
@@ -101,7 +106,10 @@ def _deal_links(seating: Seating, days: Sequence[date], unwanted: Unwanted) -> N
 
 
 def deal(seating: Seating, days: Sequence[date]) -> None:
-    """Links go first, on all the days, or the plain puzzles' rests would crowd them out."""
+    """Fill the days' empty places, or raise `EmptySlot`.
+
+    Links are dealt first, on all the days, or the other puzzles' rests would crowd them out.
+    """
     if not (unfilled := [day for day in days if empty_slots(seating, day)]):
         return
     _deal_links(seating, unfilled, unwanted := Unwanted(seating))

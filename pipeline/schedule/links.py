@@ -1,4 +1,4 @@
-"""The linked puzzles, of which each day gets one while they last."""
+"""Dealing links: each day gets one linked ladder, while they last."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -15,6 +15,8 @@ SHUFFLE = 150  # Links go in the order of their lists, give or take this many pl
 
 
 class Links:
+    """The links that fit these slots, queued in the order in which they are dealt."""
+
     def __init__(self, seating: Seating, slots: Iterable[Slot]) -> None:
         self.seating, edition, pool, ranked = seating, seating.edition, seating.pool, []
         for slot in slots:
@@ -29,7 +31,7 @@ class Links:
             self.turns[puzzle.subject].append(turn)
 
     def _shared(self, day: date) -> Iterable[int]:
-        """The turns of the links that related editions have on this day."""
+        """The positions in `offers` of the links that related editions have on this day."""
         for calendar, _ in self.seating.relatives:
             for entry in calendar.days[day].entries.values() if day in calendar.days else ():
                 yield from self.turns.get(entry.puzzle.subject, ())
@@ -44,7 +46,7 @@ class Links:
             slot, puzzle = self.offers[turn]
             return obstacles[slot](puzzle) if slot in obstacles else Clash(ELSEWHERE)
 
-        # Links are scarce, and one that related editions have on the same day spoils neither.
+        # Links are scarce, so related editions share one. On the same day it gives nothing away.
         turn = next((turn for turn in self._shared(day) if not obstacle(turn)), None)
         if turn is None and empty:
             turn = self.queue.take(day, obstacle)

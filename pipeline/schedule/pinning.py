@@ -1,4 +1,4 @@
-"""A pin's puzzle: solved and checked like any other, or refused with every reason."""
+"""Finding the puzzle for a pin, or refusing the pin with every reason."""
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
@@ -18,6 +18,8 @@ VETOED = Objection("veto", "it is vetoed. Unveto it, or unpin it")
 
 
 class Offer(NamedTuple):
+    """A candidate that would meet a pin, and the objections to it."""
+
     candidate: Record
     puzzle: Puzzle | None  # None where the words make no puzzle at all.
     objections: list[Objection]
@@ -43,6 +45,7 @@ def _refusal(
 
 
 def place_objections(seating: Seating, pin: Pin, puzzle: Puzzle) -> list[Objection]:
+    """The objections to the puzzle on the pin's day: a veto, a repeat or a rest."""
     objections = [VETOED] if puzzle.id in seating.books.vetoes else []
     for clash in seating.pin_clashes(pin.day, puzzle, pin.waived):
         flag = f"--waive {clash.rule}" if clash.rule in REST_SETTINGS else ""
@@ -59,7 +62,7 @@ def stored_for(seating: Seating, pin: Pin) -> Puzzle | None:
 
 
 def _candidates(seating: Seating, pin: Pin, slot: Slot) -> Iterator[pl.DataFrame]:
-    """The scheduled puzzle that meets the pin, as it is, and only then new ones."""
+    """Tables of candidates for the pin: first a scheduled puzzle that meets it, then new ones."""
     if old := stored_for(seating, pin):
         yield seating.pool.check([old])
     yield seating.pool.maker(slot.kind).offers(pin, slot)
@@ -81,7 +84,7 @@ def _offers(seating: Seating, pin: Pin, slot: Slot, rules: list[Rule]) -> Iterat
 
 
 def _fits(seating: Seating, pin: Pin, slot: Slot, offer: Offer) -> tuple[str, ...]:
-    """The day's other slots whose own ranges take the offer."""
+    """The slots of the pin's day whose ranges the offer fits, to suggest in a refusal."""
     candidate = pl.DataFrame([offer.candidate])
 
     def takes(other: Slot) -> bool:
@@ -94,13 +97,14 @@ def _fits(seating: Seating, pin: Pin, slot: Slot, offer: Offer) -> tuple[str, ..
 
 
 def bad_waiver(waived: Collection[str], rules: Iterable[Rule]) -> str:
-    """What is wrong with the waivers, if anything."""
+    """An error message for the first name that cannot be waived; "" if all can."""
     waivable = dict.fromkeys([*(rule.name for rule in rules if rule.waivable), *REST_SETTINGS])
     firm = (name for name in waived if name not in waivable)
     return next((f'"{name}" cannot be waived, only {one_of(waivable)}' for name in firm), "")
 
 
 def pinned_puzzle(seating: Seating, pin: Pin) -> Puzzle:
+    """The first puzzle that meets the pin with no objection. Otherwise raises `PinRefused`."""
     slots = seating.slots_on(pin.day)
     if not (slot := slots.get(pin.slot)):
         missing = Objection("slot", f"the day has no {pin.slot}. Use {one_of(slots)}")
@@ -113,7 +117,7 @@ def pinned_puzzle(seating: Seating, pin: Pin) -> Puzzle:
         if offer.puzzle and not offer.objections:
             return offer.puzzle
         refused.append(offer)
-    # Among equals, a new offer says more of the pin than a stored puzzle does.
+    # Report the offer that came nearest. In a tie, prefer a new one to the stored puzzle.
     nearest = min(
         reversed(refused), key=lambda o: (sum(not x.flag for x in o.objections), len(o.objections))
     )
@@ -123,7 +127,7 @@ def pinned_puzzle(seating: Seating, pin: Pin) -> Puzzle:
 def waivers_needed(
     seating: Seating, pin: Pin, puzzle: Puzzle, allowed: Collection[str]
 ) -> tuple[str, ...]:
-    """Of the waivers that are allowed for many pins, those that this one may need."""
+    """Which of the `allowed` waivers this pin may need, so that it is given no others."""
     if not allowed:
         return ()
     slots = {slot.name: slot for slot in weeks_slots(seating.edition)} | seating.slots_on(pin.day)

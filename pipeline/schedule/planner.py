@@ -23,6 +23,8 @@ from pipeline.words.lexicon import Lexicon
 
 
 class Asked(NamedTuple):
+    """What a command asks of the planner: the days, and the size of the practice set."""
+
     days: Sequence[date]  # All that the calendar is to have.
     reissue: Sequence[date]
     redeal: Sequence[date]
@@ -31,7 +33,10 @@ class Asked(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """A plan is sound even where it has troubles. Its caller decides whether those stop it."""
+    """The next calendar and practice set, and how they differ from the stored ones.
+
+    The calendar is valid even if there are `troubles`. The caller decides whether those stop it.
+    """
 
     seating: Seating
     calendar: Calendar
@@ -39,12 +44,13 @@ class Plan:
     changes: tuple[Change, ...]
     added: int  # New days.
     reworded: int  # Days whose lexicons, grid word lists or title changed.
-    dry: EmptySlot | None  # From its day on, no day is added and none is changed.
+    dry: EmptySlot | None  # A slot that could not be filled. Nothing changes from its day on.
     short_practice: PuzzleError | None
     revisions: Mapping[date, int] = field(default_factory=dict)  # Of the reissued days that differ.
 
     @property
     def is_news(self) -> bool:
+        """Whether the plan changes the calendar at all."""
         return bool(self.changes or self.added or self.reworded)
 
     @property
@@ -53,6 +59,7 @@ class Plan:
 
 
 def _first_number(seating: Seating) -> int:
+    """The setting first_number, unless it would renumber released days, which is refused."""
     code, stored = seating.edition.code, seating.stored
     wanted = seating.edition.language.first_number
     if wanted != stored.first_number and any(map(seating.books.is_released, stored.days)):
@@ -96,7 +103,7 @@ def _next_calendar(seating: Seating, days: Sequence[date], changed: set[date]) -
 
 
 def _changes(seating: Seating) -> Iterator[Change]:
-    """The stored puzzles that have lost their place, and those that have taken it."""
+    """A change for each stored puzzle that has lost its place."""
     for day, slot, old in seating.stored.entries():
         if (new := seating.seated.get((day, slot))) != old:
             before, after = Mention.of(old), Mention.of(new) if new else None
@@ -107,6 +114,7 @@ def _changes(seating: Seating) -> Iterator[Change]:
 
 
 def _words_differ(old: Day, new: Day) -> bool:
+    """Whether the day's title, a lexicon, or the word list of a grid that it keeps has changed."""
     was = {entry.puzzle.id: entry.puzzle for entry in old.entries.values()}
     pairs = ((was.get(e.puzzle.id, e.puzzle), e.puzzle) for e in new.entries.values())
     lexicons = old.terms.lexicons.items()
@@ -118,6 +126,7 @@ def _words_differ(old: Day, new: Day) -> bool:
 
 
 def _fill(seating: Seating, days: Sequence[date], asked: Asked) -> None:
+    """Fill the seating. The order is that of precedence: each step works round those before."""
     keep_sound(seating)
     seat_pins(seating, min(asked.days, default=None))
     theming = Theming(seating, days)
@@ -128,7 +137,7 @@ def _fill(seating: Seating, days: Sequence[date], asked: Asked) -> None:
 
 
 def plan_of(books: Books, pool: Pool, asked: Asked, relatives: Sequence[Relative]) -> Plan:
-    """Where a slot runs dry, the plan goes as far as the days can be filled."""
+    """Plan the next calendar. If a slot cannot be filled, plan again up to the day before it."""
     stored, dry = books.calendar, None
     while True:
         stop = dry.day if dry else date.max

@@ -1,4 +1,4 @@
-"""What the scheduler reads: the scored candidates, and how any other puzzle fares today."""
+"""The planner's view of the tables: the candidates, and checks of puzzles from outside them."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -22,7 +22,7 @@ class Pool:
         maker: Callable[[str], Maker],
         checked: dict[str, pl.DataFrame],
     ) -> None:
-        """`checked` has, by kind, the rows of puzzles that have been solved by today's words.
+        """`checked` caches, by kind, the rows that `check` has solved with today's words.
 
         A maker takes a second to load, so it is asked only about puzzles that no table has.
         """
@@ -40,13 +40,13 @@ class Pool:
         return self.table(slot.kind).filter(passes(self.rules(slot, On.SCORED)))
 
     def _among(self, table: pl.DataFrame, puzzles: Sequence[Puzzle]) -> dict[Puzzle, int]:
-        """The table's row for each of the puzzles that it has, exactly as they are."""
+        """The row number of each of the puzzles that the table has, equal in every field."""
         ids = pl.Series([puzzle.id for puzzle in puzzles]).implode()
         rows = table.with_row_index("row").filter(pl.col("id").is_in(ids))
         return {self.puzzle(puzzles[0].kind, row): row["row"] for row in rows.iter_rows(named=True)}
 
     def vouches_for(self, slot: Slot, puzzles: Sequence[Puzzle]) -> set[Puzzle]:
-        """The puzzles that are candidates as they stand, and so keep every rule of the slot."""
+        """The puzzles that need no `check`: the pool has them, and they pass the slot's rules."""
         if not self._has_table(slot.kind):
             return set()
         lasting = [rule for rule in self.rules(slot, On.SCORED) if rule.on & On.CHOSEN]
@@ -66,7 +66,7 @@ class Pool:
     def unpooled(
         self, kind: str, puzzles: Sequence[Puzzle], imported: Sequence[Sequence[Word]]
     ) -> pl.DataFrame | None:
-        """A row for each of these puzzles, and each imported one, whose id no candidate has."""
+        """Rows for those of the puzzles, and of the imported ones, that the pool lacks."""
         pooled = set(self.table(kind)["id"].to_list())
         pooled.update(self.checked[kind]["id"].to_list() if kind in self.checked else ())
         if new := [puzzle for puzzle in puzzles if puzzle.id not in pooled]:

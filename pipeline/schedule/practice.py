@@ -1,4 +1,4 @@
-"""Keeping the practice set sound, and stocking it."""
+"""Planning the practice set: dropping the puzzles that are no longer valid, and adding more."""
 
 from collections import Counter
 from datetime import date
@@ -16,7 +16,7 @@ from pipeline.schedule.supply import Supply
 
 
 def _sound_practice(seating: Seating) -> list[Exercise]:
-    """The stored exercises that keep the promises, and that nothing else has a claim on."""
+    """The stored exercises that keep the promises, and are not vetoed, scheduled or imported."""
     books = seating.books
     published = {past.subject for past in books.imported}
     due = {
@@ -38,6 +38,7 @@ def _sound_practice(seating: Seating) -> list[Exercise]:
 
 
 def _claimed(seating: Seating) -> set[Subject]:
+    """The subjects that are in use, here or in a related edition, and so cannot be exercises."""
     books = seating.books
     pinned = (subject_of(kind_of_slot(p.slot).name, p.wish.headwords) for p in books.pins.values())
     seated = (entry.puzzle.subject for entry in seating.seated.values())
@@ -46,9 +47,9 @@ def _claimed(seating: Seating) -> set[Subject]:
 
 
 def stocked(seating: Seating, count: int) -> tuple[list[Exercise], PuzzleError | None]:
-    """So many exercises, spread evenly over the slots; or fewer, and the error that says why.
+    """A practice set of `count` exercises, or fewer and the error that says why.
 
-    Each round of them rests its words like a day.
+    They are spread evenly over the slots. For the rests, each round of the slots counts as a day.
     """
     if len(exercises := _sound_practice(seating)[:count]) == count:
         return exercises, None

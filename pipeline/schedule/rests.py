@@ -27,7 +27,7 @@ FRESHNESS_SETTINGS = {
 
 
 def _once_and_then(days: int) -> Rest:
-    """A rest of 30 days is 30 whole days between two uses, and one of 0 is no rule."""
+    """The rest that leaves this many whole days between two uses. 0 is no rest."""
     return Rest(1, days and days + 1)
 
 
@@ -42,7 +42,7 @@ def rests_of(rules: RestRules) -> Rests:
 
 
 def freshness_of(rules: RestRules) -> Rests:
-    """The rests that bind only when a slot is filled."""
+    """The rests that apply only when a slot is filled, and never replace a scheduled puzzle."""
     return {
         "corridor-rest": _once_and_then(rules.corridor_days),
         "headword-rest": _once_and_then(rules.headword_days),
@@ -52,10 +52,12 @@ def freshness_of(rules: RestRules) -> Rests:
 
 
 class Clash(NamedTuple):
+    """Why a puzzle cannot have a day: the rule, and the word or puzzle that breaks it."""
+
     rule: str
     subject: str = ""
     others: Sequence[int] = ()  # The ordinals of the days that it clashes with.
-    until: int = 0  # That of the first later day on which it may have passed.
+    until: int = 0  # The ordinal of the first day on which it is worth trying again.
 
     def __str__(self) -> str:
         days = ", ".join(str(date.fromordinal(day)) for day in self.others)
@@ -67,7 +69,7 @@ class Clash(NamedTuple):
 
 
 class Ledger:
-    """The days on which each puzzle and word is used, looking both back and ahead."""
+    """The days on which each puzzle and word is used, to find clashes with past or later days."""
 
     def __init__(self) -> None:
         self.puzzles: dict[str, int] = {}
@@ -92,7 +94,7 @@ class Ledger:
         for use in puzzle.uses():
             if (used := self.uses.get(use)) and (rest := rests.get(use[0])):
                 times, days = rest
-                # The uses within reach, of which any `times` in a row may crowd this day.
+                # It clashes if `times` consecutive uses and this day all fit in `days` days.
                 first = bisect_left(used, ordinal - days + 1)
                 while (
                     first + times <= len(used)

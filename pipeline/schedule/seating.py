@@ -1,4 +1,4 @@
-"""The puzzles that have a place so far, and what keeps another from taking one."""
+"""The seating: the calendar while it is being planned, and the clashes with what it holds."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -18,14 +18,14 @@ from pipeline.schedule.slots import configured_slots, slots_as_filled
 
 
 class Relative(NamedTuple):
-    """The puzzles of a parent or child edition, which would spoil the same ones here."""
+    """The puzzles of a parent or child edition. Using them here would give answers away."""
 
     calendar: Calendar
     practice: Sequence[Exercise]
 
 
 class Seating:
-    """At first it holds the released days, bar those that are being reissued."""
+    """The puzzles placed so far. It starts with the released days, except those to reissue."""
 
     def __init__(
         self,
@@ -47,7 +47,8 @@ class Seating:
         self.seated: dict[Place, Entry] = {}
         self.reasons: dict[Place, str] = {}  # Why the stored puzzle lost its place.
         self.refused: dict[Place, PinRefused] = {}  # The pins that cannot be seated.
-        # A waiver excuses a pin from other pins, whichever came first, but not others from it.
+        # Pins are checked against `unwaived_uses`, so a waiver works whichever pin is seated first.
+        # Other puzzles are checked against `all_uses`, so they still keep clear of that pin.
         self.all_uses, self.unwaived_uses = Ledger(), Ledger()
         self.reserved = dict(self._reserved())
         self._week = [configured_slots(self.edition, weekday) for weekday in range(7)]
@@ -68,7 +69,7 @@ class Seating:
         return found
 
     def _reserved(self) -> Iterator[tuple[Subject, str]]:
-        """The pairs and words that no day may take, and why."""
+        """The subjects that no day may take, each with the reason."""
         for _, puzzle in self.books.practice:
             if puzzle.subject not in self.stored_by_subject:  # After a merge the day wins.
                 yield puzzle.subject, f"is in the practice set, as {puzzle.id}"
@@ -92,7 +93,7 @@ class Seating:
         return entry.pinned or entry.themed or place[0] in self.frozen
 
     def fixed_uses(self, places: Iterable[Place]) -> Ledger:
-        """The ledger of those of the places that are fixed."""
+        """A ledger of the released, pinned and themed puzzles among these places."""
         ledger = Ledger()
         for place in filter(self.is_fixed, places):
             ledger.book(place[0], self.seated[place].puzzle, self.seated[place].waived)
@@ -121,7 +122,7 @@ class Seating:
         return next(self._clashes(self.all_uses, day, puzzle, rests), None)
 
     def pin_clashes(self, day: date, puzzle: Puzzle, waived: Collection[str]) -> Iterator[Clash]:
-        """All that keeps a pinned puzzle from this day."""
+        """Every clash that keeps a pinned puzzle from this day, except the waived ones."""
         while self._unbooked:  # Only pins need this ledger, so most of a run goes without.
             when, entry = self._unbooked.pop()
             self.unwaived_uses.book(when, entry.puzzle, entry.waived)

@@ -20,7 +20,8 @@ def weeks_slots(edition: EditionConfig) -> list[Slot]:
 def slots_as_filled(edition: EditionConfig, when: date, day: Day) -> dict[str, Slot]:
     """The slots that a released day was filled with, whatever the settings say now.
 
-    Format 1 did not record them, so there a slot is today's of that name, or one like its puzzle.
+    Format 1 did not record them. For such a day it takes today's slot of the same name, or else
+    makes one up that fits the puzzle.
     """
     configured, slots = configured_slots(edition, when.weekday()), {}
     for name, entry in day.entries.items():

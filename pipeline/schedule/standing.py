@@ -1,4 +1,4 @@
-"""What must stand before anything new is dealt: released puzzles, pins, then what is valid."""
+"""Seating what comes before any new deal: reissued days, pins, and stored puzzles still valid."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ from pipeline.schedule.seating import Seating
 
 
 def _decided(seating: Seating, place: Place, entry: Entry) -> str | None:
-    """The editor's decision that takes the puzzle from its place, if there is one."""
+    """Why a decision or a setting removes the stored puzzle from its place; None if none does."""
     books, refusal = seating.books, seating.refused.get(place)
     pin = None if refusal else books.pins.get(place)
     if place[1] not in seating.slots_on(place[0]):
@@ -57,7 +57,7 @@ def _places(seating: Seating, days: Iterable[date]) -> Iterator[Place]:
 
 
 def keep_sound(seating: Seating) -> None:
-    """A reissued day keeps its sound puzzles, whatever the rests and the pins of others say."""
+    """Seat the puzzles of reissued days that are still valid, ignoring rests and other pins."""
     for place, verdict in stored_verdicts(seating, _places(seating, seating.reissued)):
         if isinstance(verdict, str):
             seating.reasons[place] = verdict
@@ -72,7 +72,7 @@ def keep_sound(seating: Seating) -> None:
 
 
 def puzzles_for(seating: Seating, pins: Sequence[Pin]) -> Iterator[tuple[Pin, Puzzle | PinRefused]]:
-    """Each pin with its puzzle, or the refusal. Seat each puzzle before asking for the next."""
+    """Yield each pin with its puzzle or its refusal. Seat each puzzle before taking the next."""
     standing = {
         pin: Stored(slot, old, pin.waived)
         for pin in pins
@@ -93,9 +93,10 @@ def puzzles_for(seating: Seating, pins: Sequence[Pin]) -> Iterator[tuple[Pin, Pu
 
 
 def seat_pins(seating: Seating, first: date | None) -> None:
-    """Seat the pins from the first day on. One beyond the calendar's end reserves its rests.
+    """Seat the pins from the first day on, and note those that are refused.
 
-    Those in force go first, and new ones last, so that a clash is laid at the newcomer's door.
+    Pins in force go first and new ones last, so that a clash refuses the new one. A pin beyond the
+    calendar's end is seated too, so that earlier days keep clear of its words.
     """
 
     def seniority(pin: Pin) -> tuple[bool, bool, Place]:
@@ -118,7 +119,7 @@ def seat_pins(seating: Seating, first: date | None) -> None:
 
 
 def keep_valid(seating: Seating) -> None:
-    """Seat each stored puzzle of the open days that nothing speaks against."""
+    """Seat each stored puzzle of an unreleased day that may stay, and note why the others go."""
     days = (d for d in seating.stored.days if d not in seating.frozen and d not in seating.reissued)
     for place, verdict in stored_verdicts(seating, _places(seating, days)):
         old = seating.stored.days[place[0]].entries[place[1]]
@@ -128,7 +129,7 @@ def keep_valid(seating: Seating) -> None:
             seating.reasons[place] = REDEALT
         elif clash := seating.clash(place[0], verdict):
             seating.reasons[place] = str(clash)
-        elif old.pinned or old.themed:  # It has had its turn with its theme, and lost it.
+        elif old.pinned or old.themed:  # Its theme was seated earlier, and did not keep it.
             seating.reasons[place] = "its theme has another"
         else:
             seating.seat(place, Entry(verdict))

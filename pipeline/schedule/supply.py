@@ -16,18 +16,18 @@ from pipeline.schedule.pool import Pool
 from pipeline.schedule.rests import FRESHNESS_SETTINGS, REPEAT, RESERVED, REST_SETTINGS, Clash
 
 VETOED = "veto"
-ELSEWHERE = "elsewhere"  # Not here, but on any other day.
-FOR_GOOD = (REPEAT, RESERVED, VETOED)  # Whatever else stops a candidate passes in time.
+ELSEWHERE = "elsewhere"  # A clash that is no rest: the puzzle may suit another place.
+FOR_GOOD = (REPEAT, RESERVED, VETOED)  # These never pass, so the candidate leaves its queue.
 Obstacle = Callable[[Puzzle], Clash | None]  # Tells what, if anything, stops a puzzle.
 PACED_DAYS = 4500  # A scarce flavour is spread over this many days: ten years, and some to spare.
-APPEAL_LUCK = 50  # Points. It keeps some of the best puzzles for later years.
+APPEAL_LUCK = 50  # Random points added to appeal, which saves some of the best for later years.
 LUCK = 0.6  # Enough to keep the flavours from falling into a cycle.
 LONG_RUN = 8  # Days of one flavour, after which the others go first.
 MAX_DEBT = 2  # So that a change of settings is not followed by a long run of one flavour.
 
 
 def flavour_of(puzzle: Puzzle) -> int:
-    """What should vary from day to day: the length of the words."""
+    """The length of the puzzle's headwords, which should vary from day to day."""
     return len(puzzle.headwords[0])
 
 
@@ -42,12 +42,12 @@ def _shares(supply: dict[int, float]) -> dict[int, float]:
 
 
 def luck_of(*name: object) -> pl.Expr:
-    """A random order of candidates, in which each keeps its place when others come or go."""
+    """A pseudo-random sort key from a candidate's id, so that other candidates do not affect it."""
     return pl.col("id").str.slice(5).str.to_integer(base=16) * (seed_of(*name) | 1) % 2**28
 
 
 def turn_of(scored: pl.DataFrame, *name: object) -> pl.Expr:
-    """The order in which candidates are dealt: by appeal, give or take some luck."""
+    """The sort key by which candidates are dealt: highest appeal first, with some luck."""
     appeal = pl.col("appeal") if "appeal" in scored.columns else pl.lit(0)
     return luck_of(*name) * APPEAL_LUCK / 2**28 - appeal
 
@@ -57,9 +57,10 @@ def is_linked(scored: pl.DataFrame) -> pl.Expr:
 
 
 class Queue:
-    """Candidates by their turn. One that must rest keeps it.
+    """Candidates in dealing order, each known by its position, or turn.
 
-    Otherwise those that share much-wanted words would pile up until nothing else was left.
+    One that must rest gets its turn back afterwards. If it went to the back, those that share
+    much-used words would pile up until nothing else was left.
     """
 
     def __init__(self, turns: list[int]) -> None:
@@ -67,7 +68,7 @@ class Queue:
         self.resting: list[tuple[int, int, str]] = []  # Until when, the turn, and the rule.
 
     def take(self, day: date, obstacle: Callable[[int], Clash | None]) -> int | None:
-        """The first that nothing stops. Days must come in order."""
+        """Remove and return the first turn that has no clash. Days must come in order."""
         while self.resting and self.resting[0][0] <= day.toordinal():
             heappush(self.awake, heappop(self.resting)[1])
         while self.awake:
@@ -79,7 +80,7 @@ class Queue:
 
 
 class Supply:
-    """The slot's candidates that are no links."""
+    """Deals one slot's unlinked candidates, and keeps the flavours in proportion."""
 
     def __init__(self, pool: Pool, slot: Slot) -> None:
         self.pool, self.edition, self.slot = pool, pool.edition, slot
@@ -105,14 +106,17 @@ class Supply:
         return self.made[turn]
 
     def note(self, puzzle: Puzzle) -> None:
-        """Count the slot's next day, whether it was filled now or long ago."""
+        """Count the slot's puzzle of the next day, new or stored, toward the flavours' shares."""
         self.latest.append(flavour_of(puzzle))
         for flavour, share in self.shares.items():
             debt = self.debts[flavour] + share - (flavour == flavour_of(puzzle))
             self.debts[flavour] = max(-MAX_DEBT, min(MAX_DEBT, debt))
 
     def take(self, day: date, avoid: int | None, obstacle: Obstacle) -> Puzzle | None:
-        """The flavour that is most overdue goes first, give or take some luck, and `avoid` last."""
+        """The next candidate that has no clash on this day, or None.
+
+        The most overdue flavour is tried first, give or take some luck, and `avoid` last.
+        """
         luck = random.Random(seed_of(*self.name, day))
         overdue = {f: self.debts[f] + self.shares[f] + LUCK * luck.random() for f in self.shares}
         for flavour in sorted(
@@ -124,7 +128,7 @@ class Supply:
         return None
 
     def shortage(self) -> str:
-        """Why nothing could be taken, and what to change."""
+        """For the error message: why no candidate could be taken, and which setting to change."""
         settings, table = REST_SETTINGS | FRESHNESS_SETTINGS, self.pool.table
         stops = (rule for queue in self.queues.values() for _, _, rule in queue.resting)
         resting = Counter(rule for rule in stops if rule in settings)

@@ -22,14 +22,14 @@ from pipeline.schedule.seating import Seating
 from pipeline.words.tiers import Word
 
 WEIGHED = 60  # The options of a day and kind among which the least disturbing is taken.
-NEARBY = timedelta(days=120)  # Fixed puzzles this near share a count of uses with the chosen ones.
+NEARBY = timedelta(days=120)  # Fixed puzzles this near count toward the chosen ones' rests.
 Chosen = dict[Place, Puzzle]
 
 
 def needs_of(seating: Seating, theme: Theme, day: date) -> list[list[Slot]]:
-    """The groups of the day's slots that each want a themed puzzle, and have none yet.
+    """The groups of the day's slots that each still need one themed puzzle.
 
-    A group is a kind's slots. But a theme that comes only once a year plants a word in every grid.
+    A group is all the slots of a kind. For a repeating theme, each grid slot is a group of its own.
     """
 
     def is_served(slot: Slot) -> bool:
@@ -45,7 +45,7 @@ def needs_of(seating: Seating, theme: Theme, day: date) -> list[list[Slot]]:
 
 
 class Shared:
-    """What the choosers of one seating have in common."""
+    """The indexes and the cache of candidates that all choosers for one seating share."""
 
     def __init__(self, seating: Seating) -> None:
         self.seating, self.room, self.unwanted = seating, Room(seating), Unwanted(seating)
@@ -53,7 +53,7 @@ class Shared:
 
 
 class Chooser:
-    """Chooses for some days of one theme. The earlier a word stands in its list, the better."""
+    """Chooses puzzles for some days of one theme. It prefers words early in the theme's list."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class Chooser:
         made: Made | None = None,
         displaces: bool = True,
     ) -> None:
-        """Given candidates that are `made` already, it takes only those wholly of its words.
+        """Given `made` candidates, it uses only those whose headwords are all theme words.
 
         Unless it `displaces`, it fills only empty places, and with puzzles that push no other out.
         """
@@ -93,6 +93,7 @@ class Chooser:
         return [o for o in options if not self.shared.unwanted.clash(self.days[0], o.puzzle)]
 
     def _open(self, day: date, slots: Sequence[Slot]) -> list[Slot]:
+        """Those of the slots that the theme may take on this day."""
         seating = self.seating
 
         def is_open(place: Place) -> bool:
@@ -137,7 +138,7 @@ class Chooser:
     def _fill(
         self, needs: Sequence[tuple[date, list[Slot]]], earlier: Chosen, doubles: int
     ) -> Chosen:
-        """The earlier puzzles and one for each need, of which at most `doubles` take two words."""
+        """Add to `earlier` a puzzle for each need. At most `doubles` may use two theme words."""
         nearby = (place for place in self.seating.seated if abs(place[0] - self.days[0]) < NEARBY)
         chosen, ledger = dict(earlier), self.seating.fixed_uses(nearby)
         for day, slots in needs:
@@ -148,7 +149,10 @@ class Chooser:
         return chosen
 
     def choose(self) -> Chosen:
-        """Puzzles with two theme words are best, but must leave enough words for the other days."""
+        """Choose a puzzle for as many needs as possible.
+
+        Puzzles with two theme words are best, but must leave enough words for the other days.
+        """
         chosen: Chosen = {}
         for name, kind in KINDS.items():
             needs = [
@@ -191,7 +195,7 @@ class Chooser:
         )
 
     def _why_not(self, word: Word, kind: str) -> str | None:
-        """Why no puzzle of the kind can have the word on any of the days; "" if none was made."""
+        """Why no puzzle of the kind can use the word; None if one can, and "" if none was made."""
         slots = [slot for slot in self.slots if slot.kind == kind]
         options = [o for slot in slots for o in self.options(slot) if word in o.puzzle.headwords]
         if options:

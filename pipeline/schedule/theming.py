@@ -1,4 +1,4 @@
-"""Seating the puzzles of themes. A theme never stops a run: where it has none, the title stays."""
+"""Seating themed puzzles. A theme never stops a run: a day with no such puzzle keeps the title."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -17,14 +17,14 @@ from pipeline.schedule.themes import Chooser, Shared, needs_of
 
 
 def exact_pin(seating: Seating, place: Place, puzzle: Puzzle, waived: Sequence[str]) -> Pin:
-    """The pin of this very puzzle, with those of the waivers that it may need."""
+    """A pin for exactly this puzzle, with only those of the waivers that it may need."""
     pin = Pin(*place, KINDS[puzzle.kind].wish.exactly(puzzle))
     return replace(pin, waived=waivers_needed(seating, pin, puzzle, waived))
 
 
 class Theming:
     def __init__(self, seating: Seating, days: Sequence[date]) -> None:
-        """A theme's chosen puzzles reserve their rests even beyond these days."""
+        """It covers the days of a theme's recorded puzzles too, so their words rest before them."""
         self.seating, self.days, books = seating, days, seating.books
         chosen = (pin.day for theme in books.themes for pin in theme.puzzles)
         self.themes = {
@@ -71,13 +71,16 @@ class Theming:
                 self._seat(pin.at, found, pin.waived)
 
     def _runs(self, days: Iterable[date]) -> list[tuple[Theme, list[date]]]:
-        """Each theme with its days that lack a puzzle. A year later it counts as another."""
+        """Each theme with its days that lack a themed puzzle, a calendar year at a time."""
         lacking = (day for day in days if needs_of(self.seating, self.themes[day], day))
         runs = groupby(lacking, lambda day: (self.themes[day], day.year))
         return [(theme, list(its)) for (theme, _), its in runs]
 
     def _choose(self, days: list[date], displaces: bool) -> None:
-        """A few candidates for all the themes at once will mostly do, and are far quicker."""
+        """Choose and seat themed puzzles for these days.
+
+        It first tries a few candidates made for all the themes at once, which is far quicker.
+        """
         seating = self.seating
         if not (runs := self._runs(days)):
             return
@@ -103,7 +106,7 @@ class Theming:
         )
 
     def fill_gaps(self) -> None:
-        """Choose for the places that are empty anyway, and move no other puzzle for that."""
+        """Choose themed puzzles for places that are empty anyway, displacing nothing."""
         seating = self.seating
         days = filter(self.themes.__contains__, self.days)
         empty = [d for d in days if any((d, s) not in seating.seated for s in seating.slots_on(d))]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 class Stage(NamedTuple):
     name: str
     summary: str
-    takes: Literal["", "span", "cut-off"] = ""  # Which part of a request concerns it.
+    takes: Literal["", "span", "cut-off"] = ""  # Its flags: --start and --days, or --through.
 
 
 WORD_STAGES = (

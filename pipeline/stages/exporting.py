@@ -15,6 +15,7 @@ def files_through(work: Work, last: date) -> dict[str, bytes]:
 
 
 def pack(work: Work) -> None:
+    """Check the planned calendar against what was released, and put its packs in `work.files`."""
     refuse_departures(work.books, work.calendar, published(work.books))
     if work.request.through:
         refuse_cut_off(work.books, work.request.through)

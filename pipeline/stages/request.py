@@ -16,7 +16,7 @@ SPARE_ROUNDS = 60  # To replace some puzzles, and to offer others in their place
 
 @dataclass(frozen=True)
 class Request:
-    """As it stands, it asks only that the waiting decisions be applied."""
+    """What a command asks for. The defaults only apply the waiting decisions."""
 
     start: date | None = None
     days: int = 0  # How many days from the start must be filled.
@@ -27,7 +27,7 @@ class Request:
     redeal: tuple[date, ...] = ()
     practice: int | None = None  # How many exercises to have, if not as many as now.
     releases: bool = False  # Whether to release the exported days through the day after tomorrow.
-    # What the history is to say of it.
+    # For the history's event.
     action: str = "run"
     subject: str = ""
     reason: str = ""
@@ -60,18 +60,18 @@ def days_of(books: Books, request: Request) -> list[date]:
 
 
 def rounds_of(books: Books, request: Request, days: list[date], relatives: int) -> range:
-    """Which rounds of grids to design. A round is one day's worth, numbered as the dates are.
+    """Which rounds of grids to design. A round is one day's worth, numbered by date ordinal.
 
-    They end at the calendar's last day, so a calendar that grows meets new designs. They reach a
-    year back even where no day is asked for, so that an edit finds the designs of the last run.
+    They end at the calendar's last day, so a calendar that grows gets new designs. They reach a
+    year back even where no day is asked for, so that an edit can reuse the designs of the last run.
     """
     new = len(days) - len(books.calendar.days)
     wanted = max(new, request.days, len(request.redeal), min(len(days), YEAR))
     slots = len(weeks_slots(books.edition))
     turned_down = sum(day > books.released for _, day in books.turned_down)
     set_aside = (practice_count(books, request) + turned_down) // slots + len(request.redeal)
-    # In whole lots, or each pin would call for new designs.
+    # Rounded to a multiple of SPARE_ROUNDS, or every pin would change the range and redo the grids.
     spare = SPARE_ROUNDS * (1 + (set_aside + SPARE_ROUNDS // 2) // SPARE_ROUNDS)
     stop = max(days, default=books.clock).toordinal() + 1
-    # A related edition keeps its own words away from this one.
+    # Twice as many with a related edition, since its planted words cannot be used here.
     return range(stop - (wanted + spare) * (2 if relatives else 1), stop)

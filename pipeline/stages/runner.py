@@ -26,7 +26,7 @@ def _bring_up(work: Work, steps: Sequence[Step]) -> None:
     for step in steps:
         if not _is_wanted(work, step.stage) or (step.stage != only and work.is_current(step)):
             continue
-        # `export` reads no pool, and is only held against one, so it works in a fresh clone.
+        # A lone stage needs the earlier ones done. `export` makes them itself, for a fresh clone.
         if only not in ("", "export", step.stage):
             same = " with the same --start and --days" if step.stage == "sample" else ""
             raise PuzzleError(
@@ -41,18 +41,19 @@ def _bring_up(work: Work, steps: Sequence[Step]) -> None:
 
 
 def with_words(work: Work) -> Work:
-    """The work, holding the table of words as the draft has it."""
+    """Bring the table `words` up to date with the draft, and return the work."""
     _bring_up(work, [Step(stage.name) for stage in WORD_STAGES])
     return work
 
 
 def with_clues(work: Work) -> Work:
+    """As `with_words`, and the table `clues` too."""
     _bring_up(with_words(work), [CLUES])
     return work
 
 
 def with_pools(work: Work) -> Work:
-    """The work, holding every table up to `score`."""
+    """Bring every table up to date, as far as `score`, and return the work."""
     # The last pools take longest, so they start first.
     side_by_side(
         lambda steps: _bring_up(work, steps), [*reversed(with_words(work).pools()), [CLUES]]
@@ -61,7 +62,7 @@ def with_pools(work: Work) -> Work:
 
 
 def schedule(work: Work, may_skip: bool = False) -> None:
-    """Plan the next calendar. `may_skip` spares that where the last command left nothing to do."""
+    """Plan the next calendar. With `may_skip`, not if nothing has changed since the last plan."""
     refuse_lost_calendar(work.books)
     (with_pools if work.days or work.request.only else with_clues)(work)
     if _is_wanted(work, "schedule") and not (may_skip and work.is_stored(SCHEDULE)):
@@ -80,6 +81,9 @@ def export(work: Work, may_skip: bool = False) -> None:
 
 
 def for_each(works: Sequence[Work], do: Callable[[Work], None]) -> None:
-    """Side by side, but an edition after the one that it extends, whose puzzles it must avoid."""
+    """Call `do` on each work, in threads.
+
+    An edition waits for the one that it extends, whose puzzles it must avoid.
+    """
     for depth in sorted({len(work.edition.lineage) for work in works}):
         side_by_side(do, [work for work in works if len(work.edition.lineage) == depth])

@@ -1,4 +1,4 @@
-"""Applying plans: writing them out, in an order that a kill at any point cannot hurt."""
+"""Applying plans: saving them in an order that is safe against a kill at any point."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -15,6 +15,7 @@ from pipeline.stages.work import EXPORT, SCHEDULE, Work
 
 
 def _record_event(work: Work, is_applied: bool, is_edited: bool) -> None:
+    """Add the command to the history, with its effects, if it changed anything."""
     request, plan = work.request, work.plan
     event = Event(work.books.clock, request.action, request.subject, request.reason)
     is_practice = request.practice is not None and work.practice != work.books.practice
@@ -39,7 +40,10 @@ def _record_releases(work: Work) -> None:
 
 
 def _setting_followed(work: Work) -> str:
-    """An edit leaves the horizon alone, so a new publish_ahead_days must still count as new."""
+    """The value of publish_ahead_days to record with this export.
+
+    An edit ignores the setting, so it records the old value, and a new one still counts as new.
+    """
     last = work.books.log.last_export
     return (
         last.setting if last and work.request.horizon is Horizon.KEEP else work.books.ahead_setting
@@ -49,7 +53,7 @@ def _setting_followed(work: Work) -> str:
 def _write(work: Work) -> None:
     edition, log = work.edition, work.books.log
     path = release_path(edition.folders, edition.code)
-    log.save(path)  # What an earlier release exported can be told only from its own calendar.
+    log.save(path)  # First, since lines inferred from an old-format calendar would be lost with it.
     if work.plan:
         save_calendar(edition, work.calendar)
         if work.practice != work.books.practice:
@@ -66,7 +70,7 @@ def save(
 ) -> None:
     """Write the draft of the decisions, and each work's plan, packs and tables.
 
-    `edited` has the editions at which the draft's edit is aimed. Unless it `applies`, the plans are
+    `edited` has the works whose history is to record the edit. Unless it `applies`, the plans are
     left unsaved. Nothing is written in a dry run.
     """
     if not store.is_kept:

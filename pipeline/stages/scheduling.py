@@ -1,4 +1,4 @@
-"""The schedule stage: plan the next calendar from the pools, and table it for reviewers."""
+"""The schedule stage: plan the next calendar from the pools, and store it as a table too."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -53,7 +53,7 @@ def _pool(work: Work) -> Pool:
 
 
 def _with_reissues(work: Work, plan: Plan) -> Plan:
-    """The plan, with a new revision for each reissued day that differs, and the reason above it."""
+    """The plan, with a higher revision and the reason as a comment on each day that differs."""
     request, stored = work.request, work.books.calendar.days
     calendar = revised(work.books, plan.calendar, request.reissue, published(work.books))
     revisions = {
@@ -77,7 +77,7 @@ def plan(work: Work) -> None:
 
 
 def store_tables(work: Work, plan: Plan) -> None:
-    """Store the calendar, and a row for each scheduled, pinned or imported puzzle of no pool."""
+    """Store the table `calendar`, and a row for each puzzle in use that the pool lacks."""
     seating, tables = plan.seating, {"calendar": _calendar_table(plan.calendar)}
     placed = (entry.puzzle for entry in seating.seated.values())
     puzzles = [*placed, *(puzzle for _, puzzle in plan.practice)]

@@ -23,7 +23,10 @@ NO_TIER_SETTINGS = {"name", "first_number", "sources", "frequencies", "day"}
 
 
 def code_files() -> list[str]:
-    """All of the package below the front ends. A list for each stage would sooner or later lie."""
+    """The package's files, less the front ends.
+
+    Every stage depends on them all, since a list for each stage would go out of date.
+    """
     paths = (path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.*") if path.suffix != ".pyc")
     return sorted(
         path.as_posix()
@@ -38,7 +41,7 @@ def code_stamp() -> str:
 
 
 def lists_stamp(edition: EditionConfig) -> str:
-    """Covers what `ingest` reads."""
+    """A hash of what `ingest` reads."""
     language = edition.language
     sources = [(source.file, source.capitals_are_names) for source in language.sources]
     origin = language.frequencies.wordfreq, language.frequencies.file
@@ -53,7 +56,7 @@ def word_settings(edition: EditionConfig) -> object:
 
 
 def marks_stamp(edition: EditionConfig) -> str:
-    """Covers what `filter` reads, beside the tables of `ingest`."""
+    """A hash of what `filter` reads, other than the tables of `ingest`."""
     shown = [edition.raw(name) for name in [edition.language.only_words] if name]
     files = [*mark_files(edition), *edition.inherited(PICTURES, OWN_PICTURES), *shown]
     return digest(word_settings(edition), edition.draft.stamps(files), own_theme_words(edition))
@@ -64,7 +67,7 @@ def clues_stamp(edition: EditionConfig) -> str:
 
 
 def records_stamp(edition: EditionConfig) -> str:
-    """Covers the calendar, the decisions, the record of releases and the settings of a day."""
+    """A hash of the calendar, the decisions, the record of releases and the day's settings."""
     logs = (path(edition.folders, edition.code) for path in (release_path, copy_path))
     files = [calendar_path(edition), practice_path(edition), *decision_files(edition), *logs]
     files.append(holidays_path(edition))
@@ -72,7 +75,7 @@ def records_stamp(edition: EditionConfig) -> str:
 
 
 def packs_stamp(edition: EditionConfig) -> str:
-    """Covers the packs on the disk, and what they say of the edition."""
+    """A hash of the sizes and times of the exported files, and of what goes into the index."""
     language, packs = edition.language, edition.folders.packs
     credited = (*language.sources, language.frequencies)
     licences = [edition.raw(each.licence_file) for each in credited if each.licence_file]

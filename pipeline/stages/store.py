@@ -32,10 +32,10 @@ def _write_parquet(table: "pl.DataFrame", path: Path) -> None:
 
 
 class Store:
-    """New tables wait in a folder of their own until `commit`, so a refused run leaves none."""
+    """The stored tables. New ones wait in output/building/, so a refused run leaves none."""
 
     def __init__(self, folders: Folders, is_kept: bool = False) -> None:
-        """Only the holder of the workspace's lock may keep what it makes."""
+        """Unless it `is_kept`, nothing is written. Only the holder of the lock may set that."""
         self.folders, self.is_kept = folders, is_kept
         self._path, self._waiting = folders.output / "stamps.json", folders.output / "building"
         self._new: dict[tuple[str, Step], Record] = {}
@@ -64,7 +64,7 @@ class Store:
         return paths if is_whole else None
 
     def facts(self, code: str, step: Step) -> Any:
-        """What was noted with the step, to spare a run that has nothing to do from opening it."""
+        """The small values stored with a step, which can be read without opening its tables."""
         return self._records.get(f"{code}/{step.name}", {}).get("facts")
 
     def put(
@@ -98,7 +98,7 @@ class Store:
         self._records[f"{code}/{step.name}"] = record | {"tables": touched}
 
     def _remove_unused(self, steps: Mapping[str, Collection[Step]]) -> list[Path]:
-        """Forget deleted editions, and steps that the settings have dropped. Returns the rest."""
+        """Delete the tables of editions and steps that are gone. Returns the files that remain."""
         codes, kept = self.folders.codes(), []
         for key, record in list(self._records.items()):
             code, name = key.split("/")
@@ -112,7 +112,10 @@ class Store:
         return sorted(kept)
 
     def commit(self, steps: Mapping[str, Collection[Step]]) -> None:
-        """Put the new tables in place. `steps` has all that each of these editions now has."""
+        """Move the new tables into place, and update the views.
+
+        `steps` has each edition's steps.
+        """
         self.flush()
         for (code, step), record in self._new.items():
             self._take_in(code, step, record)

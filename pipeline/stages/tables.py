@@ -1,4 +1,4 @@
-"""What the stages up to `score` compute. Each function does the step of its name."""
+"""The stages from `ingest` to `score`. The runner calls each function by its stage's name."""
 
 import polars as pl
 
@@ -68,6 +68,7 @@ def solve(work: Work, step: Step) -> None:
 
 
 def _funnel(step: Step, solved: pl.DataFrame, scored: pl.DataFrame) -> Tables:
+    """The table `funnel`: how many candidates each rule rejected, and how many were kept."""
     outcomes = pl.concat([solved["rejection"].drop_nulls(), scored["rejection"].fill_null(KEPT)])
     counts = outcomes.rename("outcome").value_counts(name="candidates").sort("outcome")
     pool = pl.lit(step.kind).alias("kind"), pl.lit(step.length or None, pl.Int8).alias("length")

@@ -35,7 +35,7 @@ SCHEDULE, EXPORT = Step("schedule"), Step("export")
 
 
 class Work:
-    """It holds the tables that the runner has made or found up to date, and makes none itself."""
+    """One edition's state during a command. The runner fills it, and it computes no table."""
 
     def __init__(self, books: Books, store: Store, progress: Progress | None = None) -> None:
         self.books, self.edition, self.store, self.progress = books, books.edition, store, progress
@@ -57,7 +57,11 @@ class Work:
         return days_of(self.books, self.request)
 
     def rounds(self, kind: str) -> range:
-        """Between `sample` and `schedule` no command is told the days, so the last count holds."""
+        """The rounds to make, for a kind that is made by count.
+
+        Run alone, `solve` and `score` are not told the days, so they take the rounds of the last
+        `sample`.
+        """
         if not KINDS[kind].count_setting:
             return range(0)
         if self.request.only in ("solve", "score"):
@@ -121,7 +125,10 @@ class Work:
         return [*whole, CLUES, *checks, *(step for pool in self.pools() for step in pool)]
 
     def _pool_stamp(self, step: Step) -> str:
-        """It covers only the words of the pool's length, so a mark redoes no other length."""
+        """The stamp of a pool's step.
+
+        It covers only words of its length, so a mark spares others.
+        """
         names = [stage.name for stage in POOL_STAGES]
         settings = KINDS[step.kind].settings.of(self.edition.rules)
         own = settings.read_by(step.stage, self.edition, self.slots(step.kind))
@@ -134,7 +141,10 @@ class Work:
         return digest(self._held[before][0], own, draw)
 
     def stamp(self, step: Step) -> str:
-        """The hash of all that the step reads. The steps before it must be held."""
+        """The hash of all that the step reads.
+
+        The earlier steps must have been brought up to date.
+        """
         edition = self.edition
         match step.stage:
             case "ingest":
@@ -166,7 +176,7 @@ class Work:
                 self._makers.clear()
 
     def is_current(self, step: Step) -> bool:
-        """Whether the step's tables are up to date, here or in the store. If so, it holds them."""
+        """Whether the step's tables are up to date. If they are, `table` can now read them."""
         code, stamp = self.edition.code, self.stamp(step)
         if step in self._held and self._held[step][0] == stamp:
             return True
@@ -175,17 +185,18 @@ class Work:
         return paths is not None
 
     def is_stored(self, step: Step) -> bool:
-        """Whether the last command left the step with nothing to do."""
+        """Whether the store has the step under its present stamp, so that it can be skipped."""
         return self.store.tables(self.edition.code, step, self.stamp(step)) is not None
 
     def begin(self, stage: str) -> None:
+        """Note that the stage runs, and report that once as progress."""
         with self._lock:
             if stage not in self.ran and self.progress:
                 self.progress(self.edition.code, stage)
             self.ran.setdefault(stage, Counter())
 
     def put(self, step: Step, tables: "Tables", facts: Any = None) -> None:
-        """Hold a step's new tables, and store them."""
+        """Keep a step's new tables for later steps, and hand them to the store."""
         self._hold(step, stamp := self.stamp(step), tables, facts)
         self.store.put(self.edition.code, step, stamp, tables, facts)
         with self._lock:

@@ -26,6 +26,7 @@ def _texts(string: Any) -> list[Any]:
 
 
 def _fault(key: str, string: Any, english: Strings) -> str:
+    """What is wrong with a publisher's text for this key; "" if nothing is."""
     if key not in english:
         return f"there is no such text. {api.suggest(key, english)}"[:200]
     is_plural = isinstance(string, dict) and "other" in string and string.keys() <= PLURAL_FORMS
@@ -66,7 +67,7 @@ def strings_by_locale(branding: "api.Branding") -> dict[str, Strings]:
 
 
 def filled(string: Any, values: Mapping[str, object]) -> str:
-    """The text with its {names} filled in. One that has plural forms goes by `count`."""
+    """The text with its {names} filled in. The value `count` picks among plural forms."""
     if isinstance(string, dict):
         string = string.get("one" if values.get("count") == 1 else "other", string["other"])
     return PLACEHOLDER.sub(lambda found: str(values.get(found[1], "")), string)

@@ -61,7 +61,7 @@ NOTICES = {
 
 
 def command_for(root: Path) -> str:
-    """Program and workspace are named in full, so that it works in any folder and any shell."""
+    """The `puzzles -C ...` command for this workspace, with full paths to work anywhere."""
     program = shutil.which("puzzles", path=sysconfig.get_path("scripts")) or "puzzles"
     return shlex.join([program, "-C", str(root.absolute())])
 
@@ -93,6 +93,7 @@ def change_line(change: "Change") -> str:
 
 
 def news(added: int, replaced: int, reworded: int) -> str:
+    """A run's effects as a phrase, such as "3 days added"; "" if it had none."""
     parts = {
         f"{counted(added, 'day')} added": added,
         f"{counted(replaced, 'puzzle')} replaced": replaced,

@@ -58,7 +58,7 @@ class Workspace(api.Workspace):
         packs_only: bool = False,
         progress: Progress | None = None,
     ) -> api.Site:
-        """Run, prove, and write all that is sound. The result's `troubles` name the rest."""
+        """Run, prove and write the site. The result's `troubles` name what had to be left out."""
         from pipeline.ui.player.files import site_files
 
         troubles = []

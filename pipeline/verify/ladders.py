@@ -16,7 +16,7 @@ def _differing(one: str, other: str) -> int:
 
 
 class _Steps:
-    """The one-letter steps among the words of all lexicons, most of which are nearly alike."""
+    """Each word's one-letter neighbours. All lexicons share one, since they are nearly alike."""
 
     def __init__(self) -> None:
         self.neighbours: dict[str, set[str]] = {}
@@ -43,7 +43,7 @@ class _Graph:
         return words.union(*map(self.steps.neighbours.__getitem__, words)) & self.accepted
 
     def meeting(self, start: str, end: str, steps: int) -> set[str]:
-        """The words halfway along the ways of at most this many steps."""
+        """The words halfway along the ways of at most this many steps; empty if there is none."""
         near_start, near_end = {start}, {end}
         for _ in range(steps):
             near_start, near_end = sorted([near_start, near_end], key=len)
@@ -107,7 +107,7 @@ class LadderProof(Proof[PackedLadder]):
             tier = "hidden" if word in puzzle.barred_hidden else "accepted"
             if words.tier(word) != tier:
                 yield f"{word} is barred as {tier}, but is {words.tier(word)}"
-        # Once for each lexicon and set of bars.
+        # Compare the lexicon with today's words only once for each set of barred words.
         if (graph := self._graph(puzzle.lexicon)) and graph.held_to != puzzle.barred:
             graph.held_to = puzzle.barred
             packed = graph.accepted, graph.familiar, graph.hidden

@@ -46,7 +46,7 @@ def language_folders(packs: Path) -> list[Path]:
 
 
 def files_in(folder: Path) -> dict[str, bytes]:
-    """The files that could be packs, by their paths. A game's own pictures are not read whole."""
+    """The folder's files by path. Of one that is not JSON, only the first bytes are read."""
     files = {}
     for path in sorted(filter(Path.is_file, folder.rglob("*"))):
         with path.open("rb") as file:
@@ -57,7 +57,7 @@ def files_in(folder: Path) -> dict[str, bytes]:
 
 
 def _parsed(content: bytes | None, model: type[Model]) -> Model | str:
-    """The file as the model, or its fault."""
+    """The content as the model, or a message that says why it is not one."""
     if content is None:
         return "No such file"
     try:
@@ -100,7 +100,7 @@ def _describes(content: bytes, model: type[BaseModel]) -> bool:
 
 
 class Audit:
-    """One language's packs, checked. `folder` only names them in the faults."""
+    """Checks one edition's packs as it is built, into `faults`. `folder` is only for messages."""
 
     def __init__(self, folder: Path, files: Mapping[str, bytes]) -> None:
         self.folder, self.files = folder, dict(files)
@@ -125,7 +125,7 @@ class Audit:
             self._check_other_files()
 
     def add_days_after(self, last: date, files: Mapping[str, bytes]) -> None:
-        """Go on to the days that are held back. `files` has the packs of the whole calendar."""
+        """Check the days not exported yet too. `files` has the packs of the whole calendar."""
         index, self.files = PackedIndex.model_validate_json(files[INDEX]), {**files, **self.files}
         after = str(max([last, *self.days]))
         for listed in index.days if self.proofs else ():

@@ -1,4 +1,4 @@
-"""What the proof of a kind of puzzle consists of, and what it may look at."""
+"""The interface for proving a kind of puzzle, and the words that a proof may consult."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
@@ -16,10 +16,10 @@ FAMILIAR = ("familiar", "featured")
 
 @dataclass(frozen=True)
 class Words:
-    """Today's words, to which a day that is not yet released is held."""
+    """Today's words, against which unreleased days are checked."""
 
-    tiers: Mapping[str, str]  # Of those that are more or less than accepted.
-    known: Beginning  # Of those that are accepted or offensive.
+    tiers: Mapping[str, str]  # Only for the words whose tier is not `accepted`.
+    known: Beginning  # A trie of the words that are accepted or offensive.
     lexicon: Callable[[int], tuple[set[str], ...]]  # A length's accepted, familiar and hidden.
     offensive: set[str]
     struck: set[frozenset[str]]  # The pairs that an editor has struck as links.
@@ -32,6 +32,7 @@ class Words:
     def faults(
         self, shown: Collection[str], heads: Collection[str], waived: Collection[str]
     ) -> Iterator[str]:
+        """A fault for each shown word that is not familiar, and each headword not featured."""
         for word in shown:
             if (tier := self.tiers.get(word)) not in FAMILIAR:
                 why = "hidden or blocked" if word in self.offensive else "not familiar"
@@ -54,24 +55,25 @@ class Proof(ABC, Generic[Packed]):
 
     @abstractmethod
     def faults(self, puzzle: Packed) -> Iterator[str]:
-        """From the packs alone."""
+        """The faults that the packs alone can show, such as a par that can be beaten."""
 
     def order_faults(self, puzzles: list[Packed]) -> Iterator[str]:
         return iter(())
 
     def word_faults(self, puzzle: Packed, words: Words, waived: Collection[str]) -> Iterator[str]:
+        """The faults against today's words, for a puzzle that is not released."""
         return words.faults(self.headwords(puzzle), self.headwords(puzzle), waived)
 
     def pin_faults(self, puzzle: Packed, asked: Mapping[str, str]) -> Iterator[str]:
-        """Against the cells of its pin, which are none if it has no pin."""
+        """The faults against the cells of the puzzle's pin. `asked` is empty if it has no pin."""
         return iter(())
 
     def misfits(self, puzzle: Packed, slot: Slot) -> Iterator[tuple[str, str]]:
-        """The slot's rules that it breaks, by name, and how."""
+        """Each of the slot's rules that the puzzle breaks, as a name and a message."""
         for name, (low, high) in (("par", slot.par), ("difficulty", slot.difficulty)):
             if not low <= getattr(puzzle, name) <= high:
                 yield name, f"its {name} is outside {low} to {high}"
 
     def uses(self, puzzle: Packed) -> Iterator[tuple[str, str]]:
-        """Each rest rule that counts something in it, and what."""
+        """Each rest that applies to the puzzle, with the word that it counts."""
         return iter(())

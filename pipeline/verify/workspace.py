@@ -36,7 +36,10 @@ def _words(books: Books, table: pl.DataFrame) -> Words:
 
 
 class WorkspaceAudit:
-    """A released day is held to the terms on record for it, and a later one to today's."""
+    """Checks the packs against the workspace.
+
+    A released day must meet the terms stored with it, and a later day today's words and settings.
+    """
 
     def __init__(
         self,
@@ -58,7 +61,7 @@ class WorkspaceAudit:
         self.published = {past.subject for past in books.imported if len(past.words) > 1}
 
     def _rests(self, when: date, day: Day) -> dict[str, tuple[int, int]]:
-        """For each rule: at most so many uses in any span of so many days."""
+        """The day's rests, each as the most uses allowed and the span of days."""
         if self.books.is_released(when):
             return dict(day.terms.rests)
         rests = self.books.edition.rules.rests
@@ -170,6 +173,6 @@ class WorkspaceAudit:
         yield from ((None, f"{code} practice: {fault}") for fault in self._practice_faults())
 
     def check(self) -> None:
-        """Add what it finds to the audit's faults."""
+        """Run the checks, and add their faults to the audit."""
         for day, fault in self._faults():
             self.audit.add_fault(day, fault)

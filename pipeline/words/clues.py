@@ -31,7 +31,7 @@ def words_in(clue: str) -> list[Word]:
 
 
 class Checker:
-    """Knows the lemma of each of some words, and which of them are offensive."""
+    """Checks that a clue does not give its word away. Give it all the words that it will meet."""
 
     def __init__(self, table: pl.DataFrame, words: Iterable[Word]) -> None:
         known = table.filter(among(WORD, list(words)))
@@ -39,6 +39,7 @@ class Checker:
         self.offensive: Collection[Word] = set(known.filter("offensive")["word"])
 
     def _are_related(self, word: Word, other: Word) -> bool:
+        """Whether `other`, in a clue, would reveal the word: by its lemma, or as a part."""
         lemma, its = self.lemmas[word], self.lemmas.get(other, other)
         ends_compound = word.endswith(its) and len(word) - len(its) >= SHORTEST_FIRST_HALF
         is_stem = len(its) >= SHORTEST_STEM and (word.startswith(its) or ends_compound)
@@ -50,7 +51,10 @@ class Checker:
         )
 
     def refuse_faults(self, word: Word, clue: str, used: Iterable[Word]) -> None:
-        """`used` has the words of the clue."""
+        """Refuse a clue that is too long, is for no word, or gives its word away.
+
+        `used` has the words of the clue.
+        """
         if word not in self.lemmas:
             raise InputError(f'"{word}" is not a word. Correct it, or add it with `puzzles mark`.')
         if len(clue) > MAX_LENGTH:
@@ -64,14 +68,20 @@ class Checker:
 
 @cache
 def _shipped_words(code: str, name: str) -> set[Word]:
-    """The words that this release has clues for in that file. A workspace's lists may lack some."""
+    """The words that the packaged copy of this clue file has; none for an editor's own file.
+
+    A workspace's lists may lack some of them, which is no error.
+    """
     path = DEFAULTS / "curated" / code / SHIPPED_CLUES
     lines = read_own_text(path).splitlines() if name == SHIPPED_CLUES and path.exists() else ()
     return {line.partition(",")[0] for line in lines}
 
 
 def _clues_in(sheet: Sheet, table: pl.DataFrame, alphabet: str) -> dict[Word, str]:
-    """A word whose clue is empty, or holds an offensive word, gets "", which overrules too."""
+    """The sheet's clues, by word.
+
+    A clue that is empty or holds an offensive word becomes "", and so cancels an earlier file's.
+    """
     parts = {
         row.lines: (as_word(row["word"], alphabet), words_in(row["clue"])) for row in sheet.rows
     }

@@ -1,4 +1,4 @@
-"""Which cells of a word list hold which fields."""
+"""Guessing the layout of a word list: its delimiter, its header, and what each column holds."""
 
 from collections.abc import Callable
 from itertools import chain
@@ -26,7 +26,10 @@ SAMPLE, TOP, MAX_LINE_LENGTH, MAX_COLUMNS = 200, 20, 10_000, 24
 
 
 def _split(texts: pl.Series, delimiter: str | None) -> pl.Series:
-    """Each line's first cells. Only a line with quotes needs the csv module."""
+    """Split each line into cells, dropping those past the limit.
+
+    Only a line with quotes goes through the csv module, which is slow.
+    """
     if delimiter is None:
         return texts.reshape((-1, 1)).arr.to_list()
     if delimiter == " ":
@@ -94,6 +97,7 @@ def _positions(header: list[str], rows: Rows) -> dict[str, int]:
 
 
 def _fields(header: list[str], positions: dict[str, int]) -> dict[str, pl.Expr]:
+    """An expression for each field, which picks it from a row's `cells`."""
     cells = pl.col("cells").list
     fields = {
         name: cells.get(index, null_on_oob=True).str.strip_chars(PADDING)
@@ -129,7 +133,7 @@ def _has_notes(lines: pl.Series) -> bool:
 
 
 def _phrases_joined(texts: pl.Series) -> pl.Series:
-    """The lines with hard spaces inside phrases, so that `ice cream 12` is two cells."""
+    """The lines with no-break spaces inside phrases, so that `ice cream 12` splits in two."""
     if _has_notes(texts.tail(SAMPLE)):
         return texts
     is_header = texts.str.to_lowercase().str.split(" ").list.eval(
@@ -140,6 +144,7 @@ def _phrases_joined(texts: pl.Series) -> pl.Series:
 
 
 def _table(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
+    """The entries of a list with one entry a line, in one column or several."""
     if (long := rows.filter(pl.col("text").str.len_chars() > MAX_LINE_LENGTH)).height:
         raise InputError(
             f"{at(path, long['line'][0])}: over the limit of {MAX_LINE_LENGTH:,} characters. "
@@ -163,7 +168,7 @@ def _table(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _running_words(texts: pl.Series) -> pl.Expr:
-    """Each line's entries. Where commas part them, a space does not."""
+    """An expression that splits a line into words: at commas if the list has any, else spaces."""
     has_commas = texts.tail(SAMPLE).str.contains("[,;]").any()
     return pl.col("text").str.extract_all(r"[^\s,;][^,;]*" if has_commas else r"\S+")
 
@@ -193,7 +198,10 @@ def column_entries(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
 def read_lines(
     path: Path, content: str, reader: Callable[[Path, pl.DataFrame], pl.DataFrame]
 ) -> pl.DataFrame:
-    """What the reader makes of the lines, and the blank lines and comments with that `reason`."""
+    """Split the content into lines, and have `reader` turn them into entries.
+
+    Blank lines and comments bypass it, and come back with that as their `reason` to be skipped.
+    """
     lines = pl.DataFrame({"text": pl.Series([content.removesuffix("\n")]).str.split("\n")[0]})
     text = pl.col("text").str.strip_chars(" \xa0")
     lines = lines.with_row_index("line", 1).with_columns(

@@ -1,6 +1,6 @@
-"""Which words are forms of which: what the sources say, and what regular endings suggest.
+"""Which words are forms of which lemmas, by the sources and by regular endings.
 
-A relation is a table of `word` and `lemma`.
+Each such relation is a table with the columns `word` and `lemma`.
 """
 
 from collections.abc import Iterable
@@ -32,7 +32,10 @@ class Endings:
         self.swaps = pl.DataFrame(swaps, dict.fromkeys(PAIR, pl.String), orient="row")
 
     def _swapped(self, words: Iterable[Word], given: str, made: str) -> pl.DataFrame:
-        """Each word with what a swap of its last letters makes of it, the longest swap first."""
+        """Pair each word with every result of swapping its ending, the longest ending first.
+
+        The words go in the column `given`, and the results in `made`.
+        """
         table, word = pl.DataFrame({given: words}, {given: pl.String}), pl.col(given)
         swaps = self.swaps.rename({given: "tail"})
         found = [self.swaps.clear()]
@@ -58,7 +61,7 @@ class Families:
     """The lemmas and forms of a set of words."""
 
     def __init__(self, entries: pl.DataFrame, endings: Endings) -> None:
-        """An entry's `lemma` has its lemmas as its source gives them, parted by "|"."""
+        """`entries` has each `word`, and in `lemma` its source's lemmas, separated by "|"."""
         self.endings, self.words = endings, entries["word"]
         given = entries.filter(LEMMA != "")
         self.stated = given.select(WORD, LEMMA.str.split("|")).explode("lemma")
@@ -73,5 +76,6 @@ class Families:
         self.forms = self.lemmas.filter(WORD != LEMMA)
 
     def all_forms(self, lemmas: list[Word]) -> pl.DataFrame:
+        """The forms of these lemmas that are words, whether a source or an ending gives them."""
         regular = self.endings.forms(lemmas).filter(among(WORD, self.words))
         return pl.concat([self.forms.filter(among(LEMMA, lemmas)), regular]).unique()

@@ -18,7 +18,10 @@ SORTED_BY_CHANCE = 20  # A longer list in alphabetical order is a dictionary, no
 
 @lru_cache(2)
 def _wordfreq_table(file: str) -> pl.DataFrame:
-    """Editions share these. wordfreq's own cache would keep them at many times the size."""
+    """Read a wordfreq data file, once for all editions.
+
+    wordfreq's own cache would hold it at many times the size.
+    """
     from wordfreq import read_cBpack
 
     bands = read_cBpack(file)  # Band i holds the words at -i centibels.
@@ -68,13 +71,13 @@ def frequencies(edition: EditionConfig) -> pl.DataFrame:
 
 
 def frequency_key(edition: EditionConfig) -> pl.Expr:
-    """A word as the frequencies spell it: wordfreq knows straße as strasse."""
+    """An expression for a word's spelling in the frequency table: wordfreq has ß as ss."""
     settings = edition.language.frequencies
     if settings.file:
         return pl.col("word")
     from wordfreq.preprocess import preprocess_text
 
-    # It takes a code, though it is typed otherwise.
+    # `preprocess_text` accepts a language code, though its annotation says otherwise.
     code: Any = settings.wordfreq or edition.locale
     keys = {letter: preprocess_text(letter, code) for letter in edition.language.alphabet}
     folded = {letter: key for letter, key in keys.items() if key != letter}

@@ -1,4 +1,4 @@
-"""Hunspell dictionaries: stems with flags, of which some say that an entry is no word."""
+"""Reading Hunspell dictionaries. Affixes are not expanded, and flags only rule out non-words."""
 
 import re
 from pathlib import Path

@@ -11,7 +11,8 @@ from pipeline.words.frequencies import frequencies, frequency_key, from_wordfreq
 from pipeline.words.lists import MAX_ENTRIES, WordList, read_list
 from pipeline.words.tiers import Word
 
-# Looking up lemmas is slow, and no rule lifts a word this rare. Marks reach them through endings.
+# Rarer words get no lemma looked up: that is slow, and no rule could make them familiar. A mark on
+# their lemma still reaches them, through the regular endings.
 LEMMATIZED_ZIPF = 2.0
 MAX_WORD_BYTES = 32 * MIB  # The trie takes up to 24 bytes a letter.
 
@@ -49,6 +50,7 @@ def _with_lemmas(edition: EditionConfig, entries: pl.DataFrame) -> pl.DataFrame:
 
 
 def _merged(lists: list[pl.DataFrame]) -> pl.DataFrame:
+    """The sources' entries as one table, with a row for each word."""
     if len(lists) == 1:
         return lists[0]
     return (

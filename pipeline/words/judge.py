@@ -1,4 +1,4 @@
-"""The rules that give a word its tier, and the reach of an editor's marks.
+"""The rules that give a word its tier, and how an editor's mark spreads to the word's forms.
 
 Each rule is worked out for all words at once. tests/words/plain_judge.py has them word by word.
 """
@@ -39,6 +39,8 @@ def _first_that_holds(*cases: tuple[pl.Expr, str]) -> pl.Expr:
 
 
 class Judge:
+    """Decides each word's tier. `verdicts` gives the result."""
+
     def __init__(
         self,
         entries: pl.DataFrame,
@@ -55,7 +57,7 @@ class Judge:
 
     @property
     def _is_attested(self) -> pl.Expr:
-        """Whether it is frequent enough for an inflection, and by its own uses."""
+        """Whether a word reaches `inflection_zipf`, and not thanks to a name or foreign word."""
         return (self.rules.inflection_zipf <= ZIPF) & ~BORROWED
 
     def _has_attested_relative(self) -> pl.Expr:
@@ -78,6 +80,7 @@ class Judge:
 
     @cached_property
     def common(self) -> pl.Series:
+        """The words whose own frequency makes them familiar, before any mark."""
         return self._words(pl.col("doubt").is_null())
 
     @cached_property
@@ -89,7 +92,11 @@ class Judge:
 
     @cached_property
     def bases(self) -> pl.Series:
-        """The dictionary forms. "Rose" is one, beside "rise", as "roses" shows."""
+        """The words that are dictionary forms.
+
+        "Rose" is a form of "rise", but counts too, since it has a frequent form of its own,
+        "roses".
+        """
         families = self.families
         # Hiding a lemma must not turn its forms into base forms, so its frequency counts too.
         rivals = families.forms.filter(among(LEMMA, pl.concat([self.known, self.common])))
@@ -105,12 +112,16 @@ class Judge:
         ]
 
     def _is_form_of_known(self) -> pl.Expr:
-        """Only regular forms count: the frequency of "solo" says nothing about "soli"."""
+        """Whether a word is a regular form of a familiar one.
+
+        Irregular forms do not count: the frequency of "solo" says nothing about "soli".
+        """
         lone = [word for word, mark in self.marks.items() if not mark.covers_forms]
         lending = self.families.lemmas.filter(among(LEMMA, self.known), ~among(LEMMA, lone))
         return among(WORD, lending.join(self.families.regular, PAIR, "semi")["word"])
 
     def _by_rules(self) -> pl.DataFrame:
+        """Each word's tier before any mark, and the rule that gave it."""
         doubt, is_base = pl.col("doubt"), among(WORD, self.bases)
         cases = (
             (
@@ -133,7 +144,10 @@ class Judge:
         )
 
     def _innocent(self, forms: pl.DataFrame) -> pl.DataFrame:
-        """The forms that also belong to another familiar word, as "spices" does to "spice"."""
+        """The forms that a mark must spare, since another familiar word has them too.
+
+        For example, "spices" also belongs to "spice".
+        """
         stated, other = self.families.stated, pl.col("other")
         guessed = self.families.lemmas.filter(~among(WORD, stated["word"]))
         owners = pl.concat([stated, guessed]).filter(among(LEMMA, self.known))
@@ -161,13 +175,16 @@ class Judge:
             mark, own, now = marks[lemma], marks.get(form), verdicts.get(form, Verdict(tier, rule))
             is_lower = RANKS[mark.tier] < RANKS[now.tier] or (mark.offensive and not now.offensive)
             if is_lower and not (own and own.layer >= mark.layer):
-                # Striking a non-word must not lift the guard from a form that is offensive.
+                # Blocking a lemma as a non-word must not let grids spell an offensive form of it.
                 guard = now.offensive and mark.tier in UNSHOWN_TIERS
                 verdicts[form] = _by_mark(mark, form)._replace(offensive=mark.offensive or guard)
         return verdicts
 
     def _kin(self) -> pl.DataFrame:
-        """Each word's most frequent lemma, whether it is a plural, and its family's frequency."""
+        """Each word's most frequent `lemma`, whether it is a `plural`, and its `family_zipf`.
+
+        That is the highest frequency among the word, its lemma and its forms.
+        """
         zipfs, forms = self.entries["word", "zipf"], self.families.forms
         lemmas = (
             forms.filter(~among(WORD, self.bases))

@@ -1,4 +1,4 @@
-"""The words of one length that a game carries."""
+"""Lexicons: the words of one length that a game checks guesses against."""
 
 import json
 from dataclasses import dataclass
@@ -36,6 +36,7 @@ class Lexicon:
         )
 
     def without(self, barred: tuple[Word, ...]) -> "Lexicon":
+        """The lexicon less a ladder's barred words."""
         if barred and barred not in self._lesser:
             kept = ([word for word in part if word not in barred] for part in self.parts().values())
             self._lesser[barred] = Lexicon(*kept)
@@ -43,6 +44,7 @@ class Lexicon:
 
     @cached_property
     def _lesser(self) -> dict[tuple[Word, ...], "Lexicon"]:
+        """The cache of `without`."""
         return {}
 
     def parts(self) -> dict[str, list[Word]]:
@@ -54,9 +56,10 @@ class Lexicon:
 
     @property
     def file(self) -> str:
-        """Its path from an edition's folder, in curated/ and in the packs."""
+        """The lexicon's path from an edition's folder, both in curated/ and in the packs."""
         return f"lexicons/{self.name}.json"
 
     @cached_property
     def name(self) -> str:
+        """The start of the content's hash, which names the file."""
         return sha256(self.content).hexdigest()[:NAME_LENGTH]

@@ -17,7 +17,7 @@ from pipeline.words.tiers import odd_capitals
 
 MAX_ENTRIES = 2_500_000
 EXAMPLES = 5
-TOTALS = ("total", "totalt", "sum")  # Words too, unless last and counting all the others.
+TOTALS = ("total", "totalt", "sum")  # A last row with one of these may be a sum, and no word.
 UNUSABLE = ("not only letters",)  # The reasons for skipping a line that may lose a word.
 STRING = re.compile(
     r"""(["'`])((?:\\.|(?!\1)[^\\\n]){0,200})\1|//[^\n]*|#[^\n]*|/\*.*?(?:\*/|$)""", re.DOTALL
@@ -101,7 +101,7 @@ def _entries(path: Path, text: str) -> pl.DataFrame:
 
 
 def _counts(path: Path, entries: pl.DataFrame) -> pl.Series:
-    """The counts as numbers. "1.234" is a thousand and more, unless the column has decimals."""
+    """The counts as numbers. "1.234" is read as 1234, unless the column has decimals."""
     if not entries["count"].count():
         return entries["count"].cast(pl.Float64)
     text = entries["count"].str.replace_all(r"[\s'’_]", "").replace("", None)
@@ -138,7 +138,10 @@ def tally(rejected: pl.DataFrame) -> pl.DataFrame:
 
 
 def _respelt(texts: pl.Series, respell: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """Most of a list is plain lower-case Latin, and normalizing it would take most of the time."""
+    """Normalize and `respell` only the texts that are not plain lower-case Latin.
+
+    Most of a list is, and normalizing it all would take most of the reading time.
+    """
     odd = texts.str.contains("[^a-zß-ÿ|]").arg_true()
     return texts.clone().scatter(odd, respell(texts[odd].str.normalize("NFC")))
 

@@ -1,4 +1,4 @@
-"""Marks: an editor's decisions on single words."""
+"""Marks: the tiers that an editor gives to single words, overruling the rules."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,12 +27,15 @@ class Mark:
 
     @property
     def offensive(self) -> bool:
-        """Whether no grid may spell the word, even by chance."""
+        """Whether the word must be kept out of grids, even as a chance trace."""
         return self.tier == Tier.HIDDEN or (self.tier == Tier.BLOCKED and self.slur)
 
 
 def mark_files(edition: EditionConfig) -> list[Path]:
-    """A set of marks that the settings name comes early, so that it cannot unhide a word."""
+    """The files of marks, each overruling those before it.
+
+    Those that the `marks` setting names come before the offensive list, so they unhide no word.
+    """
     first, *later = edition.inherited(*SHIPPED_MARKS, OWN_MARKS)
     return [first, *map(edition.raw, edition.language.marks), *later]
 
@@ -42,7 +45,7 @@ def own_marks(edition: EditionConfig) -> Sheet:
 
 
 def spelt(edition: EditionConfig, typed: str) -> Word:
-    """The typed word, if it is spelt in the edition's letters."""
+    """Normalize a typed word, and refuse it if it has a letter outside the edition's alphabet."""
     alphabet = edition.language.alphabet
     word = as_word(typed, alphabet)
     if stray := [letter for letter in word if letter not in alphabet]:
@@ -55,7 +58,7 @@ def spelt(edition: EditionConfig, typed: str) -> Word:
 
 
 def markable(edition: EditionConfig, typed: str) -> Word:
-    """The typed word, if the language could hold it."""
+    """As `spelt`, but also refuse a word that is too short or too long for the edition."""
     word, language = spelt(edition, typed), edition.language
     if not language.min_length <= len(word) <= language.max_length:
         raise InputError(
@@ -66,6 +69,7 @@ def markable(edition: EditionConfig, typed: str) -> Word:
 
 
 def _layer(edition: EditionConfig, path: Path, layer: int) -> dict[Word, Mark]:
+    """The marks of one file. `layer` is the file's position in `mark_files`."""
     marks: dict[Word, Mark] = {}
     name = path.relative_to(edition.folders.root).as_posix()
 

@@ -1,4 +1,4 @@
-"""What an editor should know about an edition's lists and marks."""
+"""Warnings about an edition's lists and marks, such as many skipped lines."""
 
 from collections.abc import Iterator, Mapping
 

@@ -1,4 +1,4 @@
-"""Which words call up a picture, and in which scenes they belong."""
+"""Which words call up a picture, and the scenes that they belong to. Both add to appeal."""
 
 from pathlib import Path
 

@@ -19,11 +19,12 @@ PLAIN_PATTERN = re.compile(r"[\w^$|()\[\]]+")
 
 
 def obscurity(commonness: pl.Expr) -> pl.Expr:
-    """0 to 100 from a Zipf-like value, on a scale that is the same for every list."""
+    """Turn a Zipf-like value into an obscurity of 0 to 100, on the same scale for every list."""
     return ((EVERYDAY_ZIPF - commonness) * POINTS_PER_ZIPF).round().clip(0, 100).cast(pl.Int16)
 
 
 def _misfit(language: Language) -> pl.Expr:
+    """Why a word does not fit the edition's alphabet or lengths; null if it does."""
     length = WORD.str.len_chars()
     return pl.coalesce(
         pl.when(WORD.str.contains(f"[^{language.alphabet}]")).then(pl.lit(OUTSIDE)),
@@ -35,7 +36,7 @@ def _misfit(language: Language) -> pl.Expr:
 def _with_added(
     entries: pl.DataFrame, unlisted: pl.DataFrame, wanted: set[Word], source: str
 ) -> pl.DataFrame:
-    """The entries and those of the wanted words that they lack, in order."""
+    """The sorted entries, with a row from `source` for each wanted word that they lack."""
     listed = entries["word"].filter(entries.select(among(WORD, list(wanted))).to_series())
     added = (
         pl.DataFrame({"word": sorted(wanted - set(listed))}, {"word": pl.String})
@@ -47,7 +48,7 @@ def _with_added(
 
 
 def _in_play(language: Language, marks: Mapping[Word, Mark], endings: Endings) -> pl.Expr:
-    """Whether a rule or a mark could move a word from `accepted`, which holds for few."""
+    """Whether a rule or a mark could give a word any tier but `accepted`. Only those are judged."""
     tiers = language.tiers
     floor = min(tiers.familiar_zipf, tiers.short_familiar_zipf, tiers.inflection_zipf)
     reaching = [word for word, mark in marks.items() if mark.covers_forms]
@@ -59,7 +60,7 @@ def _in_play(language: Language, marks: Mapping[Word, Mark], endings: Endings) -
 
 
 def _judged(entries: pl.DataFrame, language: Language, marks: Mapping[Word, Mark]) -> pl.DataFrame:
-    """The verdicts on the entries in play, by their `row`."""
+    """The judge's verdicts on the entries that `_in_play` picks, keyed by their `row`."""
     endings = Endings(language)
     playing = entries.filter(_in_play(language, marks, endings))
     verdicts = Judge(playing, Families(playing, endings), marks, language).verdicts()
@@ -67,7 +68,10 @@ def _judged(entries: pl.DataFrame, language: Language, marks: Mapping[Word, Mark
 
 
 def _matches_any(patterns: list[str]) -> pl.Expr:
-    """The plain ones are joined, to search once. Others may clash or be too large together."""
+    """Whether a word matches any of the patterns.
+
+    Simple patterns are joined into one search. Others could clash, or be too large together.
+    """
     plain = [pattern for pattern in patterns if PLAIN_PATTERN.fullmatch(pattern)]
     joined = ["|".join(plain)] if plain else []
     others = [pattern for pattern in patterns if pattern not in plain]
@@ -75,6 +79,7 @@ def _matches_any(patterns: list[str]) -> pl.Expr:
 
 
 def _hide_compounds(words: pl.DataFrame, patterns: list[str], marked: list[Word]) -> pl.DataFrame:
+    """Hide the unmarked words that match `hidden_patterns`."""
     if not patterns:
         return words
     matches = words.select(_matches_any(patterns)).to_series()
@@ -88,6 +93,7 @@ def _hide_compounds(words: pl.DataFrame, patterns: list[str], marked: list[Word]
 
 
 def _moved(words: pl.DataFrame, which: pl.Expr, tier: Tier, rule: str) -> pl.DataFrame:
+    """The words, with those that `which` picks given this tier and rule."""
     rows = words.with_row_index().filter(which)["index"]
     return words.with_columns(
         words["tier"].scatter(rows, tier.value), words["rule"].scatter(rows, rule)
@@ -95,7 +101,7 @@ def _moved(words: pl.DataFrame, which: pl.Expr, tier: Tier, rule: str) -> pl.Dat
 
 
 def only_showing(words: pl.DataFrame, listed: pl.Series) -> pl.DataFrame:
-    """The words, with the familiar ones that are not listed made merely accepted."""
+    """Lower to `accepted` every familiar word that is not listed, for `only_words`."""
     lowered = pl.col("tier").is_in(FAMILIAR_TIERS) & ~among(WORD, listed)
     return _moved(words, lowered, Tier.ACCEPTED, "not in only_words")
 

@@ -1,1 +1,1 @@
-"""Learning the weights of a score from how people played. It serves every kind."""
+"""Learning the weights of a difficulty score from how people played, for any kind."""

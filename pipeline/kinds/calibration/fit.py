@@ -27,7 +27,10 @@ class Verdict(NamedTuple):
 
 
 def _fitted(terms: Floats, took: Floats, trust: Floats, old: Floats) -> Floats:
-    """The weights, none negative, that best predict the times, with the spread of the old ones."""
+    """The weights, none negative, that best predict the times.
+
+    They are scaled so that the scores spread as widely as under the old weights.
+    """
     terms = terms - np.average(terms, axis=0, weights=trust)
     took = took - np.average(took, weights=trust)
     old_points, root = terms @ old, np.sqrt(trust)
@@ -45,6 +48,7 @@ def _correlation(one: Floats, other: Floats) -> float:
 
 
 def _left_out(terms: Floats, took: Floats, trust: Floats, old: Floats) -> Floats:
+    """Cross-validate: each puzzle's points, by weights that were fitted without it."""
     folds, predicted = np.arange(len(took)) % FOLDS, np.zeros(len(took))
     centred = terms - terms.mean(axis=0)
     for fold in range(FOLDS):
@@ -54,7 +58,11 @@ def _left_out(terms: Floats, took: Floats, trust: Floats, old: Floats) -> Floats
 
 
 def judged(terms: Floats, took: Floats, plays: Floats, old: Floats) -> Verdict:
-    """`terms` has a row for each puzzle and a column for each weight. Rows come in no set order."""
+    """Fit new weights, and test whether they rank the puzzles' times better than the old.
+
+    `terms` has a row for each puzzle and a column for each weight. The folds go by row number, so
+    the rows must not be sorted by anything that bears on difficulty.
+    """
     count, total = len(took), int(plays.sum())
     if count < FEWEST_PUZZLES:
         enough = max(FEWEST_PLAYS, ceil(total * FEWEST_PUZZLES / max(count, 1)))

@@ -27,7 +27,7 @@ START = """
     CREATE TABLE puzzle_times AS SELECT puzzle, avg(time) AS took FROM timed GROUP BY puzzle;
     CREATE TABLE players AS SELECT DISTINCT player, 0::DOUBLE AS slowness FROM timed
 """
-# The added play of no slowness keeps one who has played little near the average.
+# Dividing by one play more keeps a player with few plays near the average.
 NEXT_PLAYERS = f"""
     CREATE OR REPLACE TABLE players AS
     SELECT player, sum(slowness + surprise) / (count(*) + 1) AS slowness
@@ -57,6 +57,7 @@ class Times(NamedTuple):
 
 
 def _settle(connection: duckdb.DuckDBPyConnection) -> None:
+    """Estimate players' slowness and puzzles' times by turns, until the times stop moving."""
     connection.execute(START)
     values = {"scale": 0.5, "farthest": FARTHEST}
     for _ in range(MOST_ROUNDS):
@@ -68,7 +69,10 @@ def _settle(connection: duckdb.DuckDBPyConnection) -> None:
 
 
 def times_of(path: Path, known: pl.DataFrame) -> Times:
-    """`known` has each puzzle's `id`, `kind` and `fewest_moves`."""
+    """Read a file of plays, and estimate each puzzle's time for an average player.
+
+    `known` has each puzzle's `id`, `kind` and `fewest_moves`.
+    """
     known = known.with_row_index("puzzle")
     with TemporaryDirectory() as scratch:
         # One thread adds the same numbers in the same order each time.

@@ -1,5 +1,6 @@
--- One round of telling puzzles from players. A play's log time is taken to be its puzzle's `took`,
--- plus its player's `slowness`, plus logistic noise. Each round refines both, until they settle.
+-- How far each play's time is from what the current estimates expect. A play's log time is modelled
+-- as its puzzle's `took`, plus its player's `slowness`, plus logistic noise. times.py runs this
+-- again and again to refine both.
 WITH
 expected AS (
     SELECT puzzle, player, time, is_lower_bound, took, slowness,

@@ -1,4 +1,4 @@
-"""Words, grids and paths as arrays, and the compiled searches as calls that take those."""
+"""The bridge to the compiled grid searches: words, grids and paths to arrays, and back."""
 
 from functools import cache
 
@@ -11,11 +11,12 @@ from pipeline.kinds.grids.search import Codes, Ints
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier
 
 BAG_SIZE = 2000
-USUAL_TRACES = 200  # Of a grid. There is a second search where they have more.
+USUAL_TRACES = 200  # Room for each grid's traces. If they need more, the search is repeated.
 
 
 @cache
 def board_of(height: int, width: int) -> Ints:
+    """For each cell, its four neighbours and the bit masks of its goal, row and column."""
     cells = np.arange(height * width, dtype=np.int64).reshape(height, width)
     padded = np.pad(cells, 1, mode="edge")
     sides = padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]
@@ -28,11 +29,12 @@ def board_of(height: int, width: int) -> Ints:
 
 
 def _dice(seeds: pl.Series) -> Ints:
+    """The starting state of the searches' random number generator, one for each seed."""
     return np.array(seeds % (search.PRIME - 1) + 1, np.int64).reshape(-1, 1)
 
 
 def _padded(values: Codes | Ints, lengths: pl.Series) -> Ints:
-    """Rows that were laid end to end, filled out with -1."""
+    """Cut the values into rows of these lengths, and pad the rows with -1."""
     is_used = np.arange(max(lengths, default=0)) < lengths.to_numpy()[:, None]
     rows = np.full(is_used.shape, -1, np.int64)
     rows[is_used] = values
@@ -53,7 +55,10 @@ def written_paths(paths: Ints, width: int) -> pl.Series:
 
 
 class Speller:
-    """One language's words in a flat trie. It holds the slurs too, to keep them out of grids."""
+    """An edition's words in a flat trie, and the compiled searches that use it.
+
+    The trie holds the slurs too, so that they can be kept out of grids.
+    """
 
     def __init__(self, words: pl.DataFrame, alphabet: str) -> None:
         # Letters are numbered in code point order, which is the order of the sorted words.
@@ -82,16 +87,17 @@ class Speller:
         return self.numbers.take(np.frombuffer(text.encode("utf-32-le"), "<u4"), mode="clip")
 
     def grids(self, rows: pl.Series) -> Ints:
-        """Grids of one size, written as "abc/def/ghi"."""
+        """Encode grids of one size, written as "abc/def/ghi", as rows of letter numbers."""
         letters = self.encode("".join(rows).replace("/", ""))
         return letters.reshape(len(rows), -1).astype(np.int64)
 
     def rows(self, grids: Ints, width: int) -> list[str]:
+        """Decode grids back into "abc/def/ghi"."""
         lines = self.points[grids].reshape(len(grids), -1, width).view(f"<U{width}")[..., 0]
         return ["/".join(grid) for grid in lines.tolist()]
 
     def design(self, board: Ints, words: pl.Series, seeds: pl.Series) -> tuple[Ints, Ints]:
-        """A grid for each word, and its path, which is all -1s where the word found none."""
+        """A grid for each word, and the word's path in it: all -1s if it could not be planted."""
         spelt = _padded(self.encode("".join(words)), words.str.len_chars())
         grids, paths = np.zeros((len(words), len(board)), np.int64), np.full_like(spelt, -1)
         room, dice = search.new_room(), _dice(seeds)
@@ -101,13 +107,15 @@ class Speller:
     def steer(
         self, board: Ints, grids: Ints, paths: Ints, wanted: pl.Series, seeds: pl.Series
     ) -> None:
+        """Change the grids' letters in place, to gain or lose the `wanted` number of lures."""
         room, dice = search.new_room(), _dice(seeds)
         search.steer(self.trie, board, room, self.bag, np.array(wanted), dice, grids, paths)
 
     def solve(self, board: Ints, grids: Ints, paths: Ints, limits: Ints) -> tuple[Ints, Ints]:
-        """Each grid's shortest rival, traces, decoys, false starts, other crossings and chains.
+        """Solve the grids. Returns a row of facts for each, and the tags of all their traces.
 
-        The traces' tags come second.
+        The facts are the letters of the shortest rival (0 for none), and the numbers of traces,
+        decoys, false starts, other crossings and chains.
         """
         facts, needed = np.empty((len(grids), 6), np.int64), USUAL_TRACES * len(grids)
         while True:

@@ -1,4 +1,4 @@
-"""Making grids: a word is planted, the grid is repaired until fair, then steered into its band."""
+"""Making grids: plant a word, repair the grid until it is fair, then adjust its difficulty."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -23,9 +23,9 @@ from pipeline.kinds.rules import NO_WORD
 from pipeline.words.tiers import Tier, Word
 
 STEERING_ROUNDS = 3
-AT_ONCE = 1000  # Grids, whose traces take far more room than they do.
+AT_ONCE = 1000  # Grids solved in one call, which bounds the memory for their traces.
 DESIGNS_PER_PIN, DESIGNS_PER_WORD, FEW_DESIGNS = 48, 12, 2
-FAVOUR = 1, 4, 12  # By picture.
+FAVOUR = 1, 4, 12  # How strongly a word is preferred, by its `picture` of 0, 1 or 2.
 VIVID_DAYS = 450
 PLANS = {"word": pl.String, "seed": pl.Int64}
 DESIGNS = PLANS | {
@@ -38,15 +38,19 @@ DESIGNS = PLANS | {
 
 
 def _turns(paths: Ints) -> Ints:
+    """How many times each path changes direction."""
     bends = np.diff(paths, 2) != 0
     return np.array((bends & (paths[:, 2:] >= 0)).sum(axis=1), np.int64)
 
 
 def _listed(words: pl.Series, grids: Ints, tags: Ints) -> pl.DataFrame:
-    """The traced words of each grid: the harmless, the offensive, and those inside its own."""
+    """Each grid's traced words, as the columns `words`, `offensive` and `inside`.
+
+    `inside` has the offensive words that can be traced only along the planted path.
+    """
     tag, word = pl.col("tag"), pl.col("word")
     offensive, inside = tag & search.OFFENSIVE > 0, tag & search.INSIDE > 0
-    # In the order of the tags a word that is also traced elsewhere comes first as not inside.
+    # A word's first tag is kept. Sorted, that is one without INSIDE if the word has such a trace.
     found = pl.DataFrame({"grid": grids, "tag": tags}).sort("grid", "tag")
     number = tag // 2**search.FLAG_BITS
     found = found.filter((number.diff() != 0).fill_null(True) | (pl.col("grid").diff() != 0))
@@ -62,10 +66,11 @@ def _listed(words: pl.Series, grids: Ints, tags: Ints) -> pl.DataFrame:
 
 
 def _shares(shelves: list[tuple[int, int]], demand: float) -> list[float]:
-    """The designs a day for each shelf of words, given its size and its words' picture.
+    """Divide the designs of a day among shelves: groups of words of one length and `picture`.
 
-    A shelf's weight lies between equal shares, which would overwork the few longest words, and
-    equal turns. Vivid words go first, but come round no sooner than they may be planted again.
+    Each shelf is given as its size and picture. Its weight is the square root of its size, since
+    equal shares would overuse the few longest words. Vivid words are favoured, but capped so that
+    they come round no sooner than they may be planted again.
     """
     weights = [sqrt(size) * FAVOUR[picture] for size, picture in shelves]
     shares = [demand * weight / sum(weights) for weight in weights]
@@ -97,7 +102,7 @@ def _design(speller: Speller, slot: Slot, plans: pl.DataFrame) -> pl.DataFrame:
 def _by_size(
     designs: pl.DataFrame, work: Callable[[str, pl.DataFrame], pl.DataFrame]
 ) -> pl.DataFrame:
-    """The work done on each size's designs, in the designs' own order."""
+    """Apply `work` to the designs of each size, in threads, and keep the designs' order."""
     designs = designs.with_row_index("position")
     by_size = designs.partition_by("size", as_dict=True).items()
     parts = [(str(size), part) for (size,), its in by_size for part in its.iter_slices(AT_ONCE)]
@@ -134,7 +139,7 @@ class GridMaker(Maker):
         )
 
     def _plans(self, slot: Slot, rounds: range) -> pl.DataFrame:
-        """The words of these rounds: every par gets its share, and each word its turn."""
+        """The word and seed of each design for these rounds. The words take turns."""
         lengths = pl.col("length").is_in(self.settings.headword_lengths(slot))
         featured = self.words.filter(lengths, tier=Tier.FEATURED)
         shelves = (
@@ -196,7 +201,7 @@ class GridMaker(Maker):
         return designs.with_columns(rows=pl.Series(speller.rows(grids, width)))
 
     def score(self, solved: pl.DataFrame) -> pl.DataFrame:
-        """A grid outside its band gets other letters, and only then is solved and scored again."""
+        """Score the grids. One outside its slot's difficulty gets other letters and a new score."""
         weights = self.settings.weights.model_dump()
         low, high, seed = pl.col("easiest"), pl.col("hardest"), pl.col("seed")
         in_band = pl.col("difficulty").is_between(low, high)
@@ -217,6 +222,7 @@ class GridMaker(Maker):
     def _planted(
         self, slot: Slot, words: Sequence[Word], count: int, *name: object
     ) -> pl.DataFrame:
+        """Design `count` grids for each word. `name` seeds them."""
         # The seed of the configuration is left out, so a pin that was taken stays possible.
         plans = [(w, seed_of(*name, slot.name, w, n)) for w in words for n in range(count)]
         return _design(self.speller, slot, pl.DataFrame(plans, PLANS, orient="row"))

@@ -1,4 +1,4 @@
-"""What a pin says of a grid."""
+"""The part of a pin that is particular to grids."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -41,13 +41,15 @@ def _parse_rows(
 
 @dataclass(frozen=True)
 class Planting(Wish):
+    """A pin's wish for a grid: a word to plant, and perhaps the exact rows."""
+
     columns: ClassVar[tuple[str, ...]] = ("size", "word", "rows")
     named_by: ClassVar[tuple[str, ...]] = ("word",)
     may_return: ClassVar[bool] = True
     needs: ClassVar[str] = "a word and a size"
 
     word: Word
-    rows: tuple[str, ...] = ()  # Where the very letters are pinned.
+    rows: tuple[str, ...] = ()  # Empty if any grid with the word will do.
     path: str = field(default="", compare=False)
 
     @classmethod

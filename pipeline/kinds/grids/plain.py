@@ -27,6 +27,8 @@ Chain = tuple[Trace, ...]
 
 
 class Budget:
+    """Counts a search's steps, and raises an error when it has taken too many."""
+
     def __init__(self) -> None:
         self.spent = 0
 
@@ -70,16 +72,16 @@ def goal(rows: Rows, start: Cell) -> frozenset[Cell]:
 
 
 class Beginning:
-    """Some letters, and the sorted words that begin with them. It branches when first asked."""
+    """A trie node: a prefix, and the sorted words that start with it. Children are made lazily."""
 
     def __init__(self, words: Sequence[Word], letters: str = "", span: range | None = None) -> None:
-        """`span` has the places of those among the words."""
+        """`span` has the indexes of the words that start with the letters."""
         self.words, self.letters, self.span = words, letters, span or range(len(words))
         self.is_word = len(letters) >= SHORTEST_WORD and words[self.span.start] == letters
 
     @cached_property
     def onward(self) -> dict[str, "Beginning"]:
-        """The beginnings that are one letter longer, by that letter."""
+        """The child nodes, by their next letter."""
         words, letters, stop, found = self.words, self.letters, self.span.stop, {}
         low = bisect_right(words, letters, self.span.start, stop)
         while low < stop:
@@ -90,7 +92,7 @@ class Beginning:
 
 
 def traces(rows: Rows, words: Sequence[Word] | Beginning) -> list[Trace]:
-    """Every way to spell one of the words, which must be sorted."""
+    """Every path in the grid that spells one of the words, which must be sorted."""
     found: list[Trace] = []
     path: list[Cell] = []
     budget, sides = Budget(), _sides(len(rows), len(rows[0]))
@@ -121,7 +123,7 @@ def runs_along(cells: Cells, path: Sequence[Cell]) -> bool:
 
 
 class Chains:
-    """The winning chains of a grid's traces."""
+    """Searches a grid's traces for chains that win, by reaching the opposite side."""
 
     def __init__(self, rows: Rows, found: Sequence[Trace]) -> None:
         self.rows, self.found, self.budget = rows, found, Budget()
@@ -136,9 +138,9 @@ class Chains:
         self.floors: dict[frozenset[Cell], dict[Trace, int]] = {}
 
     def _floors(self, far: frozenset[Cell]) -> dict[Trace, int]:
-        """The fewest letters of a win from each trace, if cells could be used again.
+        """For each trace, a lower bound on the letters needed to reach `far`, starting with it.
 
-        No real chain is shorter, so it cuts off the chains that only wander.
+        The bound lets cells be used twice. It prunes the chains that cannot win in time.
         """
         floors = {trace: len(trace.word) for trace in self.found if not far.isdisjoint(trace.cells)}
         while True:

@@ -1,4 +1,4 @@
-"""What a grid must keep to fill a slot."""
+"""The rules that a grid must pass to fill a slot."""
 
 import polars as pl
 

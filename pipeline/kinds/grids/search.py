@@ -1,7 +1,8 @@
 """The compiled grid searches, and the design loop that is built on them.
 
 A cell is `row * columns + column`, a set of cells is a bit mask, and a letter is its index in the
-alphabet. The functions share this file because the compile cache cannot see across files.
+alphabet. A rival is a win, other than the planted path, in no more letters. A lure is a familiar
+word off that path. The functions share this file because the compile cache cannot see across files.
 """
 
 from typing import NamedTuple
@@ -32,11 +33,11 @@ PLANTINGS, REPAIRS = 20, 150
 SLACK = 6  # A player's own crossing may take this many letters over par.
 MAX_TRIES = 5000
 BLANK = 62  # A letter of no alphabet.
-PRIME, MULTIPLIER = 2**31 - 1, 48271  # Of dice that cost far less to seed and throw than numpy's.
+PRIME, MULTIPLIER = 2**31 - 1, 48271  # For `_throw`, which is far cheaper to seed than numpy.
 
 
 class Room(NamedTuple):
-    """What the searches work in. Each thread needs its own."""
+    """Scratch arrays for the searches. Each thread needs its own."""
 
     order: Ints  # Each cell's place on the planted path, or -1.
     prefixes: Ints  # The first is the empty one.
@@ -61,12 +62,13 @@ def new_room() -> Room:
 
 @inner
 def _index(number: int) -> int:
-    """The number, now known not to be negative, so that indexing with it needs no test for that."""
+    """The number unchanged, but masked so that numba omits its check for a negative index."""
     return number & 0xFFFFFFFF
 
 
 @inner
 def _bits(mask: int) -> int:
+    """How many bits are set."""
     mask -= (mask >> 1) & 0x5555555555555555
     mask = (mask & 0x3333333333333333) + ((mask >> 2) & 0x3333333333333333)
     return (((mask + (mask >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56) & 0x7F
@@ -100,7 +102,7 @@ def build_trie(text: Codes, offsets: Ints, tags: Ints, nodes: Ints) -> int:
 
 @inner
 def _follow(path: Ints, order: Ints) -> int:
-    """Note each cell's place on the path. Returns its length."""
+    """Fill `order` with each cell's position on the path, or -1. Returns the path's length."""
     length = 0
     for cell in range(MAX_CELLS):
         order[cell] = -1
@@ -112,9 +114,9 @@ def _follow(path: Ints, order: Ints) -> int:
 
 @inner
 def _spell(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
-    """Find the prefixes. Returns how many are words, or -1 if there is no room for them all.
+    """Find every path that begins a word. Returns how many are whole words, or -1 on overflow.
 
-    Breadth first, no prefix waits for the one before it, so the processor works on several at once.
+    The search is breadth first, so that the processor can work on several paths at once.
     """
     order, prefixes, queue = room.order, room.prefixes, room.queue
     prefixes[0, WAYS], head, tail, count = 3, 1, 1, 0
@@ -134,7 +136,7 @@ def _spell(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
         prefixes[head, FIRST], prefixes[head, LAST], prefixes[head, CELLS] = first, cell, used
         prefixes[head, LENGTH], prefixes[head, NODE] = length + 1, node
         prefixes[head, WAYS] = prefixes[before, WAYS] & ways
-        # Each is written and only some are kept, since a branch is a poor guess here.
+        # Always write, and advance only to keep it: an `if` here would often be mispredicted.
         room.words[_index(count)] = head
         count += (trie[node, TAG] >= 0) & (length + 1 >= SHORTEST_WORD)
         for side in range(4):
@@ -147,7 +149,7 @@ def _spell(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
 
 @inner
 def _trace(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
-    """Find each way to spell a word. Returns how many, or -1 if the grid is too crowded."""
+    """Fill `room.found` with the grid's traces. Returns how many, or -1 if there are too many."""
     prefixes, found, begins = room.prefixes, room.found, room.begins
     count = _spell(trie, board, grid, room)
     for cell in range(len(grid)):
@@ -165,9 +167,10 @@ def _trace(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
 
 @inner
 def _rival(board: Ints, room: Room, limit: int, shortest: bool) -> tuple[int, int]:
-    """The letters and cells of a win within the limit, the shortest if asked; or (0, 0).
+    """Find a win of at most `limit` letters. Returns its letters and cells, or (0, 0).
 
-    The planted path itself is no rival when it is `limit` letters long, even as a chain of words.
+    It stops at the first unless asked for the `shortest`. The planted path does not count when it
+    is `limit` letters long, even if a chain of words spells it.
     """
     found, begins, stack = room.found, room.begins, room.stack
     planted, best, best_cells = limit, 0, 0
@@ -207,7 +210,7 @@ def _rival(board: Ints, room: Room, limit: int, shortest: bool) -> tuple[int, in
 
 @inner
 def _play(board: Ints, room: Room, length: int) -> tuple[int, int]:
-    """The other crossings by familiar words, and the chains that a player could try in all."""
+    """Count the other wins by familiar words, and all the chains that a player could try."""
     found, begins, stack = room.found, room.begins, room.stack
     crossings = chains = 0
     for start in range(len(board)):
@@ -238,7 +241,7 @@ def _play(board: Ints, room: Room, length: int) -> tuple[int, int]:
 
 @inner
 def _lures(board: Ints, found: Ints, count: int) -> tuple[int, int]:
-    """The familiar words off the planted path: how many in all, and how many start on an edge."""
+    """Count the decoys (familiar words off the planted path) and those that start on an edge."""
     decoys = false_starts = 0
     for index in range(count):
         if found[index, TRACED] & FAMILIAR and found[index, ALONG] < 0:
@@ -249,7 +252,7 @@ def _lures(board: Ints, found: Ints, count: int) -> tuple[int, int]:
 
 @inner
 def _fault(board: Ints, room: Room, count: int, length: int) -> int:
-    """The cells of an offensive word or of a rival among the traces; 0 for a fair grid."""
+    """The cells of an offensive word or a rival; 0 for a fair grid, and -1 for a crowded one."""
     if count < 0:
         return -1
     for index in range(count):
@@ -270,9 +273,9 @@ def solve(
     facts: Ints,
     tags: Ints,
 ) -> None:
-    """Fill in each grid's facts, which `Speller.solve` lists, and the traces' tags.
+    """Fill in each grid's `facts`, which `Speller.solve` lists, and its traces' `tags`.
 
-    Where the tags do not fit, the traces are still counted. A crowded grid has -1 of them.
+    Traces are counted even if `tags` has no room for them. A crowded grid's count is -1.
     """
     listed = 0
     for index in range(len(grids)):
@@ -288,13 +291,14 @@ def solve(
 
 @inner
 def _throw(dice: Ints, sides: int) -> int:
+    """A random number below `sides`. `dice` holds the generator's state."""
     dice[0] = dice[0] * MULTIPLIER % PRIME
     return dice[0] * sides >> 31  # type: ignore[no-any-return]
 
 
 @inner
 def _plant(board: Ints, dice: Ints, path: Ints, length: int) -> bool:
-    """Draw a winning path that fills no whole row or column."""
+    """Fill `path` with a random win that fills no whole row or column. False if none is found."""
     for _ in range(2000):
         cell = path[0] = _throw(dice, len(board))
         goal, used, steps, heading = board[cell, GOAL], 1 << cell, 1, _throw(dice, 4)
@@ -380,7 +384,7 @@ def steer(
     grids: Ints,
     paths: Ints,
 ) -> None:
-    """Change free letters to gain (or, below zero, lose) the wanted lures, keeping grids fair."""
+    """Change letters off the path to gain `wanted` lures (or lose, if negative), staying fair."""
     for index in range(len(grids)):
         grid, length = grids[index], _follow(paths[index], room.order)
         count = _trace(trie, board, grid, room)

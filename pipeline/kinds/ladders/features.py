@@ -18,13 +18,13 @@ PATIENCE = 400
 RECALL_OF_EVERYDAY_WORD = 0.98
 RECALL_LOST_PER_OBSCURITY = 0.005
 WHIM = 1.5
-MULTIPLIER = 0x2875A2E7B175  # For its dice, which cost far less to seed and throw than numpy's.
+MULTIPLIER = 0x2875A2E7B175  # For its random numbers, far cheaper to seed than numpy's.
 
 
 class Features(NamedTuple):
-    """A row for each pair."""
+    """What the searches measure. Each array has a row for each pair."""
 
-    paths: Ints  # The friendliest way, and then -1s.
+    paths: Ints  # The shortest way with the least obscure words, padded with -1.
     rarest: Ints
     traps: Floats
     bottlenecks: Ints
@@ -35,7 +35,10 @@ class Features(NamedTuple):
 def _spread(
     links: Links, start: int, away: Ints, queue: Ints, head: int, tail: int
 ) -> tuple[int, int]:
-    """Go on filling in steps to the end until the start has them. Returns the queue's bounds."""
+    """Resume a breadth-first search from the end, until `away` has the start's distance.
+
+    Returns the queue's head and tail, so that the next pair with this end can carry on.
+    """
     offsets, others = links
     while away[start] == FAR and head < tail:
         word = queue[head]
@@ -49,7 +52,10 @@ def _spread(
 
 @inner
 def _survey(letters: Bits, changes: Bits, end: int, wrong: Ints, looks: Floats) -> None:
-    """Fill in each word's wrong letters, and how near it looks with one more step in sight."""
+    """Fill `wrong` with how many of each word's letters differ from the end's.
+
+    `looks` gets the same number, less a half where one more step would put a letter right.
+    """
     for word in range(len(wrong)):
         wrong[word], looks[word] = 0, 0
     for place in range(len(letters)):
@@ -117,9 +123,10 @@ def _play(
     play: int,
     dice: int,
 ) -> int:
-    """The moves, undoing included, of a player who walks toward the target's letters.
+    """Simulate one play, and return its moves, undoing included.
 
-    It sees two steps ahead, forgets words now and then, and backs up from a dead end.
+    The player walks toward the end's letters, sees two steps ahead, forgets words now and then, and
+    backs up from a dead end.
     """
     offsets, others = links
     depth, trail[0], tried[start] = 0, start, play
@@ -148,7 +155,11 @@ def _play(
 
 @inner
 def _pitfalls(links: Links, words: Ints, away: Ints, wrong: Ints) -> tuple[float, int]:
-    """The traps and bottlenecks among the words of the shortest ways, which come start first."""
+    """Count traps and bottlenecks. `words` has those on any shortest way, start first.
+
+    A trap is a step that puts a letter right but gets no nearer. A bottleneck is a middle word that
+    every shortest way passes.
+    """
     offsets, others = links
     traps, bottlenecks, width, tempting = 0.0, 0, 0, 0
     for index in range(len(words) - 1):
@@ -198,7 +209,7 @@ def _measure(
 
 
 def _as_bits(graph: WordGraph) -> tuple[Bits, Bits]:
-    """For each place and word, its letter as a bit, and those that a familiar step puts there."""
+    """Bit masks by position and word: its letter, and the letters a familiar step puts there."""
     numbers = np.unique(graph.letters, return_inverse=True)[1].reshape(graph.letters.shape)
     letters, (offsets, others) = np.int64(1) << numbers, graph.familiar_links
     nodes, changes = np.repeat(np.arange(len(letters)), np.diff(offsets)), np.zeros_like(letters)
@@ -207,7 +218,7 @@ def _as_bits(graph: WordGraph) -> tuple[Bits, Bits]:
 
 
 def features(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Features:
-    """For pairs that familiar words connect in at most `longest` steps."""
+    """Measure each pair. Familiar words must connect it in at most `longest` steps."""
     size, count = graph.words.height, len(starts)
     found = Features(
         paths=np.full((count, longest + 1), -1, np.int32),
@@ -219,7 +230,7 @@ def features(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Featur
     recall = RECALL_OF_EVERYDAY_WORD - RECALL_LOST_PER_OBSCURITY * graph.obscurity
     seeds = (graph.checksums[starts] * 31 + graph.checksums[ends]) % 2**32
     words, pairs = (*_as_bits(graph), graph.obscurity, recall), (starts, ends, seeds)
-    # No word is twice on a trail, so that too fits in a row.
+    # A player's trail repeats no word, so it too fits in a scratch row of `size`.
     _measure(
         graph.familiar_links, words, pairs, np.zeros((9, size), np.int32), np.empty(size), found
     )

@@ -16,7 +16,7 @@ MAX_WORDS, MAX_STEPS = 250_000, 1_000_000  # Of one length: over twenty times wh
 
 
 def _links(edges: pl.DataFrame, size: int) -> Links:
-    """Where each word's links start, and the words that they lead to."""
+    """The edges as adjacency arrays: each word's offset, and the neighbours laid end to end."""
     offsets = np.searchsorted(edges["node"].to_numpy(), np.arange(size + 1))
     return offsets.astype(np.uint32), np.array(edges["other"].to_numpy(), np.uint32)
 
@@ -100,7 +100,7 @@ class WordGraph:
 
     @cached_property
     def checksums(self) -> NDArray[np.int64]:
-        """A number for each word that does not change when other words come or go."""
+        """A hash of each word, for seeds. Unlike its node, it stays when other words change."""
         return np.array([crc32(word.encode()) for word in self.words["word"]], np.int64)
 
     def nodes(self, words: pl.Series) -> NDArray[np.int32]:

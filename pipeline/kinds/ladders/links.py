@@ -47,7 +47,7 @@ def _links_in(edition: EditionConfig, path: Path) -> list[Link]:
 
 
 def _by_pair(edition: EditionConfig) -> dict[frozenset[Word], Link]:
-    """Each pair's row in force, an editor's own first. In one file, a pair's last row counts."""
+    """The row that counts for each pair: the last, from the last file that has the pair."""
     links: dict[frozenset[Word], Link] = {}
     for path in reversed(link_files(edition)):
         for pair, link in {frozenset(each[:2]): each for each in _links_in(edition, path)}.items():
@@ -60,5 +60,8 @@ def read_links(edition: EditionConfig) -> list[Link]:
 
 
 def struck_pairs(edition: EditionConfig) -> set[frozenset[Word]]:
-    """Only these lose their days. A scheduled link that a newer list merely lacks stays."""
+    """The pairs whose link an editor has set to "none".
+
+    Only these are taken off the calendar. A scheduled link that a newer list merely lacks stays.
+    """
     return {pair for pair, link in _by_pair(edition).items() if link.link == STRUCK}

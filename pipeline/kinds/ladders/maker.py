@@ -38,6 +38,7 @@ LENGTH = pl.col("start").str.len_chars().cast(pl.Int8)
 
 
 def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
+    """The pairs with `par`, `familiar_par`, `ways` and `detour`."""
     starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
     familiar_par, ways = search.shortest(graph.familiar_links, starts, ends, True)
     par, _ = search.shortest(graph.accepted_links, starts, ends, False)
@@ -65,7 +66,7 @@ class LadderMaker(Maker):
 
     @cached_property
     def links(self) -> pl.DataFrame:
-        """Each link as it is written, with its place in the lists."""
+        """The links as a table. `link_rank` is a link's position in the files."""
         rows = [link[:4] for link in read_links(self.edition)]
         links = pl.DataFrame(rows, ENDS | {"link": pl.String, "why": pl.String}, orient="row")
         return links.with_columns(link_rank=pl.int_range(pl.len(), dtype=pl.Int32))
@@ -82,7 +83,10 @@ class LadderMaker(Maker):
     def _by_length(
         self, pairs: pl.DataFrame, work: Callable[[WordGraph, pl.DataFrame], pl.DataFrame]
     ) -> pl.DataFrame:
-        """The work done on each length's pairs, grouped by end word, in the pairs' own order."""
+        """Apply `work` to the pairs of each length, in threads, and keep the pairs' order.
+
+        `work` gets its pairs grouped by end word, as the compiled searches need.
+        """
         pairs = pairs.with_row_index("position")
         lengths = sorted(pairs["length"].unique()) or self.lengths[:1]
         done = side_by_side(
@@ -98,9 +102,9 @@ class LadderMaker(Maker):
         return {"edges": edges, "graphs": summary, "graph_words": nodes}
 
     def _plain_pairs(self, graph: WordGraph) -> pl.DataFrame:
-        """Every pair of featured words with a familiar step, in a seeded order.
+        """Up to `pairs_per_length` pairs of featured words that have a familiar neighbour.
 
-        Vivid pairs tend to come first, so that those are kept where there are more than enough.
+        Their order is seeded. Vivid pairs tend to come first, so they survive any cut.
         """
         stepping = graph.edges.filter("familiar")["node"].unique().implode()
         featured = graph.words.filter(pl.col("node").is_in(stepping), tier=Tier.FEATURED)
@@ -122,7 +126,7 @@ class LadderMaker(Maker):
         return self.words.filter(pl.col("length").is_in(self.lengths), tier=Tier.FEATURED)["word"]
 
     def sample(self, slots: Sequence[Slot], length: int, rounds: range) -> pl.DataFrame:
-        """The links come first, and are kept out of the plain pairs in both directions."""
+        """The links of this length, and then the other pairs. No pair comes twice."""
         graph = self.graph_of(length)
         familiar = graph.words.filter("familiar")["word"].implode()
         linked = self.links.filter(pl.all_horizontal(pl.col(*ENDS).is_in(familiar)))
@@ -145,7 +149,7 @@ class LadderMaker(Maker):
         return self._by_length(pairs, partial(measured, language=self.edition.language))
 
     def _facing(self, scored: pl.DataFrame) -> pl.DataFrame:
-        """An easy drawn pair starts at its easier end, and a hard one at its harder."""
+        """Turn each unlinked pair to start at its easier end if it is easy, else its harder."""
         is_easy = pl.col("difficulty") < self.settings.hard_end_from
         turns = pl.when(pl.col("draw") >= 0, is_easy != pl.col("starts_easy"))
         return scored.with_columns(
@@ -165,7 +169,7 @@ class LadderMaker(Maker):
         return pl.Series("id", [ladder_id(self.edition.code, *each) for each in ends], pl.String)
 
     def _chosen(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        """Pairs that were not sampled, and so may have ends of any tier, as solved."""
+        """Solve pairs from outside the pool, such as a pin's, whose ends may have any tier."""
         tiers = self.known([*pairs["start"].unique(), *pairs["end"].unique()])
         chosen = pairs.with_columns(
             pl.col(*ENDS)
@@ -184,6 +188,7 @@ class LadderMaker(Maker):
         return self._by_length(linked, _distances)
 
     def _as_pinned(self, ends: Sequence[Sequence[Word]], may_bar: bool) -> pl.DataFrame:
+        """A solved and scored row for each pair of ends, even an unfair one."""
         chosen = self._chosen(pl.DataFrame(ends, ENDS, orient="row"))
         solved = self._by_length(chosen.with_columns(may_bar=may_bar), as_promised)
         # A pair with no familiar way has no scores, and is listed so that it can be refused.

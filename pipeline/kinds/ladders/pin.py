@@ -1,4 +1,4 @@
-"""What a pin says of a ladder."""
+"""The part of a pin that is particular to ladders."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -27,6 +27,8 @@ def parse_ends(edition: EditionConfig, start: str, end: str) -> tuple[Word, Word
 
 @dataclass(frozen=True)
 class Ends(Wish):
+    """A pin's wish for a ladder: its start and end, and whether it may bar words."""
+
     columns: ClassVar[tuple[str, ...]] = ("level", "start", "end", "bar_shortcuts")
     named_by: ClassVar[tuple[str, ...]] = ("start", "end")
     needs: ClassVar[str] = "a ladder's start, end and level"

@@ -36,7 +36,7 @@ def distances(
 ) -> dict[Word, int]:
     """The fewest steps to the end from each word that can reach it, nearest first.
 
-    It stops at the word `until`, by when it has all that are nearer.
+    The search stops once it has found `until`, and so every word that is nearer.
     """
     found, queue = {end: 0}, [end]
     for word in queue:

@@ -22,7 +22,7 @@ from pipeline.kinds.base import (
 from pipeline.words.lexicon import Lexicon
 from pipeline.words.tiers import Word
 
-MAX_BARRED = 5  # By a pin.
+MAX_BARRED = 5  # The most words that a pin may bar.
 MAX_LINK_BARS = 2
 
 

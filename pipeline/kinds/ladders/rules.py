@@ -1,4 +1,4 @@
-"""What a ladder must keep to fill a slot."""
+"""The rules that a ladder must pass to fill a slot."""
 
 import polars as pl
 
@@ -49,7 +49,7 @@ def _promises() -> list[Rule]:
 
 
 def _freshness(slot: Slot, settings: LadderRules) -> list[Rule]:
-    """These bind only when a slot is filled, so tightening one replaces nothing."""
+    """The rules that apply only when a slot is filled, so tightening one replaces no puzzle."""
     shares = {"glue": settings.max_glue_percent, "inflected": settings.max_inflected_percent}
     limits = [
         (name, 100 * pl.col(name) <= most * (pl.col("par") - 1), f"ladders.max_{name}_percent")
@@ -93,7 +93,7 @@ def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
             f"{slot.setting}.detour",
             waivable=True,
         ),
-        # Scoring is the dear step, and the short pars have far more pairs than any calendar needs.
+        # Scoring is the slow stage, and the short pars have far more pairs than any calendar needs.
         Rule(
             "surplus",
             pl.col("draw").rank("ordinal").over("length", "par", "familiar_par") <= kept,

@@ -9,8 +9,10 @@ Ints = NDArray[np.int32]
 Links = tuple[NDArray[np.uint32], NDArray[np.uint32]]  # Unsigned, so indexing needs no sign test.
 Bits = NDArray[np.int64]
 Counts = NDArray[np.float32]  # Exact to 16 million, and twice as many fit in a vector.
-# For each word the ends that have reached it, and those that just did; a list of nearer words;
-# and for each word and end the ways between them, and those being added up.
+# Scratch arrays, in this order:
+# - `reached` and `gained`: for each word, a bit for each end that has reached it, or just did;
+# - `nearer`: one word's neighbours that are a step nearer to an end;
+# - `ways` and `counted`: for each word and end, the number of shortest ways, and a running sum.
 Room = tuple[Bits, Bits, Bits, Counts, Counts]
 
 LANES = 64
@@ -19,7 +21,10 @@ FAR = 1 << 20  # The steps to a word that a search has not reached.
 
 @inner
 def _widen(links: Links, live: int, room: Room) -> int:
-    """Take one step from all the live ends at once. Returns those that reached a new word."""
+    """Advance the search one step from each end in the mask `live`.
+
+    Returns the mask of the ends that reached a new word.
+    """
     (offsets, others), (reached, gained, nearer, ways, counted) = links, room
     grew, counting = 0, ways.shape[1] > 0
     for word in range(len(reached)):
@@ -59,7 +64,7 @@ def _answer(
     steps: Ints,
     counts: Counts,
 ) -> None:
-    """Spread from the waiting pairs' ends, and fill in each one's figures at its start."""
+    """Search from the ends of the `waiting` pairs, and fill in their `steps` and `counts`."""
     (starts, ends, lanes), (reached, _, _, ways, _) = pairs, room
     distance, live, left, counting = 0, -1, len(waiting), ways.shape[1] > 0
     for pair in waiting:
@@ -81,9 +86,9 @@ def _answer(
 
 
 def shortest(links: Links, starts: Ints, ends: Ints, counting: bool) -> tuple[Ints, Counts]:
-    """For each pair, the fewest steps (-1 for no way) and, if counting, the ways that short.
+    """For each pair, the fewest steps (-1 for no way) and, if `counting`, how many ways tie.
 
-    64 ends spread at once: each has a bit in a word's mask, and a lane in its row of counts.
+    It searches from 64 ends at once: each has a bit in a word's mask, and a lane in its counts.
     """
     steps, counts = np.full(len(starts), -1, np.int32), np.zeros(len(starts), np.float32)
     turns = np.cumsum(np.diff(ends, prepend=ends[:1]) != 0, dtype=np.int64)

@@ -1,4 +1,4 @@
-"""The unfamiliar words that beat a chosen pair's par, and the fewest that must be barred."""
+"""Shortcuts: ways through unfamiliar words that beat a par, and the words to bar to stop them."""
 
 from bisect import bisect_left
 from collections.abc import Collection
@@ -46,7 +46,11 @@ class Shortcuts:
         return [word for word in way[1:-1] if word not in self.familiar]
 
     def fewest_bars(self, most: int = MAX_BARRED) -> list[Word] | None:
-        """Each way under par must lose a word, so sets grow by the words of one that is left."""
+        """The fewest words to bar so that no way beats par; None if it takes more than `most`.
+
+        Every shortcut must lose a word, so each set is extended by the words of one that it leaves
+        open.
+        """
         tries: set[frozenset[Word]] = {frozenset()}
         for _ in range(most + 1):
             larger = set()
@@ -59,7 +63,10 @@ class Shortcuts:
 
 
 def _verdict(graph: WordGraph, pair: Record) -> Record:
-    """What beats the pair. It gets new bars if it `may_bar`, or keeps those still due."""
+    """The pair's barred words, and any shortcut that is left.
+
+    If it `may_bar`, the bars are chosen anew. Otherwise it keeps those that it still needs.
+    """
     shortcuts = Shortcuts(graph, pair["start"], pair["end"], pair["familiar_par"])
     fewest = shortcuts.fewest_bars()
     wanted = fewest or [] if pair["may_bar"] else pair["barred"].split()
@@ -78,7 +85,7 @@ def _verdict(graph: WordGraph, pair: Record) -> Record:
 
 
 def as_promised(graph: WordGraph, solved: pl.DataFrame) -> pl.DataFrame:
-    """Chosen pairs with the familiar way as their par, and the shortcut that beats it, if any."""
+    """Set each pair's par to its familiar par, and add the shortcut that beats that, if any."""
     solved = solved.with_row_index("pair")
     beaten = solved.filter(pl.col("par").is_between(1, pl.col("familiar_par") - 1))
     verdicts = pl.DataFrame([_verdict(graph, pair) for pair in beaten.rows(named=True)], VERDICT)
@@ -97,7 +104,7 @@ def _link_bars(graph: WordGraph, start: Word, end: Word, par: int) -> tuple[str 
 
 
 def with_link_bars(graph: WordGraph, solved: pl.DataFrame, longest: int) -> pl.DataFrame:
-    """The pairs, where each link that barring a rare word or two makes fair has those barred.
+    """Bar a rare word or two for each link whose par that makes unbeatable.
 
     A link of more than `longest` steps fits no slot, and would be slow to search, so it gets none.
     """

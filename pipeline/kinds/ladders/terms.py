@@ -1,4 +1,4 @@
-"""What score.sql reads of each ladder, measured from both of its ends."""
+"""The columns that score.sql reads for each ladder, measured from both of its ends."""
 
 import numpy as np
 import polars as pl
@@ -30,7 +30,7 @@ def _solutions(graph: WordGraph, paths: Ints) -> pl.Series:
 
 
 def ends_of(graph: WordGraph, starts: Ints, ends: Ints) -> dict[str, NDArray[np.int64]]:
-    """What makes two ends a pleasure to meet, or not."""
+    """For each pair, how many ends are vivid, charming or inflected, and if they share a scene."""
     picture, scenes = (graph.words[name].to_numpy() for name in ("picture", "scenes"))
     inflected = (graph.words["word"] != graph.words["lemma"]).to_numpy().astype(np.int8)
     return {
@@ -42,7 +42,7 @@ def ends_of(graph: WordGraph, starts: Ints, ends: Ints) -> dict[str, NDArray[np.
 
 
 def measured(graph: WordGraph, pairs: pl.DataFrame, language: Language) -> pl.DataFrame:
-    """The pairs with their solutions and terms. No term changes if a pair is turned round."""
+    """The pairs with their solutions and the columns to score, the same in either direction."""
     starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
     par = pairs["par"].to_numpy()
     is_turned, longest = starts > ends, int(par.max(initial=0))

@@ -85,7 +85,7 @@ def warn(notices: "Iterable[api.Notice]") -> None:
 
 
 def plain(value: Any) -> Any:
-    """A result as JSON has it. A warning is its sentence, and a puzzle has its details inline."""
+    """A result as data for JSON. A notice becomes its sentence, and `details` are inlined."""
     if isinstance(value, api.Notice):
         return warning(value)
     if is_dataclass(value):

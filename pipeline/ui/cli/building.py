@@ -35,7 +35,7 @@ SHOWN_FAULTS, SHOWN_CHANGES = 40, 200
 
 
 def print_changes(changes: "Sequence[api.Change]", is_done: bool, code: str = "") -> None:
-    """List the changes, with the edition of each that is not this one's."""
+    """List the changes. Those of an edition other than `code` are prefixed with theirs."""
     heading = "Replaced" if is_done else "To be replaced"
     print(f"{heading}: {counted(len(changes), 'puzzle') if changes else 'no puzzle'}.")
     for change in changes[:SHOWN_CHANGES]:
@@ -121,6 +121,8 @@ def run(
 
 
 def _add_stage(number: int, name: str, summary: str, takes: str, writes: bool) -> None:
+    """Register a stage as a command, with the flags that it `takes`."""
+
     def finish(
         context: typer.Context,
         lang: list[str] | None,
@@ -165,7 +167,7 @@ def verify(
     context: typer.Context,
     packs: Annotated[Path | None, typer.Argument(help="A folder of packs [output/packs].")] = None,
 ) -> None:
-    """Re-prove exported packs. In a workspace, against its words and calendar too."""
+    """Prove that exported packs are fair. In a workspace, against its words and calendar too."""
     with workers() as executor:
         results = workspace_of(context).verify(packs, progress=progress_line, executor=executor)
     for result in results:

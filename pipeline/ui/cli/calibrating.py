@@ -43,7 +43,7 @@ def calibrate(
     dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
-    """Hold difficulty against how people played, and learn better weights."""
+    """Compare difficulty with how people played, and learn better weights."""
     result = edition_of(context, lang).calibrate(file, apply=apply, reason=reason, dry_run=dry_run)
     if as_json:
         print_json(plain(result))

@@ -73,7 +73,7 @@ def mark(
     no_apply: NoApply = False,
     as_json: Json = False,
 ) -> None:
-    """Give a word a tier. Tells which scheduled puzzles that affects."""
+    """Give a word a tier, and replace the scheduled puzzles that this makes invalid."""
     marked = edition_of(context, lang).mark(
         word, tier, only=only, non_word=non_word, **how(reason, dry_run, no_apply)
     )

@@ -12,6 +12,7 @@ M_ARENA_MAX = -8
 
 
 def tune() -> None:
+    """Set the garbage collector, thread switching and allocators for a short, heavy process."""
     # A run makes millions of small objects that all stay alive, and its threads often trade the
     # interpreter lock for a moment. The defaults for both cost seconds.
     gc.set_threshold(1_000_000)
@@ -22,7 +23,7 @@ def tune() -> None:
     os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,dirty_decay_ms:1000,muzzy_decay_ms:0")
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(M_ARENA_MAX, 1)
-    # Nothing here multiplies matrices, and numpy's threads for that would spin while they wait.
+    # No matrix here is large enough for numpy's threads, which would spin while they wait.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 

@@ -60,7 +60,7 @@ def _print_figures(status: "api.Status") -> None:
 
 
 def _print_status(status: "api.Status") -> None:
-    """What needs doing comes first, each with its command."""
+    """Print what needs doing, each with its command, and then the figures."""
     print(f"{status.edition}: {'to do' if status.warnings else 'nothing needs doing'}")
     for notice in status.warnings:
         print(f"  ! {warning(notice)}")
@@ -85,7 +85,7 @@ def _status_json(status: "api.Status") -> dict[str, Any]:
 
 @app.command()
 def status(context: typer.Context, lang: Langs = None, as_json: Json = False) -> None:
-    """Show the calendar's reach, supply, changes and warnings."""
+    """Show what needs doing, how far the calendar reaches, and the supply left."""
     results = workspace_of(context).status(lang)
     if as_json:
         print_json({each.edition: _status_json(each) for each in results})

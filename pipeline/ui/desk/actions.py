@@ -23,7 +23,7 @@ def _days(form: Form) -> tuple[date, date]:
 
 
 def answer_to(objection: api.Objection) -> tuple[str, str] | None:
-    """The field that stands for the objection's flag: `--waive par` is waive=par."""
+    """The form field that overrides the objection, if any: `--waive par` is waive=par."""
     flag, _, value = objection.flag.removeprefix("--").partition(" ")
     return (flag.replace("-", "_"), value or "yes") if flag else None
 

@@ -31,7 +31,7 @@ def _action(name: str) -> Action:
 
 
 def _version() -> str:
-    """The API takes an empty version for any, which no form may do."""
+    """The form's version. It is required, since the API skips its check for an empty one."""
     return request.form.get("version") or abort(HTTPStatus.BAD_REQUEST, "The form has no version.")
 
 
@@ -46,7 +46,7 @@ def _changes(result: Result | None) -> tuple[api.Change, ...]:
 
 
 def _made(edition: api.Edition, action: Action, form: Form, **how: Any) -> Result:
-    """The edit, made or tried. A preview and its confirmation both come through here."""
+    """Carry out the action, or its dry run. A preview and its confirmation both use this."""
     if not action.is_run:
         how |= {"apply": True, "reissue": bool(_reissued(edition, action, form))}
     return action.call(edition, form, **how)
@@ -66,9 +66,9 @@ def _approvals_lost(edition: api.Edition, result: Result | None) -> list[date]:
 def _confirmation(
     edition: api.Edition, name: str, form: Form, failure: Exception | None = None
 ) -> tuple[str, HTTPStatus]:
-    """The edit as it would be now, with all that was typed. `failure` is why it was not made."""
+    """The page that previews an edit and asks to confirm it. `failure` is why a try failed."""
     action, result, refusal = _action(name), None, None
-    # Who signs is asked for on this very page, and alters nothing that it shows.
+    # An approval needs a name, which this page has yet to ask for. Any will do for the preview.
     trial = Form([("by", "anyone"), *form.items(multi=True)])
     try:
         result = _made(edition, action, trial, dry_run=True)
@@ -153,7 +153,7 @@ def apply(code: str, action: str) -> Response:
 
 @editing.post("/<code>/apply")
 def apply_waiting(code: str) -> str:
-    """Edits made in a terminal or a spreadsheet wait for this."""
+    """Apply the edits that were only recorded, as in a spreadsheet or with --no-apply."""
     with opened(code).transaction() as held, _progress(code) as tell:
         run = held.apply(progress=tell)
     return render("done.html", said="The waiting edits are applied.", run=run)

@@ -17,7 +17,7 @@ MAX_FORM = 200_000
 
 
 def guard(app: Flask) -> str:
-    """Returns the token that every form must carry."""
+    """Refuse requests from other sites. Returns the token that every form must carry."""
     token = secrets.token_urlsafe()
     app.config["MAX_CONTENT_LENGTH"] = MAX_FORM
 

@@ -1,4 +1,4 @@
-"""The pages that only look."""
+"""The desk's pages that change nothing."""
 
 from collections.abc import Callable
 from datetime import date
@@ -41,7 +41,7 @@ def _stretch(
     if not (days := [day for day in around.values() if first <= day.date <= last]):
         abort(HTTPStatus.NOT_FOUND, f"Nothing is scheduled in {code} from {first} to {last}.")
     history = edition.history()
-    # Only released puzzles have warnings of their own, and `status` is dear.
+    # Only released puzzles have warnings of their own, and `status` is slow.
     warnings = edition.status().warnings if days[0].released else ()
     news = history[events_read(code, len(history)) :]
     return render(

@@ -56,7 +56,10 @@ def desk() -> Desk:
 
 
 def opened(code: str) -> api.Edition:
-    """The page's edition. Its version is read first, so no page is older than its forms say."""
+    """The request's edition, which is also put in `g` with its version.
+
+    The version is read before the page's data, so a form never claims a newer one than it shows.
+    """
     edition = g.edition = desk().workspace.edition(code)
     g.version = edition.version()
     return edition
@@ -69,7 +72,7 @@ def render(template: str, **values: Any) -> str:
 
 
 def _cookie(name: str) -> str:
-    """Every port shares the cookies, so they are told apart by workspace."""
+    """The cookie's name for this workspace. Browsers share cookies between ports."""
     return f"{name}-{sha256(bytes(desk().workspace.root.absolute())).hexdigest()[:8]}"
 
 
@@ -83,6 +86,6 @@ def remember(response: Response, name: str, value: str) -> Response:
 
 
 def events_read(code: str, history_length: int) -> int:
-    """How much of the history this browser has seen. None, if git has brought an older one."""
+    """How many events this browser has seen; 0 if git has brought back a shorter history."""
     read = request.cookies.get(_cookie(f"read-{code}"), 0, type=int)
     return read if 0 <= read <= history_length else 0

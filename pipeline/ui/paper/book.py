@@ -1,4 +1,4 @@
-"""Dealing the practice set onto a book's pages. Lengths are in millimetres, as in book.css.
+"""Laying the practice set out on a book's pages. Lengths are in millimetres, as in book.css.
 
 The pages are made here, and not by the browser, so that every browser prints their numbers.
 """

@@ -72,7 +72,7 @@ class Section:
 
 
 def enlarge(sections: Sequence[Section], title: str, credits: str) -> None:
-    """Grow the sections' tiles by turns, for as long as they keep their rows and one page."""
+    """Grow each section's tiles in turn, while it needs no extra row and the day fits a page."""
     room = HEIGHT - HEADER - text_height(title, size=TITLE) - text_height(credits, size=SMALL)
     for _ in range(round((LARGEST_TILE - SMALLEST_TILE) / TILE_STEP)):
         for section in sections:

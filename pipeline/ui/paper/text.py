@@ -20,7 +20,7 @@ class Text:
         self._capitals = {"ß": "ẞ"} | ({"i": "İ"} if "ı" in alphabet else {})
 
     def __call__(self, key: str, **values: object) -> str:
-        """The string with its names filled in. A kind that the game lacks has none."""
+        """The text for this key with its values filled in; "" if the key has none."""
         return filled(self._strings.get(key, ""), values)
 
     def capitals(self, letters: str) -> str:
@@ -42,7 +42,7 @@ class Text:
         return self("par", score=self(f"{noun_of(puzzle)}.score", count=puzzle.par) or puzzle.par)
 
     def terms(self, puzzle: api.Puzzle) -> list[str]:
-        """What a solver must be told beside the tiles. A link's barred words stay unsaid."""
+        """The notes beside the tiles: par, link and barred words. A dealt link's go unsaid."""
         link, barred = puzzle.details.get("link"), ", ".join(puzzle.details.get("barred", ()))
         is_told = barred and (puzzle.pinned or not link)
         lines = (
@@ -53,7 +53,7 @@ class Text:
         return [line for line in lines if line]
 
     def clues(self, puzzle: api.Puzzle, clues: Mapping[str, str]) -> list[str]:
-        """A numbered clue for each rung, where one with no clue is given. A grid has one clue."""
+        """A numbered clue for each rung, or the word itself if it has none. A grid has one clue."""
         if not puzzle.picture.blank:
             return [self("paper.clue", clue=clues[w]) for w in puzzle.to_find if w in clues]
         return [
@@ -62,6 +62,6 @@ class Text:
         ]
 
     def answers(self, puzzle: api.Puzzle) -> list[str]:
-        """The solution's words, where its picture does not read as words, and a link's reason."""
+        """The notes under a solution: a grid's word, or why a link's ends belong together."""
         words = self.capitals(" ".join(puzzle.solution)) if puzzle.picture.is_path else ""
         return [line for line in (words, puzzle.details.get("why")) if line]

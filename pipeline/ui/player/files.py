@@ -55,7 +55,7 @@ def _page_files(branding: "api.Branding", settings: dict[str, str]) -> dict[str,
 
 
 def preview_files(branding: "api.Branding", command: str) -> dict[str, bytes]:
-    """`command` begins each veto command, and turns the reviewer's extras on."""
+    """The game with the reviewer's extras. `command` starts the veto commands that it shows."""
     return _page_files(branding, {"command": command})
 
 

@@ -35,7 +35,7 @@ def _text_on(colour: str) -> str:
 
 
 def _readable(colour: str, paper: str) -> str:
-    """The colour, moved away from the paper's until text in it can be read."""
+    """The colour, darkened or lightened until text in it can be read on the paper."""
     shades = (_mixed(colour, _text_on(paper), tenth / 10) for tenth in range(11))
     return next((shade for shade in shades if _contrast(shade, paper) >= 5.5), _text_on(paper))
 
@@ -92,7 +92,7 @@ def _png(picture: Image.Image, size: int, paper: str) -> bytes:
 def icons(branding: "api.Branding") -> dict[str, bytes]:
     """The icons by their paths, the page's own first.
 
-    A phone's home screen needs pixels, so beside a logo in SVG it gets the shipped picture.
+    A phone's home screen needs PNG, so with an SVG logo it gets the shipped icon instead.
     """
     path, content = branding.logo or (None, b"")
     is_vector = bool(path and path.suffix.lower() == ".svg" and b"<svg" in content)

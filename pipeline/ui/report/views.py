@@ -33,7 +33,7 @@ def unapproved(days: Iterable[api.Day]) -> list[api.Day]:
 
 
 class Notes:
-    """What a card says beside its puzzle: its words' standing, warnings, and what it replaced."""
+    """What a page shows beside a puzzle: its words' tiers, its warnings, and what it replaced."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class Notes:
         return max(self._solution(puzzle), key=lambda word: word.obscurity, default=None)
 
     def unfamiliar(self, puzzle: api.Puzzle) -> list[api.Word]:
-        """A mark that waits for a run, or a pin's waiver, can leave such words in a solution."""
+        """The solution's words that are not familiar, as after a mark that is not yet applied."""
         familiar = api.Tier.FAMILIAR, api.Tier.FEATURED
         return [word for word in self._solution(puzzle) if word.tier not in familiar]
 
@@ -78,7 +78,7 @@ class Notes:
 def rarest_words(
     days: Sequence[api.Day], notes: Notes, today: date
 ) -> list[tuple[api.Word, list[api.Puzzle]]]:
-    """The most obscure words that solutions have yet to show, each with all that shows it."""
+    """The most obscure words of coming solutions, each with the puzzles that show it."""
     showing = defaultdict(list)
     for puzzle in puzzles_of(days):
         for word in puzzle.solution:
