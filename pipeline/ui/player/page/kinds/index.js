@@ -12,7 +12,7 @@ import { ladder } from "./ladder.js";
  * @property {() => Message | undefined} undo
  * @property {() => Message | undefined} clear
  * @property {() => Message | undefined} hint
- * @property {Message | undefined} standingHint
+ * @property {Message} [standingHint] What to say while there is no other message.
  * @property {number[]} clueLengths The lengths of the words whose clues it needs.
  */
 /** @typedef {Play<any, import("../puzzles.js").Puzzle> & Actions} Game */

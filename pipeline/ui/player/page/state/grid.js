@@ -165,12 +165,6 @@ export class GridGame extends Play {
     return { key: "grid.cleared" };
   }
 
-  /** @returns {Message | undefined} The clue once it is given, which stays in view. */
-  get standingHint() {
-    const { clue } = this;
-    return clue && this.hinted.has("clue") ? { key: "grid.clue", values: { clue, count: this.puzzle.par } } : undefined;
-  }
-
   /**
    * The planted word's clue, then the next letter, then the word. The path stays as it is.
    * @returns {Message | undefined}
@@ -180,7 +174,7 @@ export class GridGame extends Play {
     if (!next) return;
     if (this.clue && !this.hinted.has("clue")) {
       this.hinted.add("clue");
-      return this.standingHint;
+      return { key: "grid.clue", values: { clue: this.clue, count: this.puzzle.par } };
     }
     const word = this.upper(this.puzzle.solution.words.join(" + "));
     const values = { word, letter: this.upper(this.letterAt(next)), row: next[0] + 1, column: next[1] + 1 };

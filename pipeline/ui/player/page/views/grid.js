@@ -96,7 +96,7 @@ export function gridView(game, act) {
     keys: [],
     notes() {
       const isAnswer = game.won && String(game.moves) === String(game.answer);
-      const isShown = isAnswer || (game.hinted.has("clue") && !game.isBlank);
+      const isShown = isAnswer || game.hinted.has("clue");
       return [isShown && game.clue && make("span", { class: "clue" }, game.clue)];
     },
     draw() {
