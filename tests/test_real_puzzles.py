@@ -4,6 +4,7 @@ import gzip
 import json
 from collections import Counter, defaultdict
 from itertools import groupby, pairwise
+from statistics import mean
 
 import jsonschema
 import pytest
@@ -58,7 +59,27 @@ def test_the_year_has_the_promised_shape(real):
 def test_levels_get_harder_for_a_player_that_the_score_was_not_fitted_to(real):
     ladders = quality.played(real.root, real.lang, "ASC", 120)
     assert quality.rank_correlation(ladders, "difficulty", "effort") >= 0.8
+    gain = [quality.rank_correlation(ladders, name, "effort") for name in ("difficulty", "par")]
+    assert gain[0] >= gain[1] + 0.05
     assert all(b >= 1.1 * a for a, b in pairwise(quality.effort_by_level(ladders)))
+
+
+def test_the_year_is_vivid_and_wears_out_no_step(real):
+    vivid = {each.word for each in real.edition.words() if each.picture}
+    puzzles = [puzzle for day in real.edition.days() for puzzle in day.puzzles]
+    ladders = [each for each in puzzles if each.kind == "ladders"]
+    assert mean(vivid.issuperset(each.words) for each in ladders if not each.link) >= 0.6
+    assert mean(each.words[0] in vivid for each in puzzles if each.kind == "grids") >= 0.45
+    assert max(Counter(word for each in ladders for word in each.to_find).values()) <= 36
+
+
+def test_links_fill_every_level_and_seldom_bar_a_word(real):
+    links = [x for day in real.days() for x in day["ladders"] if "link" in x]
+    assert min(Counter(x["level"] for x in links)[level] for level in range(1, 6)) >= 20
+    assert all(x["why"] and len(x.get("barred", ())) <= 2 for x in links)
+    bars = ["barred" in x for x in links]
+    assert 0 < max(sum(bars[first : first + 7]) for first in range(len(bars))) <= 2
+    assert len(list(real.curated.glob("lexicons/*"))) == 3
 
 
 def test_every_file_fits_its_schema(real):
@@ -71,7 +92,7 @@ def test_every_file_fits_its_schema(real):
         if path.parent.name == "schema":
             jsonschema.Draft202012Validator.check_schema(content)
         else:
-            name = "lexicon" if path.parent.name == "lexicons" else path.stem
+            name = {"lexicons": "lexicon", "clues": "clues"}.get(path.parent.name, path.stem)
             validators.get(name, validators["day"]).validate(content)
     assert not validators["day"].is_valid(real.days()[0] | {"number": "1"})
 
@@ -81,8 +102,11 @@ def test_packs_are_small_and_credited(real):
         return len(gzip.compress(path.read_bytes()))
 
     assert max(map(size, real.packs.glob("????-??-??.json"))) <= 5_000
+    month = [real.day(f"2027-01-{day:02}") for day in range(1, 32)]
+    lexicons = {x["lexicon"] for day in month for x in day["ladders"]}
     assert (
-        sum(map(size, [*real.packs.glob("2027-01-*"), *real.packs.glob("lexicons/*")])) <= 200_000
+        sum(map(size, [*real.packs.glob("2027-01-*"), *map(real.packs.joinpath, lexicons)]))
+        <= 200_000
     )
     source, frequencies = json.loads((real.packs / "index.json").read_bytes())["credits"]
     assert {"en": "Kevin Atkinson", "nb": "Norsk Ordbank"}[real.lang] in source["licence_text"]
@@ -96,6 +120,8 @@ def test_ten_years_fill_and_stay_as_hard(real_root, tmp_path, lang):
     days = desk.days()
     assert len(days) == 3653
     assert_varied(days)
+    linked = days[: {"en": 1461, "nb": 730}[lang]]
+    assert all(any("link" in ladder for ladder in day["ladders"]) for day in linked)
     for place in range(5):
         first, last = (
             sum(d["ladders"][place]["difficulty"] for d in y) for y in (days[:365], days[-365:])

@@ -7,16 +7,16 @@ own, and keeps it.
 import subprocess
 from pathlib import Path
 
-from pipeline.api.refreshing import OWN_SHEETS, RETIRED, fingerprint, rows_of
+from pipeline.api.refreshing import OWN_SHEETS, RETIRED, row_hash, rows_of
 
 RELEASED = "c2f143f", "f8a3195"
 
 
 def retired(name: Path) -> set[str]:
-    now = {fingerprint(name, row) for row in rows_of(name, name.read_bytes())}
+    now = {row_hash(name, row) for row in rows_of(name, name.read_bytes())}
     shows = (["git", "show", f"{commit}:{name.as_posix()}"] for commit in RELEASED)
     contents = filter(None, (subprocess.run(show, capture_output=True).stdout for show in shows))
-    return {fingerprint(name, row) for content in contents for row in rows_of(name, content)} - now
+    return {row_hash(name, row) for content in contents for row in rows_of(name, content)} - now
 
 
 if __name__ == "__main__":

@@ -13,12 +13,12 @@ from pipeline.io.text import label
 
 def _signed(edit: Editing, action: str, days: list[date], new: list[Approval]) -> Signed:
     """Replace the days' approvals with the new ones, and record that in the history."""
-    edition, is_kept = edit.work.edition, edit.call.store.is_kept
-    if is_kept and days:
+    edition, writes = edit.work.edition, edit.call.store.writes
+    if writes and days:
         subject = f"{days[0]} to {days[-1]}" + (f" by {new[0].by}" if new else "")
         record_event(edition, Event(edit.call.today, action, subject, edit.reason))
         save_approvals(edition, [*(a for a in read_approvals(edition) if a.day not in days), *new])
-    return Signed(edition=edition.code, action=action, days=tuple(days), dry_run=not is_kept)
+    return Signed(edition=edition.code, action=action, days=tuple(days), dry_run=not writes)
 
 
 def approve(edit: Editing, first: date, last: date | None, by: str) -> Signed:

@@ -13,7 +13,7 @@ from pipeline.config.rewrite import with_setting
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import shown
 from pipeline.kinds import KINDS
-from pipeline.kinds.calibration.fit import Floats, judged
+from pipeline.kinds.calibration.fit import Floats, fit_weights
 from pipeline.kinds.calibration.times import times_of
 from pipeline.stages.runner import with_pools
 from pipeline.stages.work import Work
@@ -88,18 +88,18 @@ def _calibrated(work: Work, kind: str, rows: pl.DataFrame) -> Calibrated:
     is_measured = np.isfinite(terms.sum(axis=1))
     timed, terms = timed.filter(pl.Series(is_measured)), terms[is_measured]
     old = np.array([weights[name] for name in names], np.float64)
-    verdict = judged(terms, timed["took"].to_numpy(), timed["timed"].to_numpy(), old)
-    puzzles = _played(kind, timed, weights[BASE] + verdict.predicted)
-    if verdict.before is not None:
-        base = weights[BASE] + (terms @ (old - verdict.weights)).mean()
-        fitted = zip((BASE, *names), (base, *verdict.weights), strict=True)
+    fit = fit_weights(terms, timed["took"].to_numpy(), timed["timed"].to_numpy(), old)
+    puzzles = _played(kind, timed, weights[BASE] + fit.predicted)
+    if fit.before is not None:
+        base = weights[BASE] + (terms @ (old - fit.weights)).mean()
+        fitted = zip((BASE, *names), (base, *fit.weights), strict=True)
         weights = {name: round(float(value), 2) for name, value in fitted}
     return Calibrated(
         plays=int(rows["plays"].sum()),
-        before=verdict.before and round(verdict.before, 3),
-        after=verdict.after and round(verdict.after, 3),
-        better=verdict.better,
-        needs=verdict.needs,
+        before=fit.before and round(fit.before, 3),
+        after=fit.after and round(fit.after, 3),
+        better=fit.better,
+        needs=fit.needs,
         weights=weights,
         misplaced=tuple(puzzles[:MISPLACED]),
         puzzles=tuple(puzzles),
@@ -130,7 +130,8 @@ def calibrate(edit: Editing, path: Path) -> Calibration:
     if not work.days:
         raise InputError(f"Nothing is scheduled in {code} yet. Run `puzzles run` first.")
     planned(work)
-    known = {kind: _known(work, kind) for kind in KINDS}
+    weighted = (name for name, kind in KINDS.items() if "weights" in kind.settings.model_fields)
+    known = {kind: _known(work, kind) for kind in weighted}
     times = times_of(path, pl.concat(its["id", "kind", "fewest_moves"] for its in known.values()))
     played = times.played.drop("kind", "fewest_moves")
     kinds = {
@@ -149,6 +150,6 @@ def calibrate(edit: Editing, path: Path) -> Calibration:
         unknown=times.verdicts["unknown"],
         impossible=times.verdicts["impossible"],
         left_open=times.verdicts["left open"],
-        applied=applies and edit.call.store.is_kept,
+        applied=applies and edit.call.store.writes,
         changes=changes,
     )

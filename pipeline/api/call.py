@@ -58,22 +58,22 @@ class Call:
         return self._works[code]
 
     def work(self, code: str, request: Request | None = None) -> Work:
-        """The edition's work, with its `kin` filled in, and this request if one is given."""
+        """The edition's work, with its `relatives` filled in, and this request if one is given."""
         work = self._loaded(code)
-        work.kin = []
+        work.relatives = []
         for other in self.folders.codes():
             with suppress(InputError):  # A fault in one edition must not stop another.
                 if other != code and (
                     other in work.edition.lineage or code in self._loaded(other).edition.lineage
                 ):
-                    work.kin.append(self._loaded(other))
+                    work.relatives.append(self._loaded(other))
         work.request = request or work.request
         return work
 
     def family(self, code: str, request: Request) -> list[Work]:
         """The works of the edition and of those that extend it, which inherit its words."""
         work = self.work(code, request)
-        heirs = (other.edition for other in work.kin if code in other.edition.lineage)
+        heirs = (other.edition for other in work.relatives if code in other.edition.lineage)
         return [work, *(self.work(heir.code, request) for heir in heirs)]
 
     def reloaded(self) -> "Call":
@@ -109,5 +109,5 @@ class Home:
         with ExitStack() as stack:
             if writes and not self.holds_lock:
                 stack.enter_context(locked(self.folders))
-            store = stack.enter_context(closing(Store(self.folders, is_kept=writes)))
+            store = stack.enter_context(closing(Store(self.folders, writes=writes)))
             yield Call(self.folders, *self.clock(), store, progress, is_publishing, skips_bad_rows)

@@ -19,7 +19,7 @@ from pipeline.io.errors import InputError, suggest
 from pipeline.io.text import label
 from pipeline.kinds.base import Slot
 from pipeline.kinds.rules import On, rules_of
-from pipeline.schedule.alternatives import Named, Option, Room, best, from_pool, made_around
+from pipeline.schedule.alternatives import Displacer, Named, Option, best, from_pool, made_around
 from pipeline.schedule.pinning import bad_waiver
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.slots import weeks_slots
@@ -115,7 +115,7 @@ def find(
         None if typed is None else Named(seating, made_around(seating, words, slots), words, waived)
     )
     streams = [_options(seating, day, slot, named, linked) for slot in slots]
-    options = Room(seating).possible(day, merge(*streams, key=lambda each: each.merit), waived)
+    options = Displacer(seating).possible(day, merge(*streams, key=lambda each: each.merit), waived)
     found, shown = [], []
     for _, slot, puzzle, going in best(options, limit, GRIDS_A_WORD if len(words) == 1 else 1):
         pin = exact_pin(seating, (day or date.max, slot.name), puzzle, waived)

@@ -51,7 +51,7 @@ from pipeline.stages.runner import with_clues
 from pipeline.stages.work import Progress, Work
 from pipeline.words.tiers import Tier, as_tier, as_word
 
-WordList = Sequence[str] | str | PathLike[str]  # The words, or the path of a file with them.
+WordsOrFile = Sequence[str] | str | PathLike[str]  # The words, or the path of a file with them.
 
 
 class Edition(Words):
@@ -222,7 +222,7 @@ class Edition(Words):
         slot: str = "",
         *,
         word: str = "",
-        words: WordList | None = None,
+        words: WordsOrFile | None = None,
         linked: bool = False,
         waive: Sequence[str] = (),
         limit: int = 20,
@@ -302,7 +302,7 @@ class Edition(Words):
         first: date,
         last: date,
         *,
-        words: WordList,
+        words: WordsOrFile,
         title: str,
         waive: Sequence[str] = (),
         every_year: bool = False,
@@ -329,7 +329,7 @@ class Edition(Words):
     def import_(self, file: str | PathLike[str], **how: Unpack[How]) -> Imported:
         """Record what was published before this calendar."""
         with self._editing(**how) as edit:
-            return edits.import_past(edit, Path(file))
+            return edits.import_archive(edit, Path(file))
 
     def calibrate(self, file: str | PathLike[str], **how: Unpack[How]) -> Calibration:
         """Compare difficulty with play results. With `apply`, adopt the weights if better."""

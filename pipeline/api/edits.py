@@ -100,7 +100,7 @@ def unpin(edit: Editing, day: date, slot: str) -> Edit:
     return Edit(**carry_out(edit, "unpin", named(going), aimed_at=[day]))
 
 
-def import_past(edit: Editing, path: Path) -> Imported:
+def import_archive(edit: Editing, path: Path) -> Imported:
     if not path.is_file():
         raise InputError(f"There is no file {shown(path)}.")
     books = edit.work.books

@@ -7,7 +7,7 @@ from typing import Any
 
 from pipeline.api.results import Notice
 from pipeline.calendar.days import Entry
-from pipeline.calendar.imported import Past
+from pipeline.calendar.imported import ImportedPuzzle
 from pipeline.io.errors import PuzzleError
 from pipeline.kinds import KINDS
 from pipeline.schedule.rests import Ledger
@@ -109,7 +109,7 @@ def decision_notices(work: Work, since: date = date.min) -> Iterator[Notice]:
             yield notice(work, "early-pin", place=pin.place, date=pin.day, slot=pin.slot)
 
 
-def import_notices(work: Work, imported: Iterable[Past]) -> Iterator[Notice]:
+def import_notices(work: Work, imported: Iterable[ImportedPuzzle]) -> Iterator[Notice]:
     """Warn of released puzzles that repeat an imported one, or break a rest against it."""
     books, ledger, published = work.books, Ledger(), {}
     for past in imported:

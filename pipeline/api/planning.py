@@ -72,10 +72,10 @@ def trouble_text(work: Work, trouble: PuzzleError) -> str:
 
     For an empty slot on a new day, it adds how many days can be filled.
     """
-    if (plan := work.plan) and plan.dry is trouble:
+    if (plan := work.plan) and plan.empty_slot is trouble:
         start = start_of(work.books, work.request)
-        if plan.dry.day > max(work.books.calendar.last or date.min, start):
-            days = (plan.dry.day - start).days
+        if plan.empty_slot.day > max(work.books.calendar.last or date.min, start):
+            days = (plan.empty_slot.day - start).days
             return f"{trouble} As it is, the words support {days:,} days: --days {days}."
     return str(trouble)
 
@@ -115,8 +115,8 @@ def plan_edit(call: Call, works: Sequence[Work], applies: bool) -> None:
     def plan(work: Work) -> None:
         refuse_broken_pins(call, work, its := planned(work))
         if applies:
-            if its.dry:
-                raise PuzzleError(f"{its.dry} Nothing is changed.")
+            if its.empty_slot:
+                raise PuzzleError(f"{its.empty_slot} Nothing is changed.")
             runner.export(work)
 
     runner.for_each(works, plan)
@@ -147,7 +147,7 @@ def carry_out(
     facts = _facts(works, applies) | {"action": action, "subject": subject}
     facts["warnings"] = (*warnings, *facts["warnings"])
     save(call.store, works, edited=[work], applies=applies)
-    return facts | {"dry_run": not call.store.is_kept}
+    return facts | {"dry_run": not call.store.writes}
 
 
 def _facts(works: Sequence[Work], applies: bool) -> dict[str, Any]:

@@ -13,8 +13,8 @@ from pipeline.api.running import plan_strictly, result_of
 from pipeline.io.dates import DAY
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.publish.export import root_files
+from pipeline.publish.exported import DAY_FILES
 from pipeline.publish.fallback import as_last_published
-from pipeline.publish.published import DAY_FILES
 from pipeline.publish.site import check_site_folder, refuse_folder, write_site
 from pipeline.stages import runner
 from pipeline.stages.request import Request
@@ -83,7 +83,7 @@ def _fall_back(call: Call, code: str, outcome: Outcome, error: PuzzleError) -> N
     """After an error, use the edition's packs as they were last published, if there are any."""
     with suppress(InputError):
         outcome.files = as_last_published(call.folders, code, call.today)
-    left = "stays as it was last published" if outcome.files else "is left out"
+    left = "keeps its published days, without clues or practice" if outcome.files else "is left out"
     outcome.troubles.append(f"{error}\nUntil that is mended, {code} {left}.")
 
 

@@ -21,7 +21,7 @@ from pipeline.stages.saving import save
 from pipeline.words import clues, marks, pictures
 
 # For each shipped sheet: the editor's own that overrules it, its columns, how many leading columns
-# identify a row, and how many go into the row's fingerprint.
+# identify a row, and how many go into the row's hash.
 OWN_SHEETS = dict.fromkeys(marks.SHIPPED_MARKS, (marks.OWN_MARKS, marks.COLUMNS, 1, 2)) | {
     links.SHIPPED_LINKS: (links.OWN_LINKS, links.COLUMNS, 2, 3),
     marks.SHIPPED_CLUES: (marks.OWN_CLUES, clues.COLUMNS, 1, 2),
@@ -31,7 +31,7 @@ OWN_SHEETS = dict.fromkeys(marks.SHIPPED_MARKS, (marks.OWN_MARKS, marks.COLUMNS,
 RETIRED = Path(__file__).with_name("retired-rows.txt")
 
 
-def fingerprint(name: Path, row: Row) -> str:
+def row_hash(name: Path, row: Row) -> str:
     """A hash of a row's subject and decision, to recognise a row that some release shipped."""
     _, columns, _, decisive = OWN_SHEETS[name.name]
     return digest(name.as_posix(), *(row[column].lower() for column in columns[:decisive]))[:8]
@@ -52,7 +52,7 @@ def _keep_added_rows(edition: EditionConfig, name: Path, newer: bytes) -> Iterat
     root = edition.folders.root
     known = {
         *RETIRED.read_text("ascii").split(),
-        *(fingerprint(name, r) for r in rows_of(name, newer)),
+        *(row_hash(name, r) for r in rows_of(name, newer)),
     }
     own = edition.sheet(own_name, columns, required=2)
 
@@ -61,7 +61,7 @@ def _keep_added_rows(edition: EditionConfig, name: Path, newer: bytes) -> Iterat
 
     overruled = set(map(about, own.rows))
     rows = rows_of(name, (root / name).read_bytes(), root)
-    added = {about(row): row for row in rows if fingerprint(name, row) not in known}
+    added = {about(row): row for row in rows if row_hash(name, row) not in known}
     if moved := [row for subject, row in added.items() if subject not in overruled]:
         own.extend(row.cells for row in moved)
     for row in moved:
@@ -102,7 +102,7 @@ def refresh(call: Call, apply: bool) -> Refresh:
     touched = [work for work in works if changed.intersection(work.edition.lineage)]
     plan_edit(call, touched, apply)
     plans = {work.edition.code: work.latest_plan for work in touched}
-    if call.store.is_kept:
+    if call.store.writes:
         for name in filter(lambda name: (root / name).exists(), files):
             write_whole(copy / name, (root / name).read_bytes())
         save(call.store, touched, edited=touched, applies=apply)
@@ -116,5 +116,5 @@ def refresh(call: Call, apply: bool) -> Refresh:
         displaces={code: () if apply else plan.changes for code, plan in plans.items()},
         obstacles={code: tuple(map(str, plan.troubles)) for code, plan in plans.items()},
         copy=copy,
-        dry_run=not call.store.is_kept,
+        dry_run=not call.store.writes,
     )

@@ -16,6 +16,7 @@ from pipeline.calendar.history import Event, record_event
 from pipeline.calendar.releases import ReleaseLog, copy_path, release_path
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
+from pipeline.io.text import one_line
 from pipeline.publish.export import withdraw
 
 
@@ -64,9 +65,11 @@ def restart(call: Call, code: str, first: date | None, reason: str) -> Restart:
     going = [day for day in calendar.days if day not in kept]
     folders = (books.edition.curated / "restarts" / f"{call.today}-{n}" for n in count(1))
     copy = next(folder for folder in folders if not folder.exists())
-    if call.store.is_kept:
+    if call.store.writes:
         _keep_copy(books.edition, copy)
-        record_event(books.edition, Event(call.today, "restart", str(first or ""), reason))
+        record_event(
+            books.edition, Event(call.today, "restart", str(first or ""), one_line(reason))
+        )
         _give_up(books, replace(calendar, days=kept), first if first and kept else date.min)
     return Restart(
         edition=code,
@@ -75,5 +78,5 @@ def restart(call: Call, code: str, first: date | None, reason: str) -> Restart:
         days=len(going),
         released=sum(day <= released for day in going),
         copy=copy,
-        dry_run=not call.store.is_kept,
+        dry_run=not call.store.writes,
     )

@@ -19,7 +19,7 @@ from pipeline.api.results import Run
 from pipeline.calendar.books import Books
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.text import one_line
-from pipeline.publish.guard import published, refuse_departures, refuse_lost_calendar
+from pipeline.publish.guard import refuse_departures, refuse_lost_calendar, released_versions
 from pipeline.publish.horizon import Horizon
 from pipeline.stages import runner
 from pipeline.stages.request import MAX_DAYS, Request
@@ -53,7 +53,7 @@ def reissuing(books: Books, days: Sequence[date], reason: str) -> Request:
         if day > books.released:
             raise InputError(f"{day} is not released yet, so an edit applies to it at once.")
         # An older calendar may end before the days that have been released.
-        is_lost = day >= (books.calendar.first or date.max) and day in published(books)
+        is_lost = day >= (books.calendar.first or date.max) and day in released_versions(books)
         if day not in books.calendar.days and not is_lost:
             raise InputError(
                 f"{day} is not in the {books.edition.code} calendar, so there is nothing to "
@@ -105,7 +105,7 @@ def result_of(call: Call, work: Work) -> Run:
         practice=len(work.practice),
         stages={stage: dict(rows) for stage, rows in work.ran.items()},
         warnings=tuple(warnings),
-        dry_run=not call.store.is_kept,
+        dry_run=not call.store.writes,
     )
 
 
@@ -142,7 +142,7 @@ def plan_strictly(work: Work) -> None:
     runner.schedule(work, may_skip=is_routine)
     refuse_troubles(work)
     if request.only == "schedule":
-        refuse_departures(work.books, work.calendar, published(work.books))
+        refuse_departures(work.books, work.calendar, released_versions(work.books))
     elif request.only == "export":
         refuse_waiting_edits(work)
     runner.export(work, may_skip=is_routine)

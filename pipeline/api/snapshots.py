@@ -35,7 +35,9 @@ def _files(edition: EditionConfig) -> list[Path]:
 
 
 def version_of(edition: EditionConfig) -> str:
-    stamps = edition.draft.stamps({*_files(edition), *mark_files(edition)})
+    stamps = edition.draft.stamps(
+        {*edition.curated.glob("*.csv"), *_files(edition), *mark_files(edition)}
+    )
     return digest(edition.language, edition.rules, stamps)[:16]
 
 

@@ -14,10 +14,10 @@ from pipeline.api.notices import (
 )
 from pipeline.api.planning import planned
 from pipeline.api.results import Notice, Skipped, Status
-from pipeline.api.stock import is_linked, link_notices, stock, supply_notices
+from pipeline.api.stock import has_link, link_notices, stock, supply_notices
 from pipeline.calendar.history import Change
 from pipeline.io.errors import PuzzleError
-from pipeline.publish.guard import departures, published
+from pipeline.publish.guard import departures, released_versions
 from pipeline.publish.horizon import Horizon, moves
 from pipeline.stages.runner import with_pools
 from pipeline.stages.work import SCHEDULE, Work
@@ -59,7 +59,7 @@ def _waiting(work: Work) -> tuple[tuple[Change, ...], list[Notice]]:
 
 def _warnings(work: Work, days_ahead: int, supply: dict[str, int]) -> Iterator[Notice]:
     books = work.books
-    if departed := departures(books.calendar, published(books)):
+    if departed := departures(books.calendar, released_versions(books)):
         yield notice(work, "departed", date=departed[0], days=len(departed))
     yield from clock_notices(work)
     yield from word_notices(work)
@@ -100,7 +100,7 @@ def status(work: Work) -> Status:
         waiting=waiting,
         scheduled_through=calendar.last,
         approved_through=_through(unreleased, books.approvals.__contains__),
-        linked_through=_through(from_today, partial(is_linked, books)),
+        linked_through=_through(from_today, partial(has_link, books)),
         links_left=links,
         unclued=unclued,
         days_ahead=days_ahead,

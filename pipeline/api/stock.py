@@ -59,14 +59,14 @@ def supply_notices(work: Work, supply: dict[str, int]) -> Iterator[Notice]:
             yield notice(work, "low-supply", slot=name, days=supply[name], setting=slot.setting)
 
 
-def is_linked(books: Books, day: date) -> bool:
+def has_link(books: Books, day: date) -> bool:
     return any(entry.puzzle.link for entry in books.calendar.days[day].entries.values())
 
 
 def link_notices(work: Work, left: int) -> Iterator[Notice]:
     books = work.books
     coming = [day for day in books.calendar.days if not books.is_released(day)]
-    ahead = sum(is_linked(books, day) for day in coming)
+    ahead = sum(has_link(books, day) for day in coming)
     if coming and left and not ahead:
         yield notice(work, "unlinked", date=coming[0], links=left)
     elif ahead and ahead + left < LOW_LINKS:

@@ -1,4 +1,4 @@
-"""Who signed a day off, and when. An approval holds only for the puzzles that were signed."""
+"""Approvals: who signed a day off, and when. One lapses if the day's puzzles change."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -10,7 +10,6 @@ from pipeline.calendar.history import Mention
 from pipeline.config.edition import EditionConfig
 from pipeline.io.journal import read_journal, save_journal
 from pipeline.io.seeds import digest
-from pipeline.kinds.base import Record
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Approval:
 
 
 def fingerprint(day: Day) -> str:
-    """It covers what a reviewer reads, and not the word lists, which most marks change."""
+    """A hash of what a reviewer reads. It leaves out the lexicons, which most marks change."""
     read = (
         (slot, *asdict(Mention.of(entry)).values(), entry.puzzle.link)
         for slot, entry in day.entries.items()
@@ -34,13 +33,8 @@ def approvals_path(edition: EditionConfig) -> Path:
     return edition.curated / "approvals.jsonl"
 
 
-def _approval(record: Record) -> Approval:
-    day, on = date.fromisoformat(record["day"]), date.fromisoformat(record["on"])
-    return Approval(day, str(record["by"]), on, record["content"])
-
-
 def read_approvals(edition: EditionConfig) -> list[Approval]:
-    return read_journal(approvals_path(edition), _approval)
+    return read_journal(approvals_path(edition), Approval)
 
 
 def save_approvals(edition: EditionConfig, approvals: Iterable[Approval]) -> None:

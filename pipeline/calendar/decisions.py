@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pipeline.calendar.days import Place
 from pipeline.calendar.history import PINNED, REDEALT, Event, read_history
-from pipeline.calendar.imported import IMPORTED, Past, add_past, read_past
+from pipeline.calendar.imported import IMPORTED, ImportedPuzzle, add_imported, read_imported
 from pipeline.calendar.pins import PINS, parse_pin, pin_cells, pin_sheet, read_pins
 from pipeline.calendar.themes import COLUMNS as THEME_COLUMNS
 from pipeline.calendar.themes import (
@@ -181,9 +181,9 @@ class Decisions:
     # Imports
 
     @cached_property
-    def imported(self) -> list[Past]:
-        return read_past(self.edition)
+    def imported(self) -> list[ImportedPuzzle]:
+        return read_imported(self.edition)
 
-    def add_imported(self, new: list[Past]) -> None:
+    def add_imported(self, new: list[ImportedPuzzle]) -> None:
         self.imported[:] = sorted([*self.imported, *new])
-        add_past(self.edition, new)
+        add_imported(self.edition, new)

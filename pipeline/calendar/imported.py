@@ -21,7 +21,7 @@ IMPORTED = "imported.csv"
 SYNONYMS = {"from": "start", "to": "end", "fra": "start", "til": "end"}
 
 
-class Past(NamedTuple):
+class ImportedPuzzle(NamedTuple):
     """An imported puzzle, known only by its date, kind and headwords."""
 
     day: date
@@ -41,7 +41,7 @@ def _sheet(edition: EditionConfig, path: Path) -> Sheet:
     return Sheet(path, ("date", *columns), 1, edition.draft, SYNONYMS)
 
 
-def _parse(edition: EditionConfig, row: Row) -> list[Past]:
+def _parse(edition: EditionConfig, row: Row) -> list[ImportedPuzzle]:
     named = {
         name: tuple(
             as_word(label(row[column], "word"), edition.language.alphabet)
@@ -53,23 +53,23 @@ def _parse(edition: EditionConfig, row: Row) -> list[Past]:
     if not given or not all(map(all, given.values())):
         needs = (" and ".join(kind.wish.named_by) for kind in KINDS.values() if kind.wish.named_by)
         raise InputError(f"A row takes a date, with {one_of(needs)}.")
-    return [Past(parse_date(row["date"]), kind, words) for kind, words in given.items()]
+    return [ImportedPuzzle(parse_date(row["date"]), kind, words) for kind, words in given.items()]
 
 
-def _once_each(rows: Iterable[list[Past]]) -> list[Past]:
+def _once_each(rows: Iterable[list[ImportedPuzzle]]) -> list[ImportedPuzzle]:
     return sorted({(past.day, past.subject): past for row in rows for past in row}.values())
 
 
-def read_past(edition: EditionConfig) -> list[Past]:
+def read_imported(edition: EditionConfig) -> list[ImportedPuzzle]:
     """The imported puzzles on record, each once and in date order."""
     sheet = _sheet(edition, edition.curated / IMPORTED)
     return _once_each(sheet.parsed(lambda row: _parse(edition, row)))
 
 
-def read_archive(edition: EditionConfig, path: Path) -> tuple[list[Past], list[str]]:
+def read_archive(edition: EditionConfig, path: Path) -> tuple[list[ImportedPuzzle], list[str]]:
     """The puzzles in an older game's file, and the headings of the columns that were not used."""
 
-    def parse(row: Row) -> list[Past]:
+    def parse(row: Row) -> list[ImportedPuzzle]:
         puzzles = _parse(edition, row)
         for word in (word for past in puzzles for word in past.words if not word.isalpha()):
             raise InputError(f'"{word}" is not a word. Write only its letters.')
@@ -80,7 +80,7 @@ def read_archive(edition: EditionConfig, path: Path) -> tuple[list[Past], list[s
     return _once_each(sheet.parsed(parse)), unused
 
 
-def add_past(edition: EditionConfig, new: Iterable[Past]) -> None:
+def add_imported(edition: EditionConfig, new: Iterable[ImportedPuzzle]) -> None:
     """Append the puzzles to imported.csv, in the draft."""
     _sheet(edition, edition.curated / IMPORTED).extend(
         {"date": str(day)} | dict(zip(KINDS[kind].wish.named_by, words, strict=True))

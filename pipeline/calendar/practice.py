@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator
 
 from pipeline.config.edition import EditionConfig
 from pipeline.io.journal import read_journal, save_journal
@@ -11,6 +13,8 @@ from pipeline.kinds.base import Puzzle, Record
 
 
 class Exercise(NamedTuple):
+    """A puzzle of the practice set, and the slot that it was dealt for."""
+
     slot: str
     puzzle: Puzzle
 
@@ -30,7 +34,7 @@ def read_practice(edition: EditionConfig) -> list[Exercise]:
             raise ValueError
         return Exercise(record["slot"], puzzle)
 
-    return read_journal(practice_path(edition), parse)
+    return read_journal(practice_path(edition), Annotated[Record, AfterValidator(parse)])
 
 
 def save_practice(edition: EditionConfig, exercises: list[Exercise]) -> None:

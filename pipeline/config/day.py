@@ -10,7 +10,7 @@ from pipeline.config.base import Format, Settings
 Days = Annotated[int, Field(ge=0, le=36_600)]
 
 
-class RestRules(Settings):
+class RestSettings(Settings):
     endpoint_days: Days = 30
     planted_days: Days = 365
     middle_uses: int = Field(5, ge=1)
@@ -30,8 +30,8 @@ def _days_or_all(value: object) -> object:
     return str(value).lower()
 
 
-class DayRules(Settings):
+class DaySettings(Settings):
     format: Format = 1
     seed: str = "1"
     publish_ahead_days: Annotated[int | Literal["all"] | None, BeforeValidator(_days_or_all)] = None
-    rests: RestRules = RestRules()
+    rests: RestSettings = RestSettings()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pipeline.config.day import DayRules
+from pipeline.config.day import DaySettings
 from pipeline.config.folders import Folders
 from pipeline.config.language import Language
 from pipeline.config.load import Document, checked, merged
@@ -22,7 +22,7 @@ class EditionConfig:
     folders: Folders
     lineage: tuple[str, ...]  # The editions that it extends, eldest first, and then itself.
     language: Language
-    rules: DayRules
+    rules: DaySettings
     draft: Draft
 
     @property
@@ -79,7 +79,7 @@ def _documents(folders: Folders, code: str, draft: Draft) -> dict[str, Document]
 
 
 def load_edition(
-    folders: Folders, code: str, day_model: type[DayRules], draft: Draft
+    folders: Folders, code: str, day_model: type[DaySettings], draft: Draft
 ) -> EditionConfig:
     documents, shared = _documents(folders, code, draft), Document(folders.day_config)
     rules = checked(day_model, shared.values, shared)

@@ -53,7 +53,7 @@ class Frequencies(Credited):
         return self
 
 
-class TierRules(Settings):
+class TierSettings(Settings):
     familiar_zipf: float = 3.0
     short_familiar_zipf: float = 3.5
     inflection_zipf: float = 2.5
@@ -87,7 +87,7 @@ class Language(Settings):
     only_words: str = ""
     refuse_hidden: bool = False
     needs_offensive_marks: bool = True
-    tiers: TierRules = TierRules()
+    tiers: TierSettings = TierSettings()
     obscurity: ObscurityRules = ObscurityRules()
     day: dict[str, Any] = {}
 

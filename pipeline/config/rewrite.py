@@ -14,7 +14,7 @@ def _end_of(node: yaml.Node) -> int:
 
 
 def with_setting(text: str, path: Sequence[str], numbers: Mapping[str, float]) -> str:
-    """The text, with the numbers as the mapping under this path of keys."""
+    """The YAML text with the key at `path` set to this mapping. Missing keys are added."""
     value = "{" + ", ".join(f"{name}: {number:g}" for name, number in numbers.items()) + "}"
     root: Any = yaml.compose(text, yaml.BaseLoader)
     node, missing = root, list(path)
@@ -23,8 +23,10 @@ def with_setting(text: str, path: Sequence[str], numbers: Mapping[str, float]) -
     start: int = node.start_mark.index
     if not missing:
         return text[:start] + value + text[_end_of(node) :]
+    entry = ": {".join(missing) + f": {value}" + "}" * (len(missing) - 1)
+    if not isinstance(node, yaml.MappingNode):  # A key with nothing under it.
+        return f"{text[:start]} {{{entry}}}{text[_end_of(node) :]}"
     if node.flow_style:
-        entry = ": {".join(missing) + f": {value}" + "}" * (len(missing) - 1)
         return text[: start + 1] + entry + ", " * bool(node.value) + text[start + 1 :]
     indent = " " * node.start_mark.column
     lines = f"\n{indent}".join(f"{'  ' * depth}{key}:" for depth, key in enumerate(missing))

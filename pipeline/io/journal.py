@@ -1,31 +1,35 @@
-"""Files of one JSON object a line, so that git can merge them."""
+"""Journals: files of one JSON object a line, which git can merge."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+
+from pydantic import TypeAdapter
 
 from pipeline.io.errors import InputError
 from pipeline.io.files import at, read_bytes, read_own_text, write_whole
 
-Value = TypeVar("Value")
 FORMAT = 1
 MERGE_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 
 
-def read_journal(
-    path: Path, parse: Callable[[dict[str, Any]], Value], newest_format: int = FORMAT
-) -> list[Value]:
-    """The lines' values. Both sides of a git conflict count, since each side happened."""
-    values = []
-    for number, line in enumerate(read_own_text(path).split("\n") if path.exists() else (), 1):
+def read_journal(path: Path, kind: Any, newest_format: int = FORMAT) -> list[Any]:
+    """Each line as a value of this kind, which is any type that pydantic can check.
+
+    Both sides of a git conflict count, since each side happened.
+    """
+    if not path.exists():
+        return []
+    values, parser = [], TypeAdapter(kind)
+    for number, line in enumerate(read_own_text(path).split("\n"), 1):
         if not line.strip() or line.startswith(("#", *MERGE_MARKERS)):
             continue
         try:
             record = json.loads(line)
             if record["format"] > newest_format:
                 raise InputError(f"{at(path, number)}: this format needs a newer release. Upgrade.")
-            values.append(parse(record))
+            values.append(parser.validate_python(record))
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(
                 f"{at(path, number)}: this line is damaged. Restore it from git, or delete it."
@@ -39,6 +43,7 @@ def journal_text(records: Iterable[dict[str, Any]]) -> bytes:
 
 
 def save_journal(path: Path, records: Iterable[dict[str, Any]]) -> None:
+    """Replace the file with these records. With none, delete it."""
     if text := journal_text(records):
         write_whole(path, text)
     else:
@@ -46,7 +51,7 @@ def save_journal(path: Path, records: Iterable[dict[str, Any]]) -> None:
 
 
 def extend_journal(path: Path, records: Iterable[dict[str, Any]]) -> None:
-    """Add the records at the end. Doing it again after a kill adds nothing."""
+    """Append the records, unless the file ends with them already, as it may after a kill."""
     earlier, text = (
         read_bytes(path).rstrip() + b"\n" if path.exists() else b"",
         journal_text(records),

@@ -78,6 +78,16 @@ def _unwrapped(line: str, delimiter: str, padding: str) -> str:
     return cells[0] if quoted and len(cells := cells_of(line, delimiter)) == 1 else line
 
 
+def report_bad_rows(errors: list[str], faults: list[str] | None) -> None:
+    """Raise one error that names the bad rows, or else add them to `faults` if that is a list."""
+    if faults is not None:
+        known = set(faults)
+        faults += [error for error in errors if error not in known]
+    elif errors:
+        more = [f"There are {len(errors):,} bad rows in all."] if errors[SHOWN_ERRORS:] else []
+        raise InputError("\n".join([*errors[:SHOWN_ERRORS], *more]))
+
+
 class Sheet:
     """One CSV file, held line by line so that an edit keeps the editor's comments and order."""
 
@@ -189,11 +199,7 @@ class Sheet:
                 values.append(parse(row))
             except InputError as error:
                 errors.append(f"{row.place}: {error}")
-        if faults is not None:
-            faults += errors
-        elif errors:
-            more = [f"There are {len(errors):,} bad rows in all."] if errors[SHOWN_ERRORS:] else []
-            raise InputError("\n".join([*errors[:SHOWN_ERRORS], *more]))
+        report_bad_rows(errors, faults)
         return values
 
     def _written(self, cells: Mapping[str, str]) -> list[str]:

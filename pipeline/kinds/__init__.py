@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, create_model, model_validator
 
 from pipeline.config.base import Settings
-from pipeline.config.day import DayRules
+from pipeline.config.day import DaySettings
 from pipeline.io.errors import InputError, one_of
 from pipeline.kinds.base import Kind, KindSettings, Slot
 from pipeline.kinds.grids import GRIDS
@@ -37,7 +37,7 @@ def slot_named(slot: str = "", level: int | None = None, size: str = "") -> str:
     return next((name for name in names if kind_of_slot(name)), "")
 
 
-def slots_of(rules: DayRules, weekday: int | None = None) -> list[Slot]:
+def slots_of(rules: DaySettings, weekday: int | None = None) -> list[Slot]:
     """The slots of an ordinary day, or of a weekday (Monday is 0), in the order of its pack."""
     name = "" if weekday is None else WEEKDAYS[weekday]
     own, slots = getattr(dict(rules)["weekdays"], name, None), []
@@ -50,7 +50,7 @@ def slots_of(rules: DayRules, weekday: int | None = None) -> list[Slot]:
     return slots
 
 
-def _some_slot(rules: DayRules) -> DayRules:
+def _some_slot(rules: DaySettings) -> DaySettings:
     if not all(slots_of(rules, weekday) for weekday in range(7)):
         raise ValueError("the day has no slots. Fill ladders.levels or grids.slots")
     return rules
@@ -63,7 +63,7 @@ def _only_slots(part: KindSettings) -> KindSettings:
 
 
 @cache
-def _day_model(kinds: tuple[Kind, ...]) -> type[DayRules]:
+def _day_model(kinds: tuple[Kind, ...]) -> type[DaySettings]:
     parts: dict[str, Any] = {kind.name: (kind.settings, kind.settings()) for kind in kinds}
     own: dict[str, Any] = {
         name: (Annotated[model, AfterValidator(_only_slots)], default)
@@ -74,9 +74,9 @@ def _day_model(kinds: tuple[Kind, ...]) -> type[DayRules]:
     week = create_model("Weekdays", __base__=Settings, **days)
     checks: dict[str, Any] = {"some_slot": model_validator(mode="after")(_some_slot)}
     parts["weekdays"] = week, week()
-    return create_model("DayRules", __base__=DayRules, __validators__=checks, **parts)
+    return create_model("DaySettings", __base__=DaySettings, __validators__=checks, **parts)
 
 
-def day_model() -> type[DayRules]:
+def day_model() -> type[DaySettings]:
     """The pydantic model of configs/day.yaml, with a section for each kind."""
     return _day_model(tuple(KINDS.values()))

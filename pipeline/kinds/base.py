@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from pipeline.config.base import Settings
-from pipeline.config.day import DayRules
+from pipeline.config.day import DaySettings
 from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import digest
 from pipeline.io.sheets import Row
@@ -45,7 +45,7 @@ class KindSettings(Settings):
     slots_key: ClassVar[str] = "slots"  # The one setting that a weekday may have of its own.
 
     @classmethod
-    def of(cls, rules: DayRules) -> Self:
+    def of(cls, rules: DaySettings) -> Self:
         settings: Self = getattr(rules, cls.key)
         return settings
 

@@ -17,7 +17,8 @@ def compiled(function: Function) -> Function:
     """Compile on first use, and let other threads run meanwhile.
 
     The cache misses an edit to a callee in another file, so a compiled function may call only
-    those in its own file.
+    those in its own file. The cache also outlives an upgrade, and names the class of each argument,
+    so such a class must keep its name.
     """
     try:
         return cast(Function, njit(nogil=True, error_model="numpy", cache=True)(function))

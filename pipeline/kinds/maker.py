@@ -13,7 +13,9 @@ from pipeline.words.families import WORD, among
 from pipeline.words.tiers import Word
 
 Tables = dict[str, pl.DataFrame]
-Stored = Callable[[str, int], pl.DataFrame | None]  # An earlier stage's table for a word length.
+TableReader = Callable[
+    [str, int], pl.DataFrame | None
+]  # An earlier stage's table for a word length.
 
 
 class Maker(ABC):
@@ -22,7 +24,7 @@ class Maker(ABC):
     script: Path  # The SQL that scores its candidates.
     fewest_moves = pl.lit(1)  # `calibrate` rejects a solved play with fewer moves.
 
-    def __init__(self, edition: EditionConfig, words: pl.DataFrame, stored: Stored) -> None:
+    def __init__(self, edition: EditionConfig, words: pl.DataFrame, stored: TableReader) -> None:
         self.edition, self.words, self.stored = edition, words, stored
 
     def known(self, words: Iterable[Word]) -> pl.DataFrame:

@@ -97,7 +97,9 @@ def rejections(rules_by_slot: Sequence[Sequence[Rule]], candidates: pl.DataFrame
     return pl.Series("rejection", [*names, None], pl.String)[furthest.collect()["depth"]]
 
 
-def judged(rules: Sequence[Rule], candidates: pl.DataFrame) -> Iterator[tuple[Record, list[Rule]]]:
+def with_broken_rules(
+    rules: Sequence[Rule], candidates: pl.DataFrame
+) -> Iterator[tuple[Record, list[Rule]]]:
     """Yield each candidate with the rules that it breaks.
 
     A null leaves a rule undecided. Those count as broken only if no other rule is.

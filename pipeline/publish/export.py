@@ -19,7 +19,7 @@ from pipeline.config.folders import CLIENT, Folders
 from pipeline.io.files import write_whole
 from pipeline.kinds.base import Record
 from pipeline.publish.credits import credits_of, licence_of
-from pipeline.publish.published import exported_by_hash, exported_days, exported_practice
+from pipeline.publish.exported import exported_by_hash, exported_days, exported_practice
 from pipeline.publish.schema import ALWAYS_LISTED, FORMAT, INDEX, PRACTICE, schemas
 from pipeline.words.lexicon import NAME_LENGTH, Lexicon, compact_json
 from pipeline.words.tiers import Word

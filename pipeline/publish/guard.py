@@ -15,26 +15,26 @@ from pipeline.calendar.releases import Version
 from pipeline.io.errors import InputError
 from pipeline.io.files import file_stamp, shown
 from pipeline.publish.export import day_bytes
-from pipeline.publish.published import exported_days, indexed_hashes, revision_in
+from pipeline.publish.exported import exported_days, indexed_hashes, revision_in
 
 NAMED_DAYS = 31
 # Published days are on record this far ahead, so that a month without a run moves none of them.
 RECORDED_AHEAD = timedelta(days=31)
 
 
-class Release(NamedTuple):
+class PackVersion(NamedTuple):
     revision: int
     sha256: str
 
 
-Published = dict[date, set[Release]]
+PackVersions = dict[date, set[PackVersion]]
 
 
-def release_of(calendar: Calendar, when: date) -> Release:
-    return Release(calendar.days[when].revision, sha256(day_bytes(calendar, when)).hexdigest())
+def version_of(calendar: Calendar, when: date) -> PackVersion:
+    return PackVersion(calendar.days[when].revision, sha256(day_bytes(calendar, when)).hexdigest())
 
 
-def _in_the_packs(books: Books) -> Iterator[tuple[date, Release]]:
+def _in_the_packs(books: Books) -> Iterator[tuple[date, PackVersion]]:
     """The released days in output/packs/ whose revision is higher than the one on record."""
     folder, copy = books.edition.packs, books.copy_of_log
     if (copy.versions or copy.exports) and books.log.is_newer_than(copy):
@@ -46,41 +46,41 @@ def _in_the_packs(books: Books) -> Iterator[tuple[date, Release]]:
             found, indexed = file_stamp(path), listed.get(path.name)
             # If the index has the hash of the calendar's day, a file that differs is only damaged.
             damaged = found != indexed and when in books.calendar.days
-            if not (damaged and indexed == release_of(books.calendar, when).sha256):
-                yield when, Release(revision, found)
+            if not (damaged and indexed == version_of(books.calendar, when).sha256):
+                yield when, PackVersion(revision, found)
 
 
-def published(books: Books) -> Published:
+def released_versions(books: Books) -> PackVersions:
     """Every version of a released day that players may have met: on record, or in the packs."""
     versions = defaultdict(set)
     for version in (*books.versions.values(), *books.forgotten):
-        versions[version.day].add(Release(version.revision, version.sha256))
+        versions[version.day].add(PackVersion(version.revision, version.sha256))
     for when, release in _in_the_packs(books):
         versions[when].add(release)
     return dict(sorted(versions.items()))
 
 
-def _follows(new: Release, versions: set[Release]) -> bool:
+def _follows(new: PackVersion, versions: set[PackVersion]) -> bool:
     """Whether `new` may go out: each of the versions is the same, or has a lower revision."""
     return all(old == new or old.revision < new.revision for old in versions)
 
 
-def departures(calendar: Calendar, met: Published) -> list[date]:
+def departures(calendar: Calendar, met: PackVersions) -> list[date]:
     """The released days that the calendar lacks, or has changed without raising the revision."""
     return [
         when
         for when, versions in met.items()
-        if when not in calendar.days or not _follows(release_of(calendar, when), versions)
+        if when not in calendar.days or not _follows(version_of(calendar, when), versions)
     ]
 
 
-def revised(books: Books, planned: Calendar, days: Collection[date], met: Published) -> Calendar:
+def revised(books: Books, planned: Calendar, days: Collection[date], met: PackVersions) -> Calendar:
     """The planned calendar, with a new revision for each of these days whose pack would differ."""
     result = dict(planned.days)
     for when in days:
         versions = set(met.get(when, ()))
-        versions |= {release_of(books.calendar, when)} if when in books.calendar.days else set()
-        if not _follows(release_of(planned, when), versions):
+        versions |= {version_of(books.calendar, when)} if when in books.calendar.days else set()
+        if not _follows(version_of(planned, when), versions):
             result[when] = replace(result[when], revision=max(v.revision for v in versions) + 1)
         elif when in books.calendar.days:
             result[when] = replace(result[when], terms=books.calendar.days[when].terms)
@@ -102,7 +102,7 @@ def record_versions(
     for when in calendar.days:
         is_released, is_published = when <= released, when <= min(published_through, limit)
         if is_released or is_published:
-            revision, digest = release_of(calendar, when)
+            revision, digest = version_of(calendar, when)
             is_known = (when, digest, is_released, is_published) in on_record
             if not is_known or (is_published and on_site[when].sha256 != digest):
                 state = books.today, is_released, is_published, log.era
@@ -124,7 +124,7 @@ def refuse_lost_calendar(books: Books) -> None:
         )
 
 
-def refuse_departures(books: Books, calendar: Calendar, met: Published) -> None:
+def refuse_departures(books: Books, calendar: Calendar, met: PackVersions) -> None:
     """Refuse a calendar that differs from what was released, and name the ways out."""
     if not (days := departures(calendar, met)):
         return
@@ -138,7 +138,7 @@ def refuse_departures(books: Books, calendar: Calendar, met: Published) -> None:
     ]
     if len(days) <= NAMED_DAYS and days[0] >= (calendar.first or days[0]):
         ways.insert(1, f"Or publish it as a new revision: `puzzles reissue {named} --lang {code}`.")
-    on_record = {day: {Release(v.revision, v.sha256)} for day, v in books.versions.items()}
+    on_record = {day: {PackVersion(v.revision, v.sha256)} for day, v in books.versions.items()}
     if not departures(calendar, on_record):
         ways.append(
             f"Or, if its packs never went out, delete {shown(books.edition.folders.output)}."

@@ -8,7 +8,7 @@ from pathlib import Path
 from pipeline.config.folders import Folders
 from pipeline.io.errors import InputError
 from pipeline.io.files import shown, write_whole
-from pipeline.publish.published import DAY_FILES, revision_in
+from pipeline.publish.exported import DAY_FILES, revision_in
 
 RECORD = ".puzzles-site.json"
 Written = dict[str, list[str]]  # Each file's hashes: two, if a run was stopped while replacing it.

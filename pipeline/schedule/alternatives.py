@@ -97,7 +97,7 @@ class Named:
         return _ranked(self.seating, slot, table.filter(passes(self.rules(slot))), salt)
 
 
-class Room:
+class Displacer:
     """Works out what pinning a puzzle would displace, without planning the calendar again."""
 
     def __init__(self, seating: Seating) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple, TypeVar
 
 from pipeline.kinds.base import Puzzle, Record, Slot
-from pipeline.kinds.rules import On, Rule, judged
+from pipeline.kinds.rules import On, Rule, with_broken_rules
 from pipeline.schedule.pool import Pool
 
 Key = TypeVar("Key")
@@ -39,6 +39,8 @@ def verdicts_on(pool: Pool, stored: Mapping[Key, Stored]) -> dict[Key, Verdict]:
         sound = pool.vouches_for(slot, [stored[key].puzzle for key in keys])
         if doubtful := [key for key in keys if stored[key].puzzle not in sound]:
             rows = pool.check([stored[key].puzzle for key in doubtful])
-            for key, found in zip(doubtful, judged(pool.rules(slot, On.CHOSEN), rows), strict=True):
+            for key, found in zip(
+                doubtful, with_broken_rules(pool.rules(slot, On.CHOSEN), rows), strict=True
+            ):
                 verdicts[key] = _verdict(pool, stored[key], *found)
     return verdicts

@@ -12,7 +12,7 @@ from pipeline.kinds.base import Puzzle, Slot, Subject
 from pipeline.schedule.links import Links
 from pipeline.schedule.rests import RESERVED, Clash
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import ELSEWHERE, VETOED, Obstacle, Supply, flavour_of
+from pipeline.schedule.supply import ELSEWHERE, VETOED, ClashTest, Supply, flavour_of
 
 YEAR = 365
 
@@ -60,7 +60,7 @@ class Unwanted:
                 return Clash(ELSEWHERE, until=other.toordinal() + YEAR + 1)
         return None
 
-    def obstacle(self, day: date, slot: Slot) -> Obstacle:
+    def obstacle(self, day: date, slot: Slot) -> ClashTest:
         """The test of all that could keep a puzzle from this place, rests included.
 
         The replacement for a vetoed or redealt puzzle may share no word with it.

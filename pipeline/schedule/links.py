@@ -9,7 +9,7 @@ from pipeline.io.seeds import seed_of
 from pipeline.kinds.base import Puzzle, Slot, Subject
 from pipeline.schedule.rests import Clash
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import ELSEWHERE, Obstacle, Queue
+from pipeline.schedule.supply import ELSEWHERE, ClashTest, Queue
 
 SHUFFLE = 150  # Links go in the order of their lists, give or take this many places.
 
@@ -37,7 +37,7 @@ class Links:
                 yield from self.turns.get(entry.puzzle.subject, ())
 
     def take(
-        self, day: date, empty: Sequence[Slot], obstacle_in: Callable[[Slot], Obstacle]
+        self, day: date, empty: Sequence[Slot], obstacle_in: Callable[[Slot], ClashTest]
     ) -> tuple[Slot, Puzzle] | None:
         """The first link that one of the empty slots can take. Days must come in order."""
         obstacles = {slot: obstacle_in(slot) for slot in empty}

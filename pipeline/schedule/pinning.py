@@ -9,7 +9,7 @@ import polars as pl
 from pipeline.io.errors import Objection, PinRefused, one_of
 from pipeline.kinds import kind_of_slot
 from pipeline.kinds.base import Pin, Puzzle, Record, Slot, subject_of
-from pipeline.kinds.rules import On, Rule, judged
+from pipeline.kinds.rules import On, Rule, with_broken_rules
 from pipeline.schedule.rests import REST_SETTINGS
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.slots import weeks_slots
@@ -70,7 +70,7 @@ def _candidates(seating: Seating, pin: Pin, slot: Slot) -> Iterator[pl.DataFrame
 
 def _offers(seating: Seating, pin: Pin, slot: Slot, rules: list[Rule]) -> Iterator[Offer]:
     for candidates in _candidates(seating, pin, slot):
-        for candidate, broken in judged(rules, candidates):
+        for candidate, broken in with_broken_rules(rules, candidates):
             objections = [
                 Objection(r.name, r.complaint.format_map(candidate), r.flag) for r in broken
             ]
@@ -90,7 +90,7 @@ def _fits(seating: Seating, pin: Pin, slot: Slot, offer: Offer) -> tuple[str, ..
     def takes(other: Slot) -> bool:
         rules = seating.pool.rules(other, On.CHOSEN)
         own = [rule for rule in rules if rule.setting.startswith(other.setting)]
-        return not next(judged(own, candidate))[1]
+        return not next(with_broken_rules(own, candidate))[1]
 
     alike = (other for other in seating.slots_on(pin.day).values() if other.kind == slot.kind)
     return tuple(other.name for other in alike if offer.puzzle and takes(other))
@@ -132,7 +132,7 @@ def waivers_needed(
         return ()
     slots = {slot.name: slot for slot in weeks_slots(seating.edition)} | seating.slots_on(pin.day)
     rules = seating.pool.rules(slots[pin.slot], On.CHOSEN)
-    _, broken = next(judged(rules, seating.pool.check([puzzle])))
+    _, broken = next(with_broken_rules(rules, seating.pool.check([puzzle])))
     # A rest may be needed against another of the new pins, so it cannot be judged yet.
     rests = {rule for rule, _ in puzzle.uses()}.intersection(REST_SETTINGS)
     return tuple(sorted({*(r.name for r in broken if r.waivable), *rests}.intersection(allowed)))

@@ -44,7 +44,7 @@ class Plan:
     changes: tuple[Change, ...]
     added: int  # New days.
     reworded: int  # Days whose lexicons, grid word lists or title changed.
-    dry: EmptySlot | None  # A slot that could not be filled. Nothing changes from its day on.
+    empty_slot: EmptySlot | None  # One that cannot be filled. Nothing changes from its day on.
     short_practice: PuzzleError | None
     revisions: Mapping[date, int] = field(default_factory=dict)  # Of the reissued days that differ.
 
@@ -55,7 +55,10 @@ class Plan:
 
     @property
     def troubles(self) -> list[PuzzleError]:
-        return [*self.seating.refused.values(), *filter(None, [self.dry, self.short_practice])]
+        return [
+            *self.seating.refused.values(),
+            *filter(None, [self.empty_slot, self.short_practice]),
+        ]
 
 
 def _first_number(seating: Seating) -> int:
@@ -138,9 +141,9 @@ def _fill(seating: Seating, days: Sequence[date], asked: Asked) -> None:
 
 def plan_of(books: Books, pool: Pool, asked: Asked, relatives: Sequence[Relative]) -> Plan:
     """Plan the next calendar. If a slot cannot be filled, plan again up to the day before it."""
-    stored, dry = books.calendar, None
+    stored, empty_slot = books.calendar, None
     while True:
-        stop = dry.day if dry else date.max
+        stop = empty_slot.day if empty_slot else date.max
         days = [day for day in asked.days if day < stop or day in stored.days]
         seating = Seating(books, pool, relatives, asked.reissue, asked.redeal, untouched_from=stop)
         try:
@@ -149,10 +152,10 @@ def plan_of(books: Books, pool: Pool, asked: Asked, relatives: Sequence[Relative
         except EmptySlot as error:
             if error.day in asked.reissue:
                 raise
-            dry = error
+            empty_slot = error
     changes = tuple(_changes(seating))
     calendar = _next_calendar(seating, days, {change.date for change in changes})
     practice, shortage = stocked(seating, asked.practice)
     reworded = sum(_words_differ(old, calendar.days[when]) for when, old in stored.days.items())
     added = len(days) - len(stored.days)
-    return Plan(seating, calendar, practice, changes, added, reworded, dry, shortage)
+    return Plan(seating, calendar, practice, changes, added, reworded, empty_slot, shortage)

@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from pipeline.calendar.days import Rest, Rests
-from pipeline.config.day import RestRules
+from pipeline.config.day import RestSettings
 from pipeline.kinds.base import Puzzle, Use
 
 REPEAT, RESERVED = "repeat", "reserved"
@@ -31,7 +31,7 @@ def _once_and_then(days: int) -> Rest:
     return Rest(1, days and days + 1)
 
 
-def rests_of(rules: RestRules) -> Rests:
+def rests_of(rules: RestSettings) -> Rests:
     return {
         "endpoint-rest": _once_and_then(rules.endpoint_days),
         "planted-rest": _once_and_then(rules.planted_days),
@@ -41,7 +41,7 @@ def rests_of(rules: RestRules) -> Rests:
     }
 
 
-def freshness_of(rules: RestRules) -> Rests:
+def freshness_of(rules: RestSettings) -> Rests:
     """The rests that apply only when a slot is filled, and never replace a scheduled puzzle."""
     return {
         "corridor-rest": _once_and_then(rules.corridor_days),

@@ -18,7 +18,7 @@ from pipeline.schedule.rests import FRESHNESS_SETTINGS, REPEAT, RESERVED, REST_S
 VETOED = "veto"
 ELSEWHERE = "elsewhere"  # A clash that is no rest: the puzzle may suit another place.
 FOR_GOOD = (REPEAT, RESERVED, VETOED)  # These never pass, so the candidate leaves its queue.
-Obstacle = Callable[[Puzzle], Clash | None]  # Tells what, if anything, stops a puzzle.
+ClashTest = Callable[[Puzzle], Clash | None]  # Tells what, if anything, stops a puzzle.
 PACED_DAYS = 4500  # A scarce flavour is spread over this many days: ten years, and some to spare.
 APPEAL_LUCK = 50  # Random points added to appeal, which saves some of the best for later years.
 LUCK = 0.6  # Enough to keep the flavours from falling into a cycle.
@@ -112,7 +112,7 @@ class Supply:
             debt = self.debts[flavour] + share - (flavour == flavour_of(puzzle))
             self.debts[flavour] = max(-MAX_DEBT, min(MAX_DEBT, debt))
 
-    def take(self, day: date, avoid: int | None, obstacle: Obstacle) -> Puzzle | None:
+    def take(self, day: date, avoid: int | None, obstacle: ClashTest) -> Puzzle | None:
         """The next candidate that has no clash on this day, or None.
 
         The most overdue flavour is tried first, give or take some luck, and `avoid` last.

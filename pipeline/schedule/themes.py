@@ -14,8 +14,8 @@ from pipeline.calendar.themes import Theme
 from pipeline.io.errors import InputError, one_of
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Puzzle, Slot
-from pipeline.kinds.rules import judged
-from pipeline.schedule.alternatives import Made, Named, Option, Room, made_around
+from pipeline.kinds.rules import with_broken_rules
+from pipeline.schedule.alternatives import Displacer, Made, Named, Option, made_around
 from pipeline.schedule.dealing import Unwanted
 from pipeline.schedule.rests import Ledger
 from pipeline.schedule.seating import Seating
@@ -48,7 +48,7 @@ class Shared:
     """The indexes and the cache of candidates that all choosers for one seating share."""
 
     def __init__(self, seating: Seating) -> None:
-        self.seating, self.room, self.unwanted = seating, Room(seating), Unwanted(seating)
+        self.seating, self.displacer, self.unwanted = seating, Displacer(seating), Unwanted(seating)
         self.made = cache(lambda words, slots: made_around(seating, words, slots))
 
 
@@ -67,7 +67,7 @@ class Chooser:
 
         Unless it `displaces`, it fills only empty places, and with puzzles that push no other out.
         """
-        self.shared, self.seating, self.room = shared, shared.seating, shared.room
+        self.shared, self.seating, self.displacer = shared, shared.seating, shared.displacer
         self.theme, self.waived, self.words = theme, theme.allowed, set(theme.words)
         self.made, self.displaces = made, displaces
         # A theme leads up to its last day, so that day has the first pick.
@@ -128,7 +128,7 @@ class Chooser:
             (o for o in sparing if o.puzzle.link or o.slot.name not in linked),
             unlinking,
         ):
-            possible = self.room.possible(day, options, self.waived)
+            possible = self.displacer.possible(day, options, self.waived)
             if weighed := list(
                 islice((o for o in possible if self.displaces or not o.displaces), WEIGHED)
             ):
@@ -199,12 +199,14 @@ class Chooser:
         slots = [slot for slot in self.slots if slot.kind == kind]
         options = [o for slot in slots for o in self.options(slot) if word in o.puzzle.headwords]
         if options:
-            if any(any(self.room.possible(day, options, self.waived)) for day in self.days):
+            if any(any(self.displacer.possible(day, options, self.waived)) for day in self.days):
                 return None
             return "is resting after a released, pinned or imported day, or is in the practice set"
         has_it = pl.any_horizontal(pl.col(KINDS[kind].wish.named_by) == word)
         tried = self.named.tables[kind].filter(has_it)
-        verdicts = (each for slot in slots for each in judged(self.named.rules(slot), tried))
+        verdicts = (
+            each for slot in slots for each in with_broken_rules(self.named.rules(slot), tried)
+        )
         if not (nearest := min(verdicts, key=lambda verdict: len(verdict[1]), default=None)):
             return ""
         if not nearest[1]:

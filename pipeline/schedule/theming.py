@@ -93,7 +93,7 @@ class Theming:
                     self._seat(
                         place, puzzle, exact_pin(seating, place, puzzle, theme.allowed).waived
                     )
-                    shared.room.note(place)
+                    shared.displacer.note(place)
 
     def seat_decided(self) -> None:
         """Seat the puzzles that themes have already, and choose some for newly themed days."""

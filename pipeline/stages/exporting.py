@@ -3,7 +3,7 @@
 from datetime import date
 
 from pipeline.publish.export import heading_of, pack_files, practice_files
-from pipeline.publish.guard import published, refuse_cut_off, refuse_departures
+from pipeline.publish.guard import refuse_cut_off, refuse_departures, released_versions
 from pipeline.stages.work import Work
 
 
@@ -16,7 +16,7 @@ def files_through(work: Work, last: date) -> dict[str, bytes]:
 
 def pack(work: Work) -> None:
     """Check the planned calendar against what was released, and put its packs in `work.files`."""
-    refuse_departures(work.books, work.calendar, published(work.books))
+    refuse_departures(work.books, work.calendar, released_versions(work.books))
     if work.request.through:
         refuse_cut_off(work.books, work.request.through)
     # An edit exports nothing where nothing was exported.

@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 from threading import Lock
 
 from pipeline.io.errors import PuzzleError
+from pipeline.io.sheets import report_bad_rows
 from pipeline.io.threads import side_by_side
 from pipeline.publish.guard import refuse_lost_calendar
 from pipeline.stages import exporting
@@ -49,6 +50,8 @@ def with_words(work: Work) -> Work:
 def with_clues(work: Work) -> Work:
     """As `with_words`, and the table `clues` too."""
     _bring_up(with_words(work), [CLUES])
+    if _is_wanted(work, CLUES.stage):
+        report_bad_rows(work.facts(CLUES), work.books.bad_rows)
     return work
 
 
@@ -58,7 +61,7 @@ def with_pools(work: Work) -> Work:
     side_by_side(
         lambda steps: _bring_up(work, steps), [*reversed(with_words(work).pools()), [CLUES]]
     )
-    return work
+    return with_clues(work)
 
 
 def schedule(work: Work, may_skip: bool = False) -> None:

@@ -73,7 +73,7 @@ def save(
     `edited` has the works whose history is to record the edit. Unless it `applies`, the plans are
     left unsaved. Nothing is written in a dry run.
     """
-    if not store.is_kept:
+    if not store.writes:
         return
     due = [w for w in works if applies and w.calendar.days and (w.plan or w.files is not None)]
     for work in due:

@@ -10,7 +10,7 @@ from pipeline.calendar.days import Calendar
 from pipeline.io.dates import DAY
 from pipeline.io.errors import InputError
 from pipeline.kinds import KINDS
-from pipeline.publish.guard import published, revised
+from pipeline.publish.guard import released_versions, revised
 from pipeline.schedule.planner import Asked, Plan, plan_of
 from pipeline.schedule.pool import Pool
 from pipeline.schedule.seating import Relative
@@ -38,7 +38,7 @@ def _calendar_table(calendar: Calendar) -> pl.DataFrame:
 
 
 def _relatives(work: Work) -> Iterator[Relative]:
-    for other in work.kin:
+    for other in work.relatives:
         with suppress(InputError):  # Its own run reports that.
             yield Relative(other.calendar, other.practice)
 
@@ -55,7 +55,7 @@ def _pool(work: Work) -> Pool:
 def _with_reissues(work: Work, plan: Plan) -> Plan:
     """The plan, with a higher revision and the reason as a comment on each day that differs."""
     request, stored = work.request, work.books.calendar.days
-    calendar = revised(work.books, plan.calendar, request.reissue, published(work.books))
+    calendar = revised(work.books, plan.calendar, request.reissue, released_versions(work.books))
     revisions = {
         when: calendar.days[when].revision
         for when in request.reissue
@@ -72,8 +72,8 @@ def plan(work: Work) -> None:
     asked = Asked(work.days, request.reissue, request.redeal, practice_count(books, request))
     planned = plan_of(books, _pool(work), asked, list(_relatives(work)))
     work.plan = _with_reissues(work, planned) if request.reissue else planned
-    if planned.dry:
-        work.last_sound_day = planned.dry.day - DAY
+    if planned.empty_slot:
+        work.last_sound_day = planned.empty_slot.day - DAY
 
 
 def store_tables(work: Work, plan: Plan) -> None:

@@ -16,7 +16,7 @@ from pipeline.words.marks import OWN_CLUES, OWN_PICTURES, PICTURES, SHIPPED_CLUE
 
 LIBRARIES = (
     *("beautifulsoup4", "duckdb", "lemminflect", "networkx", "numba", "numpy", "polars"),
-    *("pydantic", "simplemma", "wordfreq"),
+    *("pydantic", "python-dateutil", "simplemma", "wordfreq"),
 )
 NOT_RUN_BY_STAGES = ("ui", "defaults")
 NO_TIER_SETTINGS = {"name", "first_number", "sources", "frequencies", "day"}

@@ -34,9 +34,9 @@ def _write_parquet(table: "pl.DataFrame", path: Path) -> None:
 class Store:
     """The stored tables. New ones wait in output/building/, so a refused run leaves none."""
 
-    def __init__(self, folders: Folders, is_kept: bool = False) -> None:
-        """Unless it `is_kept`, nothing is written. Only the holder of the lock may set that."""
-        self.folders, self.is_kept = folders, is_kept
+    def __init__(self, folders: Folders, writes: bool = False) -> None:
+        """Unless it `writes`, nothing is written. Only the holder of the lock may set that."""
+        self.folders, self.writes = folders, writes
         self._path, self._waiting = folders.output / "stamps.json", folders.output / "building"
         self._new: dict[tuple[str, Step], Record] = {}
         self._writer = ThreadPoolExecutor(1)
@@ -76,7 +76,7 @@ class Store:
         facts: Any = None,
     ) -> None:
         """Store the tables in the background, while the next stage works on them."""
-        if self.is_kept:
+        if self.writes:
             self._new[code, step] = {"stamp": stamp, "tables": list(tables), "facts": facts}
             for name, table in tables.items():
                 path = self._waiting / self._file(code, step, name)
@@ -131,5 +131,5 @@ class Store:
 
     def close(self) -> None:
         self._writer.shutdown(cancel_futures=True)
-        if self.is_kept:
+        if self.writes:
             shutil.rmtree(self._waiting, ignore_errors=True)

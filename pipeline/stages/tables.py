@@ -44,7 +44,8 @@ def filter(work: Work, step: Step) -> None:
 
 
 def clues(work: Work, step: Step) -> None:
-    work.put(step, {"clues": clue_table(work.edition, work.table("words"))})
+    faults: list[str] = []
+    work.put(step, {"clues": clue_table(work.edition, work.table("words"), faults)}, faults)
 
 
 def graph(work: Work, step: Step) -> None:
@@ -57,14 +58,14 @@ def sample(work: Work, step: Step) -> None:
     work.put(step, {f"sampled_{step.kind}": sampled}, [rounds.start, rounds.stop])
 
 
-def _judged(work: Work, kind: str, candidates: pl.DataFrame, on: On) -> pl.DataFrame:
+def _with_rejections(work: Work, kind: str, candidates: pl.DataFrame, on: On) -> pl.DataFrame:
     rules = [rules_of(slot, work.edition, on) for slot in work.slots(kind)]
     return candidates.with_columns(rejections(rules, candidates))
 
 
 def solve(work: Work, step: Step) -> None:
     solved = work.maker(step.kind).solve(work.table(f"sampled_{step.kind}", step.length))
-    work.put(step, {f"solved_{step.kind}": _judged(work, step.kind, solved, On.SOLVED)})
+    work.put(step, {f"solved_{step.kind}": _with_rejections(work, step.kind, solved, On.SOLVED)})
 
 
 def _funnel(step: Step, solved: pl.DataFrame, scored: pl.DataFrame) -> Tables:
@@ -78,7 +79,7 @@ def _funnel(step: Step, solved: pl.DataFrame, scored: pl.DataFrame) -> Tables:
 def score(work: Work, step: Step) -> None:
     kind, solved = step.kind, work.table(f"solved_{step.kind}", step.length)
     fair = solved.filter(pl.col("rejection").is_null()).drop("rejection")
-    judged = _judged(work, kind, work.maker(kind).score(fair), On.SCORED)
+    judged = _with_rejections(work, kind, work.maker(kind).score(fair), On.SCORED)
     fits = (
         pl.when(passes(rules_of(slot, work.edition, On.SCORED))).then(pl.lit(slot.name))
         for slot in work.slots(kind)

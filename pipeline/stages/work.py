@@ -40,7 +40,7 @@ class Work:
     def __init__(self, books: Books, store: Store, progress: Progress | None = None) -> None:
         self.books, self.edition, self.store, self.progress = books, books.edition, store, progress
         self.request = Request()
-        self.kin: list[Work] = []  # The editions that it extends, or that extend it.
+        self.relatives: list[Work] = []  # The editions that it extends, or that extend it.
         self.plan: Plan | None = None
         self.last_sound_day = date.max  # No later day may be exported.
         self.files: dict[str, bytes] | None = None  # The packs that export is to write.
@@ -66,7 +66,7 @@ class Work:
             return range(0)
         if self.request.only in ("solve", "score"):
             return range(*self.store.facts(self.edition.code, Step("sample", kind)) or (0,))
-        return rounds_of(self.books, self.request, self.days, len(self.kin))
+        return rounds_of(self.books, self.request, self.days, len(self.relatives))
 
     def slots(self, kind: str) -> list[Slot]:
         """The kind's slots that need candidates: today's, and those of a day being reissued."""

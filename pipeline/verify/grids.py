@@ -6,7 +6,7 @@ from itertools import pairwise
 from pipeline.kinds.base import Slot
 from pipeline.kinds.grids import plain as grids
 from pipeline.kinds.grids.puzzle import PackedGrid, grid_id
-from pipeline.verify.proof import Proof, Words
+from pipeline.verify.proof import Proof, TodaysWords
 
 
 def _path_faults(grid: PackedGrid) -> Iterator[str]:
@@ -56,7 +56,7 @@ class GridProof(Proof[PackedGrid]):
                 return
 
     def word_faults(
-        self, puzzle: PackedGrid, words: Words, waived: Collection[str]
+        self, puzzle: PackedGrid, words: TodaysWords, waived: Collection[str]
     ) -> Iterator[str]:
         yield from super().word_faults(puzzle, words, waived)
         path = puzzle.solution.cells if "inside-word" in waived else []

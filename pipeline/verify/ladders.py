@@ -8,7 +8,7 @@ from itertools import pairwise
 from pipeline.kinds.base import Slot
 from pipeline.kinds.ladders.puzzle import MAX_BARRED, MAX_LINK_BARS, PackedLadder, ladder_id
 from pipeline.publish.schema import PackedLexicon
-from pipeline.verify.proof import Proof, Words
+from pipeline.verify.proof import Proof, TodaysWords
 
 
 def _differing(one: str, other: str) -> int:
@@ -95,7 +95,7 @@ class LadderProof(Proof[PackedLadder]):
             yield "its ladders are not in level order"
 
     def word_faults(
-        self, puzzle: PackedLadder, words: Words, waived: Collection[str]
+        self, puzzle: PackedLadder, words: TodaysWords, waived: Collection[str]
     ) -> Iterator[str]:
         # A link's ends need only be familiar.
         yield from words.faults(

@@ -15,7 +15,7 @@ from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import shown
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Kind, PackedPuzzle
-from pipeline.publish.published import DAY_FILES
+from pipeline.publish.exported import DAY_FILES
 from pipeline.publish.schema import (
     INDEX,
     IndexedDay,

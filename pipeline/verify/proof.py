@@ -15,7 +15,7 @@ FAMILIAR = ("familiar", "featured")
 
 
 @dataclass(frozen=True)
-class Words:
+class TodaysWords:
     """Today's words, against which unreleased days are checked."""
 
     tiers: Mapping[str, str]  # Only for the words whose tier is not `accepted`.
@@ -60,7 +60,9 @@ class Proof(ABC, Generic[Packed]):
     def order_faults(self, puzzles: list[Packed]) -> Iterator[str]:
         return iter(())
 
-    def word_faults(self, puzzle: Packed, words: Words, waived: Collection[str]) -> Iterator[str]:
+    def word_faults(
+        self, puzzle: Packed, words: TodaysWords, waived: Collection[str]
+    ) -> Iterator[str]:
         """The faults against today's words, for a puzzle that is not released."""
         return words.faults(self.headwords(puzzle), self.headwords(puzzle), waived)
 

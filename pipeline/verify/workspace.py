@@ -20,13 +20,13 @@ from pipeline.kinds.ladders.links import struck_pairs
 from pipeline.publish.export import day_bytes
 from pipeline.publish.schema import PackedDay
 from pipeline.verify.packs import Audit
-from pipeline.verify.proof import FAMILIAR, Proof, Words
+from pipeline.verify.proof import FAMILIAR, Proof, TodaysWords
 
 
-def _words(books: Books, table: pl.DataFrame) -> Words:
+def _words(books: Books, table: pl.DataFrame) -> TodaysWords:
     is_accepted = pl.col("tier") != "blocked"
     parts = is_accepted, pl.col("tier").is_in(FAMILIAR), pl.col("tier") == "hidden"
-    return Words(
+    return TodaysWords(
         dict(table.filter(pl.col("tier") != "accepted")["word", "tier"].rows()),
         Beginning(table.filter(is_accepted | pl.col("offensive"))["word"].to_list()),
         cache(lambda n: tuple(set(table.filter(part, length=n)["word"]) for part in parts)),
@@ -58,7 +58,7 @@ class WorkspaceAudit:
         for past in books.imported:
             for use in past.uses():
                 self.past_uses[use].append(past.day)
-        self.published = {past.subject for past in books.imported if len(past.words) > 1}
+        self.imported = {past.subject for past in books.imported if len(past.words) > 1}
 
     def _rests(self, when: date, day: Day) -> dict[str, tuple[int, int]]:
         """The day's rests, each as the most uses allowed and the span of days."""
@@ -95,7 +95,7 @@ class WorkspaceAudit:
         pin, heads = self.pins.get((when, slot)), proof.headwords(puzzle)
         theme = self.books.theme_on(when) if self.books.is_themed((when, slot), entry) else None
         yield from proof.pin_faults(puzzle, pin.wish.cells() if pin else {})
-        if (entry.puzzle.kind, *sorted(heads)) in self.published:
+        if (entry.puzzle.kind, *sorted(heads)) in self.imported:
             yield "it was published before this calendar"
         if puzzle.id in self.books.vetoes:
             yield "it is vetoed"
@@ -142,7 +142,7 @@ class WorkspaceAudit:
         books, audit = self.books, self.audit
         if {p.id for _, p in audit.practice} != {puzzle.id for _, puzzle in self.practice}:
             yield "the pack differs from the set on record"
-        dated = {entry.puzzle.subject for _, _, entry in self.calendar.entries()} | self.published
+        dated = {entry.puzzle.subject for _, _, entry in self.calendar.entries()} | self.imported
         for kind, puzzle in audit.practice:
             faults = list(audit.proofs[kind.name].word_faults(puzzle, self.words, ["featured"]))
             if puzzle.id in books.vetoes:

@@ -77,7 +77,9 @@ def _shipped_words(code: str, name: str) -> set[Word]:
     return {line.partition(",")[0] for line in lines}
 
 
-def _clues_in(sheet: Sheet, table: pl.DataFrame, alphabet: str) -> dict[Word, str]:
+def _clues_in(
+    sheet: Sheet, table: pl.DataFrame, alphabet: str, faults: list[str]
+) -> dict[Word, str]:
     """The sheet's clues, by word.
 
     A clue that is empty or holds an offensive word becomes "", and so cancels an earlier file's.
@@ -95,14 +97,15 @@ def _clues_in(sheet: Sheet, table: pl.DataFrame, alphabet: str) -> dict[Word, st
             checker.refuse_faults(word, row["clue"], used)
         return word, "" if any(each in checker.offensive for each in used) else row["clue"]
 
-    return dict(sheet.parsed(parse))
+    return dict(sheet.parsed(parse, faults))
 
 
-def clue_table(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
+def clue_table(edition: EditionConfig, words: pl.DataFrame, faults: list[str]) -> pl.DataFrame:
     """The clue in force for each word that can be shown."""
     clues: dict[Word, str] = {}
     for path in filter(edition.draft.has, edition.inherited(SHIPPED_CLUES, OWN_CLUES)):
-        clues |= _clues_in(Sheet(path, COLUMNS, 2, edition.draft), words, edition.language.alphabet)
+        sheet = Sheet(path, COLUMNS, 2, edition.draft)
+        clues |= _clues_in(sheet, words, edition.language.alphabet, faults)
     table = pl.DataFrame(
         [list(clues), list(clues.values())], dict.fromkeys(COLUMNS, pl.String), orient="col"
     )

@@ -22,16 +22,16 @@ BORROWED = pl.col("also_name") | pl.col("loan")  # Also a name, or as frequent i
 VERDICTS = {"word": str, "tier": str, "rule": str, "offensive": bool}
 
 
-class Verdict(NamedTuple):
+class Ruling(NamedTuple):
     tier: Tier
     rule: str
     offensive: bool = False
 
 
-def _by_mark(mark: Mark, word: Word) -> Verdict:
+def _by_mark(mark: Mark, word: Word) -> Ruling:
     subject = "mark" if word == mark.word else f'form of "{mark.word}", mark'
     reason = f": {mark.reason}" if mark.reason else ""
-    return Verdict(mark.tier, f"{subject} at {mark.place}{reason}", mark.offensive)
+    return Ruling(mark.tier, f"{subject} at {mark.place}{reason}", mark.offensive)
 
 
 def _first_that_holds(*cases: tuple[pl.Expr, str]) -> pl.Expr:
@@ -126,12 +126,12 @@ class Judge:
         cases = (
             (
                 doubt.is_null() & (self.rules.featured_zipf <= ZIPF) & is_base,
-                Verdict(Tier.FEATURED, "a frequent base form"),
+                Ruling(Tier.FEATURED, "a frequent base form"),
             ),
-            (doubt.is_null(), Verdict(Tier.FAMILIAR, "frequent")),
+            (doubt.is_null(), Ruling(Tier.FAMILIAR, "frequent")),
             (
                 self._is_attested & self._is_form_of_known(),
-                Verdict(Tier.FAMILIAR, "a regular form of a familiar word"),
+                Ruling(Tier.FAMILIAR, "a regular form of a familiar word"),
             ),
         )
         return self.entries.select(
@@ -160,7 +160,7 @@ class Judge:
             (other != WORD) | pl.col("is_stated").is_null() | among(WORD, self.bases)
         )
 
-    def _by_marks(self, by_rules: pl.DataFrame) -> dict[Word, Verdict]:
+    def _by_marks(self, by_rules: pl.DataFrame) -> dict[Word, Ruling]:
         """The verdicts on the marked words, and on the forms that their marks lower."""
         marks = self.marks
         lowering = [w for w, m in marks.items() if m.covers_forms and m.tier not in FAMILIAR_TIERS]
@@ -172,7 +172,7 @@ class Judge:
         )
         verdicts = {word: _by_mark(mark, word) for word, mark in marks.items()}
         for lemma, form, tier, rule in reached["lemma", "word", "tier", "rule"].rows():
-            mark, own, now = marks[lemma], marks.get(form), verdicts.get(form, Verdict(tier, rule))
+            mark, own, now = marks[lemma], marks.get(form), verdicts.get(form, Ruling(tier, rule))
             is_lower = RANKS[mark.tier] < RANKS[now.tier] or (mark.offensive and not now.offensive)
             if is_lower and not (own and own.layer >= mark.layer):
                 # Blocking a lemma as a non-word must not let grids spell an offensive form of it.

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from conftest import puzzles
 
-from pipeline.api.refreshing import RETIRED, fingerprint, rows_of
+from pipeline.api.refreshing import RETIRED, row_hash, rows_of
 from pipeline.api.shipped import DEFAULTS
 
 
@@ -65,5 +65,5 @@ def test_no_row_that_a_release_shipped_passes_for_an_editors_own(release, name, 
         path.read_bytes() if path.exists() else b"word,tier,start,end"
         for path in (old, DEFAULTS / name)
     ]
-    then, now = ({fingerprint(name, row) for row in rows_of(name, each)} for each in sheets)
+    then, now = ({row_hash(name, row) for row in rows_of(name, each)} for each in sheets)
     assert then - now <= set(RETIRED.read_text("ascii").split())

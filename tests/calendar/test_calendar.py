@@ -130,7 +130,9 @@ def test_a_pin_moves_a_puzzle_and_reserves_its_rest(desk):
         desk.day("2027-01-12")["grids"][0]["solution"]["words"][0],
     )
     pin_ladder(desk, "2027-01-10", ladder, "--theme", "God jul")
-    desk.on("pin", "2027-01-21", "--word", word, "--size", "4x4")  # Past the calendar's end.
+    desk.on(
+        "pin", "2027-01-21", "--word", word, "--size", "4x4"
+    )  # ImportedPuzzle the calendar's end.
     desk.run()
     assert desk.day("2027-01-10")["ladders"][0] == ladder | {"theme": "God jul"}
     assert desk.day("2027-01-15")["ladders"][0]["id"] != ladder["id"]

@@ -110,3 +110,22 @@ def test_the_documented_steps_make_nynorsk(tmp_path):
     done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "nn: 240 puzzles on 30 days proved" in done.stdout
+
+
+def test_the_childrens_example_gives_a_year_and_refuses_hidden_words(english, tmp_path):
+    desk = Desk(english.root, "en-kids").copy(tmp_path / "kids")
+    desk.write("configs/en-kids.yaml", (desk.root / "configs/examples/en-kids.yaml").read_text())
+    desk.on("run", "--through", "2027-12-31")
+    listed = set((desk.root / "raw_wordlists/en/children.txt").read_text("utf-8").split())
+    days = desk.edition.days()
+    assert len(days) == 365
+    assert {word for day in days for p in day.puzzles for word in p.solution} <= listed
+    assert desk.edition.verify().faults == ()
+    assert desk.edition.status().unclued == ()
+    hidden = {word for (word,) in desk.rows("SELECT word FROM en.words WHERE tier = 'hidden'")}
+    for path in desk.packs.glob("lexicons/*"):
+        assert hidden.isdisjoint(json.loads(path.read_bytes())["accepted"])
+    assert (
+        english.edition.ladder("head", "tail").par,
+        desk.edition.ladder("head", "tail").par,
+    ) == (4, 5)

@@ -63,6 +63,23 @@ def test_compiled_and_plain_searches_agree_with_the_rules(seed):
     assert chains
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_crossings_that_a_player_could_find_are_those_of_the_plain_search(seed):
+    luck, counts = random.Random(seed), []
+    for _ in range(40):
+        rows = ["".join(luck.choices("abøå", k=4)) for _ in range(5)]
+        words = sorted({"".join(luck.choices("abøå", k=luck.randint(3, 5))) for _ in range(30)})
+        tiers = luck.choices(["familiar", "accepted"], k=len(words))
+        table = pl.DataFrame({"word": words, "tier": tiers, "offensive": False})
+        speller = Speller(table.with_columns(length=pl.col("word").str.len_chars()), "abøå")
+        grid, unplanted = speller.grids(pl.Series(["/".join(rows)])), np.full((1, 1), -1)
+        facts, _ = speller.solve(board_of(5, 4), grid, unplanted, np.array([5]))
+        familiar = plain.traces(rows, table.filter(tier="familiar")["word"].to_list())
+        counts.append(len(list(plain.Chains(rows, familiar).within(5 + search.SLACK))))
+        assert facts[0, 4] == counts[-1]
+    assert max(counts) > 2
+
+
 @pytest.mark.parametrize(
     ("rule", "rows", "words", "par"),
     [

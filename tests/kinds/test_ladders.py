@@ -18,7 +18,7 @@ def word_table(tiers, luck=None):
         (w, len(w), t, luck.randrange(50) if luck else 0, False) for w, t in sorted(tiers.items())
     ]
     table = pl.DataFrame(rows, ["word", "length", "tier", "obscurity", "plural"], orient="row")
-    return table.with_columns(lemma="word")
+    return table.with_columns(lemma="word", picture=0, scenes=0)
 
 
 def random_tiers(luck):
@@ -56,30 +56,36 @@ def test_the_compiled_search_agrees_with_networkx(toy, seed):
         ways = list(nx.all_shortest_paths(familiar, start, end))
         cost = {" ".join(w): (max(map(obscurity.get, w)), sum(map(obscurity.get, w))) for w in ways}
         layers = [set(layer) for layer in zip(*ways, strict=True)]
-        away = nx.single_source_shortest_path_length(familiar, end)
-        wrong = {word: plain.differing_letters(word, end) for word in away}
+        goal = end if row["starts_easy"] else start  # The traps are met from the easier end.
+        away = nx.single_source_shortest_path_length(familiar, goal)
+        wrong = {word: plain.differing_letters(word, goal) for word in away}
         traps = sum(
             (wrong[other] < wrong[word] and away[other] >= away[word]) / len(layer)
             for layer in layers
             for word in layer
             for other in familiar[word]
         )
+        vowels = [sum(letter in "aeå" for letter in word) for word in row["solution"].split()]
+        assert row["switches"] == sum(one != other for one, other in pairwise(vowels))
         assert row["ways"] == len(ways)
         assert cost[row["solution"]] == min(cost.values())
         assert row["rarest"] == min(cost.values())[0]
         assert row["bottlenecks"] == sum(len(layer) == 1 for layer in layers[1:-1])
         assert row["traps"] == pytest.approx(traps)
-        assert row["detour"] == row["par"] - wrong[start]
+        assert row["detour"] == row["par"] - plain.differing_letters(start, end)
         assert row["effort"] >= row["par"]
     # A score must not depend on what else was sampled.
     scores = ["start", "end", "difficulty", "obscurity"]
     assert set(maker.score(solved[::7])[scores].rows()) < set(scored[scores].rows())
+    # Nor on the end that is shown first.
+    turned = maker.score(solved.with_columns(start="end", end="start"))
+    assert turned["difficulty", "obscurity"].equals(scored["difficulty", "obscurity"])
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_word_looks_half_a_letter_nearer_if_a_familiar_step_puts_one_right(seed):
     luck = random.Random(seed)
-    graph = WordGraph.of(word_table(random_tiers(luck)), 4)
+    graph = WordGraph.of(word_table(random_tiers(luck)), 4).familiar_part
     words, familiar = graph.words["word"].to_list(), reference(graph.familiar_words)
     found, looks = np.empty(len(words), np.int32), np.empty(len(words))
     for end in luck.sample(sorted(familiar), 5):
@@ -128,7 +134,7 @@ def test_knuths_figures(word_file):
     graph = WordGraph.of(word_table(dict.fromkeys(words, "familiar")), 5)
     assert graph.statistics()[0]["words", "edges", "components"].row(0) == (5757, 14135, 853)
     starts, ends = pl.Series(["chaos", "nodes", "pound"]), pl.Series(["order", "graph", "marks"])
-    steps, _ = search.shortest(graph.accepted_links, graph.nodes(starts), graph.nodes(ends), False)
+    steps, _ = search.shortest(graph.edge_arrays, graph.nodes(starts), graph.nodes(ends), False)
     assert np.array_equal(steps, [12, 9, -1])
     path = word_file("\n".join(words))
     assert puzzles("ladder", "chaos", "order", "--words", path, "--json").json()["par"] == 12

@@ -11,7 +11,7 @@ from conftest import config, jan
 from pipeline import PinRefused, connect
 from pipeline.io.sql import fetch, scored
 from pipeline.kinds.grids import maker, plain
-from pipeline.kinds.grids.puzzle import cells_of
+from pipeline.kinds.grids.puzzle import parse_path
 from pipeline.kinds.grids.settings import GridWeights
 from pipeline.kinds.ladders.maker import LadderMaker
 from pipeline.kinds.ladders.puzzle import Ladder
@@ -125,12 +125,17 @@ def test_decoys_are_the_familiar_words_off_the_path(real):
     for rows, path, decoys in real.rows(
         f"SELECT rows, path, decoys FROM {real.lang}.grids LIMIT 40"
     ):
-        cells = cells_of(path)
+        cells = parse_path(path)
         along = {cells[i:j] for i in range(len(cells)) for j in range(len(cells) + 1)}
         assert decoys == sum(t.cells not in along for t in plain.traces(rows.split("/"), familiar))
 
 
-def test_decoys_make_a_grid_harder():
-    features = pl.DataFrame({"decoys": [0, 9], "turns": 4, "false_starts": 0, "word_obscurity": 20})
+def test_decoys_make_a_grid_harder_and_other_crossings_easier():
+    features = pl.DataFrame({"decoys": [0, 9, 9], "crossings": [1, 1, 4], "chains": [1, 1, 4]})
+    features = features.with_columns(turns=4, false_starts=0, word_obscurity=20, picture=0)
     script = Path(maker.__file__).with_name("score.sql")
-    assert scored(script, features, GridWeights().model_dump())["difficulty"].to_list() == [8, 23]
+    assert scored(script, features, GridWeights().model_dump())["difficulty"].to_list() == [
+        8,
+        23,
+        17,
+    ]

@@ -108,5 +108,6 @@ def test_bad_links_are_all_named(toy):
 
 
 def test_every_real_day_is_linked_and_the_lists_are_long_enough(real):
-    assert {sum("link" in ladder for ladder in day["ladders"]) for day in real.days()} == {1}
-    assert 365 + real.edition.status().links_left >= {"en": 730, "nb": 400}[real.lang]
+    for day in real.days():  # A holiday's own pair may be a second.
+        assert 1 <= sum("link" in ladder for ladder in day["ladders"]) <= 1 + ("title" in day)
+    assert 365 + real.edition.status().links_left >= {"en": 1461, "nb": 730}[real.lang]

@@ -67,7 +67,7 @@ def faults_after(desk, damage):
     calendar = books(desk).calendar
     damage(calendar.days)
     save_calendar(edition, calendar)
-    write_packs(edition, pack_files(heading_of(edition), calendar, date.max, {}))
+    write_packs(edition, pack_files(heading_of(edition), calendar, date.max, {}, {}))
     for path in (release_path(edition.folders, "no"), copy_path(edition.folders, "no")):
         path.write_text(re.sub(r'(?m)^.*"sha256".*\n', "", path.read_text("utf-8")), "utf-8")
     return desk("verify", code=1).out
@@ -235,5 +235,5 @@ def test_a_released_pack_that_differs_from_the_record(desk):
     calendar = books(desk).calendar
     changing(RELEASED, "ladder-1", theme="Quietly added")(calendar.days)
     save_calendar(edition, calendar)
-    write_packs(edition, pack_files(heading_of(edition), calendar, date.max, {}))
+    write_packs(edition, pack_files(heading_of(edition), calendar, date.max, {}, {}))
     assert f"{RELEASED}: the pack differs from what was released" in desk("verify", code=1).out

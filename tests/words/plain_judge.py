@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pipeline.config.language import Language, TierRules
-from pipeline.words.judge import Verdict, _by_mark
+from pipeline.config.language import Language, TierSettings
+from pipeline.words.judge import Ruling, _by_mark
 from pipeline.words.marks import Mark
 from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, Word
 
@@ -86,7 +86,7 @@ class Judge:
         entries: Mapping[Word, Entry],
         families: Families,
         marks: Mapping[Word, Mark],
-        rules: TierRules,
+        rules: TierSettings,
     ) -> None:
         self.entries, self.families, self.marks, self.rules = entries, families, marks, rules
         self.doubts = {word: self._doubt(word) for word in entries}
@@ -140,12 +140,12 @@ class Judge:
             for form in self.families.forms.get(word, ())
         )
 
-    def _by_rules(self, word: Word) -> Verdict:
+    def _by_rules(self, word: Word) -> Ruling:
         entry, doubt = self.entries[word], self.doubts[word]
         if doubt is None:
             if entry.zipf >= self.rules.featured_zipf and self.is_base(word):
-                return Verdict(Tier.FEATURED, "a frequent base form")
-            return Verdict(Tier.FAMILIAR, "frequent")
+                return Ruling(Tier.FEATURED, "a frequent base form")
+            return Ruling(Tier.FAMILIAR, "frequent")
         if entry.zipf >= self.rules.inflection_zipf and not entry.borrowed:
             for lemma in self.families.lemmas[word]:
                 # Only regular forms: the frequency of "solo" says nothing about "soli".
@@ -155,8 +155,8 @@ class Judge:
                     and self.is_known(lemma)
                     and lemma in self.families.endings.stems(word)
                 ):
-                    return Verdict(Tier.FAMILIAR, "a regular form of a familiar word")
-        return Verdict(Tier.ACCEPTED, doubt)
+                    return Ruling(Tier.FAMILIAR, "a regular form of a familiar word")
+        return Ruling(Tier.ACCEPTED, doubt)
 
     def _is_innocent(self, form: Word, marked: Word) -> bool:
         """Whether the form also belongs to another familiar word, as "spices" does to "spice"."""
@@ -175,7 +175,7 @@ class Judge:
             if not (own and own.layer >= mark.layer) and not self._is_innocent(form, mark.word):
                 yield form
 
-    def verdicts(self) -> dict[Word, Verdict]:
+    def verdicts(self) -> dict[Word, Ruling]:
         verdicts = {word: self._by_rules(word) for word in self.entries}
         verdicts |= {word: _by_mark(mark, word) for word, mark in self.marks.items()}
         for mark in self.marks.values():

@@ -17,7 +17,7 @@ LEAST_GAIN, GAIN_WORTH_FINDING = 0.005, 0.05
 TRUST_IN_OLD_WEIGHTS = 2  # They count for as much as this many well-played puzzles.
 
 
-class Verdict(NamedTuple):
+class Fit(NamedTuple):
     before: float | None  # Rank correlations with the times. None with too few puzzles.
     after: float | None
     better: bool
@@ -57,7 +57,7 @@ def _left_out(terms: Floats, took: Floats, trust: Floats, old: Floats) -> Floats
     return predicted + float((terms @ old).mean())
 
 
-def judged(terms: Floats, took: Floats, plays: Floats, old: Floats) -> Verdict:
+def fit_weights(terms: Floats, took: Floats, plays: Floats, old: Floats) -> Fit:
     """Fit new weights, and test whether they rank the puzzles' times better than the old.
 
     `terms` has a row for each puzzle and a column for each weight. The folds go by row number, so
@@ -66,7 +66,7 @@ def judged(terms: Floats, took: Floats, plays: Floats, old: Floats) -> Verdict:
     count, total = len(took), int(plays.sum())
     if count < FEWEST_PUZZLES:
         enough = max(FEWEST_PLAYS, ceil(total * FEWEST_PUZZLES / max(count, 1)))
-        return Verdict(None, None, False, enough, old, terms @ old)
+        return Fit(None, None, False, enough, old, terms @ old)
     trust = plays / (plays + 3)
     predicted = _left_out(terms, took, trust, old)
     times, by_old, by_new = (rankdata(each) for each in (took, terms @ old, predicted))
@@ -81,4 +81,4 @@ def judged(terms: Floats, took: Floats, plays: Floats, old: Floats) -> Verdict:
     # The margin shrinks with the square root of the plays.
     wanted = max(FEWEST_PLAYS, total * (margin / max(after - before, GAIN_WORTH_FINDING)) ** 2)
     needs = ceil(wanted / 100) * 100 if not better and wanted > total else None
-    return Verdict(before, after, better, needs, _fitted(terms, took, trust, old), predicted)
+    return Fit(before, after, better, needs, _fitted(terms, took, trust, old), predicted)

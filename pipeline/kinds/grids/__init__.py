@@ -3,11 +3,11 @@
 from pipeline.kinds.base import Kind
 from pipeline.kinds.grids.pin import Planting
 from pipeline.kinds.grids.puzzle import Grid, PackedGrid
-from pipeline.kinds.grids.settings import GridRules
+from pipeline.kinds.grids.settings import GridSettings
 
 GRIDS = Kind(
     "grid",
-    GridRules,
+    GridSettings,
     Grid,
     Planting,
     PackedGrid,

@@ -17,7 +17,7 @@ from pipeline.kinds.grids.arrays import Speller, board_of, paths_of, written_pat
 from pipeline.kinds.grids.pin import Planting
 from pipeline.kinds.grids.puzzle import grid_id
 from pipeline.kinds.grids.search import Ints
-from pipeline.kinds.grids.settings import GridRules, parse_size, plantable_lengths
+from pipeline.kinds.grids.settings import GridSettings, parse_size, plantable_lengths
 from pipeline.kinds.maker import Maker, Tables
 from pipeline.kinds.rules import NO_WORD
 from pipeline.words.tiers import Tier, Word
@@ -118,8 +118,8 @@ class GridMaker(Maker):
         return Speller(self.words, self.edition.language.alphabet)
 
     @cached_property
-    def settings(self) -> GridRules:
-        return GridRules.of(self.edition.rules)
+    def settings(self) -> GridSettings:
+        return GridSettings.of(self.edition.rules)
 
     def graph(self, length: int) -> Tables:
         return {

@@ -32,7 +32,7 @@ def grid_id(language: str, rows: Sequence[str]) -> str:
     return puzzle_id("grid", language, *rows)
 
 
-def cells_of(path: str) -> tuple[Cell, ...]:
+def parse_path(path: str) -> tuple[Cell, ...]:
     """The cells of a stored path, in which "01 11" is row 0, column 1 and then row 1, column 1."""
     return tuple(map(CELLS.__getitem__, path.split()))
 
@@ -77,7 +77,7 @@ class Grid(Puzzle):
             language,
             tuple(record["rows"].split("/")),
             record["word"],
-            cells_of(record["path"]),
+            parse_path(record["path"]),
             record["words"],
             record["difficulty"],
             record["obscurity"],

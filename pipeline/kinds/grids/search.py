@@ -149,7 +149,7 @@ def _spell(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
 
 @inner
 def _trace(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
-    """Fill `room.found` with the grid's traces. Returns how many, or -1 if there are too many."""
+    """Fill `room.found` with the grid's traces. Returns how many, or -1 for too many."""
     prefixes, found, begins = room.prefixes, room.found, room.begins
     count = _spell(trie, board, grid, room)
     for cell in range(len(grid)):

@@ -59,7 +59,7 @@ class GridWeights(Settings):
     crossings: Weight = 3
 
 
-class GridRules(KindSettings):
+class GridSettings(KindSettings):
     key: ClassVar[str] = "grids"
 
     designs_per_day: float = Field(2, ge=1, le=50)

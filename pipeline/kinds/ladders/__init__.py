@@ -3,11 +3,11 @@
 from pipeline.kinds.base import Kind
 from pipeline.kinds.ladders.pin import Ends
 from pipeline.kinds.ladders.puzzle import Ladder, PackedLadder
-from pipeline.kinds.ladders.settings import LadderRules
+from pipeline.kinds.ladders.settings import LadderSettings
 
 LADDERS = Kind(
     "ladder",
-    LadderRules,
+    LadderSettings,
     Ladder,
     Ends,
     PackedLadder,

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pipeline.kinds.compiled import compiled, inner
 from pipeline.kinds.ladders.graph import WordGraph
-from pipeline.kinds.ladders.search import FAR, Bits, Ints, Links
+from pipeline.kinds.ladders.search import FAR, Bits, Edges, Ints
 
 Floats = NDArray[np.float64]
 
@@ -33,19 +33,19 @@ class Features(NamedTuple):
 
 @inner
 def _spread(
-    links: Links, start: int, away: Ints, queue: Ints, head: int, tail: int
+    edges: Edges, start: int, away: Ints, queue: Ints, head: int, tail: int
 ) -> tuple[int, int]:
     """Resume a breadth-first search from the end, until `away` has the start's distance.
 
     Returns the queue's head and tail, so that the next pair with this end can carry on.
     """
-    offsets, others = links
+    offsets, others = edges
     while away[start] == FAR and head < tail:
         word = queue[head]
         head += 1
-        for link in range(offsets[word], offsets[word + 1]):
-            if away[others[link]] == FAR:
-                away[others[link]], queue[tail] = away[word] + 1, others[link]
+        for edge in range(offsets[word], offsets[word + 1]):
+            if away[others[edge]] == FAR:
+                away[others[edge]], queue[tail] = away[word] + 1, others[edge]
                 tail += 1
     return head, tail
 
@@ -68,15 +68,15 @@ def _survey(letters: Bits, changes: Bits, end: int, wrong: Ints, looks: Floats) 
 
 
 @inner
-def _on_shortest_ways(links: Links, start: int, away: Ints, seen: Ints, found: Ints) -> int:
+def _on_shortest_ways(edges: Edges, start: int, away: Ints, seen: Ints, found: Ints) -> int:
     """List the words on any shortest way in `found`, start first. Returns how many."""
-    offsets, others = links
+    offsets, others = edges
     found[0], head, tail = start, 0, 1
     while head < tail:
         word = found[head]
         head += 1
-        for link in range(offsets[word], offsets[word + 1]):
-            other = others[link]
+        for edge in range(offsets[word], offsets[word + 1]):
+            other = others[edge]
             if away[other] == away[word] - 1 and not seen[other]:
                 seen[other], found[tail] = 1, other
                 tail += 1
@@ -87,19 +87,19 @@ def _on_shortest_ways(links: Links, start: int, away: Ints, seen: Ints, found: I
 
 @inner
 def _friendliest(
-    links: Links, words: Ints, away: Ints, obscurity: Ints, cost: Ints, onward: Ints
+    edges: Edges, words: Ints, away: Ints, obscurity: Ints, cost: Ints, onward: Ints
 ) -> int:
     """Point `onward` along the way whose rarest word is least rare, and then whose sum is least.
 
     Returns the obscurity of that rarest word, which no player at par can avoid.
     """
-    offsets, others = links
+    offsets, others = edges
     rarest, too_rare = 0, 1 << 20
     for summing in (False, True):
         for index in range(len(words) - 1, -1, -1):
             word, best = words[index], 0 if index == len(words) - 1 else 1 << 30
-            for link in range(offsets[word], offsets[word + 1]):
-                other = others[link]
+            for edge in range(offsets[word], offsets[word + 1]):
+                other = others[edge]
                 if away[other] == away[word] - 1 and cost[other] < best:
                     best, onward[word] = cost[other], other
             own = obscurity[word]
@@ -114,7 +114,7 @@ def _friendliest(
 
 @inner
 def _play(
-    links: Links,
+    edges: Edges,
     start: int,
     looks: Floats,
     recall: Floats,
@@ -128,12 +128,12 @@ def _play(
     The player walks toward the end's letters, sees two steps ahead, forgets words now and then, and
     backs up from a dead end.
     """
-    offsets, others = links
+    offsets, others = edges
     depth, trail[0], tried[start] = 0, start, play
     for moves in range(1, PATIENCE):
         word, choice, best = trail[depth], -1, 1e9
-        for link in range(offsets[word], offsets[word + 1]):
-            other = others[link]
+        for edge in range(offsets[word], offsets[word + 1]):
+            other = others[edge]
             if looks[other] == 0:
                 return moves
             if looks[other] < best and tried[other] != play:
@@ -154,19 +154,19 @@ def _play(
 
 
 @inner
-def _pitfalls(links: Links, words: Ints, away: Ints, wrong: Ints) -> tuple[float, int]:
+def _pitfalls(edges: Edges, words: Ints, away: Ints, wrong: Ints) -> tuple[float, int]:
     """Count traps and bottlenecks. `words` has those on any shortest way, start first.
 
     A trap is a step that puts a letter right but gets no nearer. A bottleneck is a middle word that
     every shortest way passes.
     """
-    offsets, others = links
+    offsets, others = edges
     traps, bottlenecks, width, tempting = 0.0, 0, 0, 0
     for index in range(len(words) - 1):
         word = words[index]
         width += 1
-        for link in range(offsets[word], offsets[word + 1]):
-            tempting += (wrong[others[link]] < wrong[word]) & (away[others[link]] >= away[word])
+        for edge in range(offsets[word], offsets[word + 1]):
+            tempting += (wrong[others[edge]] < wrong[word]) & (away[others[edge]] >= away[word])
         if away[words[index + 1]] < away[word]:  # The last word at this distance.
             traps += tempting / width
             bottlenecks += width == 1 and index > 0
@@ -176,7 +176,7 @@ def _pitfalls(links: Links, words: Ints, away: Ints, wrong: Ints) -> tuple[float
 
 @compiled
 def _measure(
-    links: Links,
+    edges: Edges,
     words: tuple[Bits, Bits, Ints, Floats],
     pairs: tuple[Ints, Ints, NDArray[np.int64]],
     room: Ints,
@@ -194,24 +194,24 @@ def _measure(
                 away[word] = FAR
             away[ends[pair]], queue[0], head, tail = 0, ends[pair], 0, 1
         start = word = starts[pair]
-        head, tail = _spread(links, start, away, queue, head, tail)
-        on_ways = ways[: _on_shortest_ways(links, start, away, seen, ways)]
-        found.traps[pair], found.bottlenecks[pair] = _pitfalls(links, on_ways, away, wrong)
-        found.rarest[pair] = _friendliest(links, on_ways, away, obscurity, cost, onward)
+        head, tail = _spread(edges, start, away, queue, head, tail)
+        on_ways = ways[: _on_shortest_ways(edges, start, away, seen, ways)]
+        found.traps[pair], found.bottlenecks[pair] = _pitfalls(edges, on_ways, away, wrong)
+        found.rarest[pair] = _friendliest(edges, on_ways, away, obscurity, cost, onward)
         for step in range(away[start] + 1):
             found.paths[pair, step] = word
             word = onward[word]
         for turn in range(PLAYS):
             play, dice = pair * PLAYS + turn + 1, (seeds[pair] * PLAYS + turn) * 0x9E3779B97F4B | 1
             found.effort[pair] += (
-                _play(links, start, looks, recall, tried, trail, play, dice) / PLAYS
+                _play(edges, start, looks, recall, tried, trail, play, dice) / PLAYS
             )
 
 
 def _as_bits(graph: WordGraph) -> tuple[Bits, Bits]:
     """Bit masks by position and word: its letter, and the letters a familiar step puts there."""
     numbers = np.unique(graph.letters, return_inverse=True)[1].reshape(graph.letters.shape)
-    letters, (offsets, others) = np.int64(1) << numbers, graph.familiar_links
+    letters, (offsets, others) = np.int64(1) << numbers, graph.edge_arrays
     nodes, changes = np.repeat(np.arange(len(letters)), np.diff(offsets)), np.zeros_like(letters)
     np.bitwise_or.at(changes, nodes, letters[others] & ~letters[nodes])
     return letters.T.copy(), changes.T.copy()
@@ -231,7 +231,5 @@ def features(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Featur
     seeds = (graph.checksums[starts] * 31 + graph.checksums[ends]) % 2**32
     words, pairs = (*_as_bits(graph), graph.obscurity, recall), (starts, ends, seeds)
     # A player's trail repeats no word, so it too fits in a scratch row of `size`.
-    _measure(
-        graph.familiar_links, words, pairs, np.zeros((9, size), np.int32), np.empty(size), found
-    )
+    _measure(graph.edge_arrays, words, pairs, np.zeros((9, size), np.int32), np.empty(size), found)
     return found

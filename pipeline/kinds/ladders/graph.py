@@ -9,13 +9,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pipeline.io.errors import InputError
-from pipeline.kinds.ladders.search import Links
+from pipeline.kinds.ladders.search import Edges
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
 MAX_WORDS, MAX_STEPS = 250_000, 1_000_000  # Of one length: over twenty times what English has.
 
 
-def _links(edges: pl.DataFrame, size: int) -> Links:
+def _as_arrays(edges: pl.DataFrame, size: int) -> Edges:
     """The edges as adjacency arrays: each word's offset, and the neighbours laid end to end."""
     offsets = np.searchsorted(edges["node"].to_numpy(), np.arange(size + 1))
     return offsets.astype(np.uint32), np.array(edges["other"].to_numpy(), np.uint32)
@@ -69,12 +69,25 @@ class WordGraph:
         return cls(words, _edges(words, length) if edges is None else edges, length)
 
     @cached_property
-    def accepted_links(self) -> Links:
-        return _links(self.edges, self.words.height)
+    def edge_arrays(self) -> Edges:
+        return _as_arrays(self.edges, self.words.height)
 
     @cached_property
-    def familiar_links(self) -> Links:
-        return _links(self.edges.filter("familiar"), self.words.height)
+    def familiar_nodes(self) -> NDArray[np.int32]:
+        """Each node's number in `familiar_part`, or -1. One more at the end maps -1 to itself."""
+        is_familiar = np.append(self.words["familiar"].to_numpy(), False)
+        return np.where(is_familiar, is_familiar.cumsum() - 1, -1).astype(np.int32)
+
+    @cached_property
+    def familiar_part(self) -> "WordGraph":
+        """The graph of the familiar words alone, which is several times quicker to search."""
+        renumbered = pl.Series("node", self.familiar_nodes[:-1])
+        edges = self.edges.filter("familiar")
+        return WordGraph(
+            self.words.with_columns(renumbered).filter("familiar"),
+            edges.with_columns(node=renumbered[edges["node"]], other=renumbered[edges["other"]]),
+            self.length,
+        )
 
     @cached_property
     def spellings(self) -> list[Word]:

@@ -15,13 +15,13 @@ from pipeline.kinds.base import Pin, Puzzle, Slot
 from pipeline.kinds.ladders import search
 from pipeline.kinds.ladders.graph import WordGraph
 from pipeline.kinds.ladders.links import COMPOUND, read_links, struck_pairs
+from pipeline.kinds.ladders.measures import ends_of, measured, turned_round
 from pipeline.kinds.ladders.pin import Ends
 from pipeline.kinds.ladders.puzzle import ladder_id
 from pipeline.kinds.ladders.rules import UNBEATABLE
-from pipeline.kinds.ladders.settings import LadderRules
+from pipeline.kinds.ladders.settings import LadderSettings
 from pipeline.kinds.ladders.shortcuts import as_promised, with_link_bars
-from pipeline.kinds.ladders.terms import ends_of, measured, turned_round
-from pipeline.kinds.maker import Maker, Stored, Tables
+from pipeline.kinds.maker import Maker, TableReader, Tables
 from pipeline.kinds.rules import NO_WORD
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
@@ -40,8 +40,9 @@ LENGTH = pl.col("start").str.len_chars().cast(pl.Int8)
 def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
     """The pairs with `par`, `familiar_par`, `ways` and `detour`."""
     starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
-    familiar_par, ways = search.shortest(graph.familiar_links, starts, ends, True)
-    par, _ = search.shortest(graph.accepted_links, starts, ends, False)
+    familiar, nodes = graph.familiar_part, graph.familiar_nodes
+    familiar_par, ways = search.shortest(familiar.edge_arrays, nodes[starts], nodes[ends], True)
+    par, _ = search.shortest(graph.edge_arrays, starts, ends, False)
     known = (starts >= 0) & (ends >= 0)
     differing = np.zeros(pairs.height, np.int32)
     differing[known] = (graph.letters[starts[known]] != graph.letters[ends[known]]).sum(axis=1)
@@ -52,13 +53,13 @@ class LadderMaker(Maker):
     script = Path(__file__).with_name("score.sql")
     fewest_moves = pl.col("par")
 
-    def __init__(self, edition: EditionConfig, words: pl.DataFrame, stored: Stored) -> None:
+    def __init__(self, edition: EditionConfig, words: pl.DataFrame, stored: TableReader) -> None:
         super().__init__(edition, words, stored)
         self._graphs: dict[int, WordGraph] = {}
 
     @cached_property
-    def settings(self) -> LadderRules:
-        return LadderRules.of(self.edition.rules)
+    def settings(self) -> LadderSettings:
+        return LadderSettings.of(self.edition.rules)
 
     @property
     def lengths(self) -> list[int]:

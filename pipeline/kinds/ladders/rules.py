@@ -5,7 +5,7 @@ import polars as pl
 from pipeline.config.edition import EditionConfig
 from pipeline.kinds.base import Slot
 from pipeline.kinds.ladders.puzzle import MAX_BARRED
-from pipeline.kinds.ladders.settings import LadderRules
+from pipeline.kinds.ladders.settings import LadderSettings
 from pipeline.kinds.rules import On, Rule, score_rules
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier
 
@@ -48,7 +48,7 @@ def _promises() -> list[Rule]:
     ]
 
 
-def _freshness(slot: Slot, settings: LadderRules) -> list[Rule]:
+def _freshness(slot: Slot, settings: LadderSettings) -> list[Rule]:
     """The rules that apply only when a slot is filled, so tightening one replaces no puzzle."""
     shares = {"glue": settings.max_glue_percent, "inflected": settings.max_inflected_percent}
     limits = [
@@ -56,15 +56,11 @@ def _freshness(slot: Slot, settings: LadderRules) -> list[Rule]:
         for name, most in shares.items()
     ]
     aim = "aim", pl.col("difficulty").is_between(*slot.aim), f"{slot.setting}.aim"
-    # Links are scarce, so they are spared these.
-    return [
-        Rule(name, holds | IS_LINK, "", setting, on=On.SCORED)
-        for name, holds, setting in [*limits, aim]
-    ]
+    return [Rule(name, holds, "", setting, on=On.SCORED) for name, holds, setting in [*limits, aim]]
 
 
 def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
-    settings = LadderRules.of(edition.rules)
+    settings = LadderSettings.of(edition.rules)
     par, difficulty = score_rules(slot)
     kept = settings.kept_per_par
     lengths = ", ".join(map(str, settings.lengths))

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from pipeline.kinds.compiled import compiled, inner
 
 Ints = NDArray[np.int32]
-Links = tuple[NDArray[np.uint32], NDArray[np.uint32]]  # Unsigned, so indexing needs no sign test.
+Edges = tuple[NDArray[np.uint32], NDArray[np.uint32]]  # Unsigned, so indexing needs no sign test.
 Bits = NDArray[np.int64]
 Counts = NDArray[np.float32]  # Exact to 16 million, and twice as many fit in a vector.
 # Scratch arrays, in this order:
@@ -20,25 +20,25 @@ FAR = 1 << 20  # The steps to a word that a search has not reached.
 
 
 @inner
-def _widen(links: Links, live: int, room: Room) -> int:
+def _widen(edges: Edges, live: int, room: Room) -> int:
     """Advance the search one step from each end in the mask `live`.
 
     Returns the mask of the ends that reached a new word.
     """
-    (offsets, others), (reached, gained, nearer, ways, counted) = links, room
+    (offsets, others), (reached, gained, nearer, ways, counted) = edges, room
     grew, counting = 0, ways.shape[1] > 0
     for word in range(len(reached)):
         new, wanted = 0, live & ~reached[word]
         if wanted:
-            for link in range(offsets[word], offsets[word + 1]):
-                new |= reached[others[link]]
+            for edge in range(offsets[word], offsets[word + 1]):
+                new |= reached[others[edge]]
         new &= wanted
         gained[word] = new
         if new and counting:
             near = 0
-            for link in range(offsets[word], offsets[word + 1]):
-                nearer[near] = others[link]
-                near += reached[others[link]] & new != 0
+            for edge in range(offsets[word], offsets[word + 1]):
+                nearer[near] = others[edge]
+                near += reached[others[edge]] & new != 0
             for lane in range(LANES):
                 counted[word, lane] = 0
             for index in range(near):
@@ -57,7 +57,7 @@ def _widen(links: Links, live: int, room: Room) -> int:
 
 @compiled
 def _answer(
-    links: Links,
+    edges: Edges,
     pairs: tuple[Ints, Ints, Bits],
     waiting: Bits,
     room: Room,
@@ -82,10 +82,10 @@ def _answer(
             else:
                 waiting[unanswered], unanswered, needed = pair, unanswered + 1, needed | bit
         left, distance = unanswered, distance + 1
-        live = _widen(links, live & needed, room)
+        live = _widen(edges, live & needed, room)
 
 
-def shortest(links: Links, starts: Ints, ends: Ints, counting: bool) -> tuple[Ints, Counts]:
+def shortest(edges: Edges, starts: Ints, ends: Ints, counting: bool) -> tuple[Ints, Counts]:
     """For each pair, the fewest steps (-1 for no way) and, if `counting`, how many ways tie.
 
     It searches from 64 ends at once: each has a bit in a word's mask, and a lane in its counts.
@@ -94,30 +94,30 @@ def shortest(links: Links, starts: Ints, ends: Ints, counting: bool) -> tuple[In
     turns = np.cumsum(np.diff(ends, prepend=ends[:1]) != 0, dtype=np.int64)
     known = np.flatnonzero((starts >= 0) & (ends >= 0)).astype(np.int64)
     cuts = np.searchsorted(turns[known], np.arange(LANES, turns.max(initial=0) + 1, LANES))
-    pairs, size = (starts, ends, turns % LANES), len(links[0]) - 1
+    pairs, size = (starts, ends, turns % LANES), len(edges[0]) - 1
     reached, gained, nearer = np.empty((3, size), np.int64)
     ways, counted = np.empty((2, size, LANES if counting else 0), np.float32)
     for block in np.split(known, cuts):
         reached[:], ways[:] = 0, 0
-        _answer(links, pairs, block, (reached, gained, nearer, ways, counted), steps, counts)
+        _answer(edges, pairs, block, (reached, gained, nearer, ways, counted), steps, counts)
     return steps, counts
 
 
 @compiled
-def _spread_from(links: Links, start: int, away: Ints, queue: Ints) -> None:
-    offsets, others = links
+def _spread_from(edges: Edges, start: int, away: Ints, queue: Ints) -> None:
+    offsets, others = edges
     away[start], queue[0], head, tail = 0, start, 0, 1
     while head < tail:
         word = queue[head]
         head += 1
-        for link in range(offsets[word], offsets[word + 1]):
-            if away[others[link]] == FAR:
-                away[others[link]], queue[tail] = away[word] + 1, others[link]
+        for edge in range(offsets[word], offsets[word + 1]):
+            if away[others[edge]] == FAR:
+                away[others[edge]], queue[tail] = away[word] + 1, others[edge]
                 tail += 1
 
 
-def steps_from(links: Links, start: int) -> Ints:
+def steps_from(edges: Edges, start: int) -> Ints:
     """The fewest steps from one word to each of the others; FAR where there is no way."""
-    away = np.full(len(links[0]) - 1, FAR, np.int32)
-    _spread_from(links, start, away, np.empty_like(away))
+    away = np.full(len(edges[0]) - 1, FAR, np.int32)
+    _spread_from(edges, start, away, np.empty_like(away))
     return away

@@ -40,7 +40,7 @@ class LadderWeights(Settings):
     bottlenecks: Weight = 0.3
 
 
-class LadderRules(KindSettings):
+class LadderSettings(KindSettings):
     key: ClassVar[str] = "ladders"
     slots_key: ClassVar[str] = "levels"
 

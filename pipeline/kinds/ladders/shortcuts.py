@@ -19,11 +19,11 @@ VERDICT = {"fewest": int, "shortcut": str, "barrable": bool, "barred": str, "bar
 class Shortcuts:
     def __init__(self, graph: WordGraph, start: Word, end: Word, par: int) -> None:
         self.start, self.end, self.par, self.familiar = start, end, par, graph.familiar_words
-        links, words = graph.accepted_links, graph.spellings
-        from_start, to_end = (steps_from(links, bisect_left(words, word)) for word in (start, end))
+        edges, words = graph.edge_arrays, graph.spellings
+        from_start, to_end = (steps_from(edges, bisect_left(words, word)) for word in (start, end))
         # Only these words lie on a way under par, which keeps the search for bars small.
         near = set(np.flatnonzero(from_start + to_end < par).tolist())
-        offsets, others = links
+        offsets, others = edges
         self.neighbours = {
             words[node]: [
                 words[n] for n in others[offsets[node] : offsets[node + 1]].tolist() if n in near

@@ -216,7 +216,7 @@ def unpin(
 
 
 @app.command("import")
-def import_past(
+def import_archive(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE")],
     lang: Lang,

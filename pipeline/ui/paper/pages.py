@@ -42,7 +42,7 @@ class Paper:
 
     def _card(self, puzzle: api.Puzzle, *notes: str) -> Card:
         clues = self.text.clues(puzzle, self.printable.clues) if self.is_clued else []
-        told = filter(None, [*self.text.terms(puzzle), *notes])
+        told = filter(None, [*self.text.notes(puzzle), *notes])
         return Card(self.text.name(puzzle), puzzle.picture, list(told), clues)
 
     def _answer(self, puzzle: api.Puzzle) -> Card:

@@ -41,7 +41,7 @@ class Text:
     def par(self, puzzle: api.Puzzle) -> str:
         return self("par", score=self(f"{noun_of(puzzle)}.score", count=puzzle.par) or puzzle.par)
 
-    def terms(self, puzzle: api.Puzzle) -> list[str]:
+    def notes(self, puzzle: api.Puzzle) -> list[str]:
         """The notes beside the tiles: par, link and barred words. A dealt link's go unsaid."""
         link, barred = puzzle.details.get("link"), ", ".join(puzzle.details.get("barred", ()))
         is_told = barred and (puzzle.pinned or not link)

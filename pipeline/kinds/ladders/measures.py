@@ -43,6 +43,7 @@ def ends_of(graph: WordGraph, starts: Ints, ends: Ints) -> dict[str, NDArray[np.
 
 def measured(graph: WordGraph, pairs: pl.DataFrame, language: Language) -> pl.DataFrame:
     """The pairs with their solutions and the columns to score, the same in either direction."""
+    graph = graph.familiar_part
     starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
     par = pairs["par"].to_numpy()
     is_turned, longest = starts > ends, int(par.max(initial=0))
