@@ -7,11 +7,11 @@ import { localeOf } from "./games.js";
 import { fetchJson } from "./network.js";
 import { prepareOffline } from "./offline.js";
 import { keptPacksIfAllowed, listing, Packs } from "./packs.js";
-import { emptyPlace, holds, readIndexes, withGames } from "./places.js";
+import { completeOlderSaves, emptyPlace, holds, readIndexes, withGames } from "./places.js";
 import { takeOverOlderSaves } from "./state/older-saves.js";
 import { sendPlays } from "./state/record.js";
 import { dateFault, defaultDate, usualEdition } from "./state/route.js";
-import { isSaveOf, restore } from "./state/saves.js";
+import { isOutdated, isSaveOf, restore } from "./state/saves.js";
 import { recall, remember, watchOtherTabs } from "./storage.js";
 import { interfaceOf, useStrings } from "./text.js";
 import { showArchive } from "./views/archive.js";
@@ -170,10 +170,13 @@ function reread(isChanged) {
   if (changed.some((game) => game === openGame())) redraw();
 }
 
+const completeSaves = () => completeOlderSaves(packs, indexes);
+
 byId("show-rules").onclick = () => showRules(openGame());
 byId("show-credits").onclick = () => place && showCredits(place.index);
 byId("show-archive").onclick = () => place && showArchive(place);
-byId("show-statistics").onclick = () => place && showStatistics(place, packs, settings, () => reread(() => true));
+byId("show-statistics").onclick = () =>
+  place && showStatistics(place, completeSaves, settings, () => reread(() => true));
 
 addEventListener("hashchange", closeDialog); // After Back, a question would be about another puzzle.
 addEventListener("hashchange", () => (indexes.length ? route() : retry()));
@@ -187,6 +190,8 @@ addEventListener("online", refresh);
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 everyTick(() => (isStale() || !openGame()) && !isLoading() && !document.hidden && refresh());
 watchOtherTabs((name) => reread((game) => isSaveOf(name, game)));
+// A tab that the browser has frozen hears nothing of the others.
+document.addEventListener("visibilitychange", () => document.hidden || reread(isOutdated));
 
 takeOverOlderSaves();
 speak(navigator.language);

@@ -4,6 +4,7 @@ import { today } from "./clock.js";
 import { gamesOf } from "./games.js";
 import { listing } from "./packs.js";
 import { openDates } from "./state/route.js";
+import { savesIn } from "./state/statistics.js";
 
 /** @import { Game } from "./kinds/index.js" */
 /** @import { Packs } from "./packs.js" */
@@ -71,4 +72,17 @@ export async function withGames(packs, empty, known = []) {
   const byName = new Map(known.map((game) => [nameOf(game), game]));
   const games = gamesOf(pack, empty.index, empty.date).map((game) => byName.get(nameOf(game)) ?? game);
   return { ...empty, games, issue, number: pack.number, title: pack.title };
+}
+
+/**
+ * Saves of format 1 lack their puzzles' pars and levels, and some their editions. Opening their days fills those in.
+ * @param {Packs} packs
+ * @param {Edition[]} indexes
+ */
+export async function completeOlderSaves(packs, indexes) {
+  for (const index of indexes) {
+    const lacking = savesIn(index.language).filter(({ par }) => par === undefined);
+    const dates = new Set(lacking.flatMap(({ date }) => (date && listing(index, date) ? date : [])));
+    for (const date of dates) await withGames(packs, emptyPlace(index, date, false)).catch(console.warn);
+  }
 }

@@ -79,20 +79,34 @@ export const allSaves = () => recallAll(PLAY).flatMap(([id, stored]) => (stored 
  */
 export const isSaveOf = (name, game) => name === PLAY + game.puzzle.id;
 
+/**
+ * Whether another tab, or a file, has taken the game's save elsewhere than the game stands.
+ * @param {Game} game
+ */
+export function isOutdated(game) {
+  const stateOf = (/** @type {Save} */ { moves, hinted, result }) => JSON.stringify([moves, hinted, result]);
+  return !game.isReplay && stateOf(saveOf(game.puzzle.id) ?? asSave({})) !== stateOf(game.progress);
+}
+
 /** @param {Save} save */
 export const isOnTheDay = ({ result, date, began }) => Boolean(result?.solved && date && date === began);
 
 /**
- * Takes in a save from elsewhere. The one that has come further stays, and a tie keeps our own.
+ * What a save is worth, the weightiest first. Of two wins the better counts, and of two open plays the longer.
+ * @param {Save} save
+ */
+function ranks(save) {
+  const { result, revealed, moves } = save;
+  const marks = [isOnTheDay(save), result?.solved, result].map((mark) => Number(Boolean(mark)));
+  return [...marks, ...(result ? [-(result.score ?? Infinity), -result.hints] : [Number(revealed), moves.length])];
+}
+
+/**
+ * Takes in a save from elsewhere. The one that is worth more stays, and a tie keeps our own.
  * @param {string} id
  * @param {Save} other
  */
 export function mergeSave(id, other) {
-  /** @type {(save: Save) => number[]} */
-  const ranks = (save) =>
-    [isOnTheDay(save), save.result?.solved, save.result, save.revealed]
-      .map((mark) => Number(Boolean(mark)))
-      .concat(save.moves.length);
   const own = saveOf(id) ?? other;
   const lead = ranks(other)
     .map((rank, turn) => rank - ranks(own)[turn])
@@ -126,4 +140,13 @@ export function save(game) {
   const { result, sent } = saveOf(game.puzzle.id) ?? {};
   game.result = result ?? game.result;
   putSave(game.puzzle.id, { ...game.progress, sent });
+}
+
+/**
+ * Saves only the time, since the moves of a tab that has slept may be older than the save's.
+ * @param {Game} game
+ */
+export function saveSeconds({ puzzle, seconds }) {
+  const kept = saveOf(puzzle.id);
+  if (kept && !kept.result) putSave(puzzle.id, { ...kept, seconds });
 }

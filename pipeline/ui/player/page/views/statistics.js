@@ -2,7 +2,6 @@ import { today } from "../clock.js";
 import { button, figures, fill, make } from "../dom.js";
 import { labelOf } from "../games.js";
 import { KINDS } from "../kinds/index.js";
-import { withGames } from "../places.js";
 import { loadProgress, progressFile } from "../state/progress-file.js";
 import { consent, playsAsCsv, sendPlays, setConsent } from "../state/record.js";
 import { MOST_OVER, overPar, savesIn, streaks } from "../state/statistics.js";
@@ -11,7 +10,6 @@ import { t } from "../text.js";
 import { calendarOf } from "./archive.js";
 import { openDialog } from "./dialog.js";
 
-/** @import { Packs } from "../packs.js" */
 /** @import { Place } from "../places.js" */
 
 /** @param {number} over */
@@ -77,26 +75,21 @@ function consentBox(url) {
 }
 
 /**
- * Saves of format 1 lack their puzzles' pars and levels. Opening their days fills those in.
  * @param {Place} place
- * @param {Packs} packs
- */
-async function completeOlderSaves(place, packs) {
-  const lacking = savesIn(place.index.language).filter(({ par }) => par === undefined);
-  const dates = new Set(lacking.flatMap(({ date }) => date ?? []));
-  for (const date of dates) await withGames(packs, { ...place, date }).catch(console.warn);
-  return dates.size > 0;
-}
-
-/**
- * @param {Place} place
- * @param {Packs} packs
+ * @param {() => Promise<void>} completeSaves Fills in what older saves lack, which takes their packs.
  * @param {import("./table.js").Settings} settings
  * @param {() => void} loaded Called when a file has changed the saves.
  */
-export async function showStatistics(place, packs, { resultsUrl }, loaded) {
+export function showStatistics(place, completeSaves, { resultsUrl }, loaded) {
   const edition = place.index.language;
-  const top = make("div", { class: "statistics" }, ...summary(place));
+  const top = make("div", { class: "statistics" });
+  const drawSummary = async () => {
+    const saves = () => JSON.stringify(savesIn(edition));
+    const drawn = saves();
+    fill(top, ...summary(place));
+    await completeSaves();
+    if (saves() !== drawn) fill(top, ...summary(place));
+  };
   const said = make("p", { role: "status" });
   const picker = make("input", { type: "file", accept: ".json,application/json", hidden: true });
   picker.onchange = async () => {
@@ -105,12 +98,13 @@ export async function showStatistics(place, packs, { resultsUrl }, loaded) {
     const { key, values, bad } = await loadProgress(file);
     picker.value = "";
     fill(said, make("span", { class: bad ? "bad" : "good" }, t(key, values)), !canSave() && ` ${t("banner.unsaved")}`);
-    fill(top, ...summary(place));
+    drawSummary();
     loaded();
     said.scrollIntoView({ block: "nearest" });
   };
   const saveProgress = () => saveAs(`progress-${today()}.json`, progressFile(), "application/json");
   const savePlays = () => saveAs(`plays-${edition}.csv`, playsAsCsv(edition), "text/csv");
+  drawSummary();
   openDialog(
     t("statistics"),
     top,
@@ -135,5 +129,4 @@ export async function showStatistics(place, packs, { resultsUrl }, loaded) {
       resultsUrl && consentBox(resultsUrl),
     ),
   );
-  if (await completeOlderSaves(place, packs)) fill(top, ...summary(place));
 }

@@ -5,7 +5,7 @@ import { button, byId, classes, fill, make } from "../dom.js";
 import { nameOf } from "../games.js";
 import { KINDS } from "../kinds/index.js";
 import { consent, sendPlays, setConsent } from "../state/record.js";
-import { putSave, save } from "../state/saves.js";
+import { putSave, save, saveSeconds } from "../state/saves.js";
 import { canSave, recall, remember, SHARED } from "../storage.js";
 import { phrased, t } from "../text.js";
 import { showBanner } from "./banners.js";
@@ -75,10 +75,10 @@ export function showLoading({ keepsKeys = false } = {}) {
   setLoading(keepsKeys ? { keys: [] } : (loading ?? { keys: null }));
 }
 
-/** Saves the open game with its time so far. */
+/** Saves the open game's time so far. */
 function saveTime() {
   keepTime();
-  if (open && !open.game.result) save(open.game);
+  if (open) saveSeconds(open.game);
 }
 
 /**
@@ -192,6 +192,7 @@ export function showGame(where, game, packs, { command, resultsUrl }) {
   byId("again").onclick = () => change(() => game.playAgain());
   byId("reveal").onclick = () => game.won || askToReveal(() => act(() => game.reveal()));
   byId("hint").onclick = async () => {
+    const askedAt = String(game.moves);
     if (!game.clues && !game.won) {
       // A second press while the clues load must not spend a second hint.
       if (byId("hint").ariaBusy) return;
@@ -200,6 +201,7 @@ export function showGame(where, game, packs, { command, resultsUrl }) {
       await Promise.race([fetchClues(), pause(CLUE_PATIENCE_MS)]);
       byId("hint").ariaBusy = null;
     }
+    if (String(game.moves) !== askedAt) return; // The player got on without it.
     act(() => game.hint());
     focusBoard(); // So that Enter plays the hint.
   };
@@ -259,10 +261,20 @@ function isShortcut(event) {
   return event.metaKey || ((event.ctrlKey || event.altKey) && !isTyped);
 }
 
+/**
+ * Whether the key is meant for a field of the header. Those keep the focus after a choice, and play must go on.
+ * @param {Element} target
+ * @param {string} key
+ */
+function isForField(target, key) {
+  if (target.matches("select")) return !/^\S$/u.test(key);
+  return target.matches("header input") && !/^\p{L}$/u.test(key);
+}
+
 document.addEventListener("keydown", (event) => {
   const target = /** @type {Element} */ (event.target);
   if (isDialogOpen() || isShortcut(event) || event.isComposing) return;
-  if (target.matches("header input, select") && !/^\p{L}$/u.test(event.key)) return;
+  if (isForField(target, event.key)) return;
   if (loading) loading.keys?.push(event.key);
   else if (open && !open.game.won && open.view.press(event, target.matches("a, button"))) event.preventDefault();
 });
