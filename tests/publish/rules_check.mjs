@@ -11,9 +11,7 @@ for (const { date, moves, hints, paths } of JSON.parse(readFileSync(0, "utf8")))
   const lexicon = (index) => (lexicons[day.ladders[index].lexicon] ??= day.lexicons[day.ladders[index].lexicon]);
   answers.push({
     moves: moves.map(([index, from, to]) => rules.checkLadderMove(lexicon(index), from, to).ok),
-    hints: hints.map(([index, from, anyWord]) =>
-      rules.ladderHint(lexicon(index), from, day.ladders[index].end, { anyWord }),
-    ),
+    hints: hints.map(([index, from]) => rules.ladderHint(lexicon(index), from, day.ladders[index].end)),
     paths: paths.map(([index, cells]) => rules.checkGridPath(day.grids[index], cells).won),
   });
 }

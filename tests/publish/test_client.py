@@ -5,10 +5,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
 from conftest import tool
 
 from pipeline.config.folders import CLIENT
 
+TESTS = Path(__file__).parents[1]
 PRELUDE = """
 import { readFile } from "node:fs/promises";
 import * as client from "./packs/client/puzzles.js";
@@ -24,7 +26,7 @@ def node(desk, program, *arguments):
 
 
 def test_the_guides_example_runs(desk):
-    guide = (Path(__file__).parents[2] / "docs/games.md").read_text("utf-8")
+    guide = (TESTS.parent / "docs/games.md").read_text("utf-8")
     example = guide.split("```js\n")[1].split("```")[0]
     ladder = desk.day("2027-01-04")["ladders"][0]
     *steps, last = node(desk, example, "packs/no", "2027-01-04").splitlines()
@@ -62,8 +64,28 @@ def test_a_barred_word_is_refused_as_barred_in_a_day_and_in_practice(desk):
     assert node(desk, PRELUDE + program).split() == ["barred", "not-a-word", "null"] * 2
 
 
-def test_lexicons_can_still_be_made_with_map(desk):
+def test_clues_are_loaded_by_length_and_an_index_may_have_none(english):
+    index = json.loads((english.packs / "index.json").read_bytes())
+    clues = json.loads((english.packs / index["clues"]["4"]).read_bytes())
     program = """
-    const file = { accepted: ["cat"], familiar: [], hidden: [] };
-    console.log([file, file].map(client.makeLexicon)[1].barred.size);"""
-    assert node(desk, PRELUDE + program) == "0\n"
+    const [module, folder] = process.argv.slice(1);
+    const { loadClues } = await import(module);
+    const load = async (path) => JSON.parse((await import("node:fs")).readFileSync(path, "utf8"));
+    const index = await load(`${folder}/index.json`);
+    const asked = [[index, 4], [index, 99], [{}, 4]];
+    const maps = await Promise.all(asked.map((each) => loadClues(folder, ...each, load)));
+    console.log(JSON.stringify(maps.map(Object.fromEntries)));"""
+    module = (CLIENT / "puzzles.js").as_uri()
+    command = [tool("node"), "--input-type=module", "-e", program, module, english.packs]
+    assert json.loads(subprocess.check_output(command)) == [clues, {}, {}]
+    assert "cold" in clues
+
+
+@pytest.mark.parametrize("edition", ["format-1/en", "format-1/nb", "format-2/en", "format-2/nb"])
+def test_todays_client_plays_the_packs_of_each_release(edition):
+    release, code = edition.split("/")
+    packs = TESTS / "released" / release / "exported/packs" / code
+    days = [json.loads(path.read_bytes()) for path in sorted(packs.glob("2*.json"))]
+    command = [tool("node"), TESTS / "old_client_plays.mjs", CLIENT / "puzzles.js", packs]
+    won = json.loads(subprocess.check_output(command))
+    assert won == [puzzle["id"] for day in days for puzzle in day["ladders"] + day["grids"]] != []

@@ -50,13 +50,9 @@ def ladder_cases(folder, index, ladder, luck):
             yield "moves", [index, word, typed], move in neighbours[word]
     hidden = [word for word in words if tiers[word] == "hidden"]
     for word in (ladder["start"], ladder["end"], luck.choice(words), luck.choice(hidden)):
-        ways = {
-            True: ladders.shown_way(neighbours, tiers, word, ladder["end"]),
-            False: familiar_way(folder / ladder["lexicon"], word, ladder["end"]),
-        }
-        for any_word, way in ways.items():
-            hint = {"next": way[1] if way and way[1:] else None, "remaining": way and len(way) - 1}
-            yield "hints", [index, word, any_word], hint
+        way = familiar_way(folder / ladder["lexicon"], word, ladder["end"])
+        hint = {"next": way[1] if way and way[1:] else None, "remaining": way and len(way) - 1}
+        yield "hints", [index, word], hint
 
 
 def grid_cases(index, grid, luck):

@@ -1,132 +1,26 @@
-"""Small packs made by hand, a static host for them, and a player's hands."""
+"""A player's hands and eyes, and the fixtures that put one in front of the game."""
 
-import json
 import shutil
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
-from functools import partial
-from hashlib import sha256
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 import pytest
-from browsers import MARKUP, serving
+from hosts import DOWN, hosting
+from made_up import LADDER, TODAY, made_up_workspace, write_site
 from playwright.sync_api import expect
 
-from pipeline import Workspace
-from pipeline.ui.player.files import site_files
-
-TODAY, NOON = "2024-03-05", datetime(2024, 3, 5, 12, tzinfo=UTC)
-DATES = ["2024-02-20", "2024-03-03", "2024-03-04", TODAY, "2024-03-06", "2024-03-07"]
+NOON = datetime(2024, 3, 5, 12, tzinfo=UTC)
+LAST_MINUTE = NOON + timedelta(hours=11, minutes=59)
 PHONE, SIDEWAYS, DESKTOP, SMALL_PHONE, LOW_WINDOW = (
     {"width": width, "height": height}
     for width, height in [(360, 640), (640, 320), (1280, 800), (320, 480), (1280, 540)]
 )
+COLD, CAT = f"en/{TODAY}/ladder-1", f"en/{TODAY}/grid-4x4"
 ARROWS = {(-1, 0): "ArrowUp", (1, 0): "ArrowDown", (0, -1): "ArrowLeft", (0, 1): "ArrowRight"}
-ENGLISH = "abcdefghijklmnopqrstuvwxyz"
-LADDER = ["cold", "cord", "card", "ward", "warm"]
-DETOUR = ["bold", "bolt", "boat", "coat", "cost", "cast", "cart", "card", "ward", "warm"]
-# CAT and then NAP cross from left to right.
-ROWS = ["caeo", "itrl", "snap", "oxen"]
-PATH = [(0, 0), (0, 1), (1, 1), (2, 1), (2, 2), (2, 3)]
 RULES_READ = "for (const k of ['ladder', 'grid']) localStorage['puzzles:rules:' + k] = 'true';"
-
-
-def put(folder, name, content):
-    """Write a pack, and return its entry for the index."""
-    data = json.dumps(content).encode()
-    digest = sha256(data).hexdigest()
-    path = folder / name.format(digest[:12])
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
-    return {"file": path.relative_to(folder).as_posix(), "sha256": digest}
-
-
-def ladder(id, level, words, lexicon, **more):
-    ends = {"start": words[0], "end": words[-1], "solution": words, "par": len(words) - 1}
-    return {"id": id, "level": level, "lexicon": lexicon, "difficulty": 9} | ends | more
-
-
-def grid(id, rows, cells, *words):
-    solution = {"words": list(words), "cells": cells}
-    shape = {"size": f"{len(rows)}x{len(rows[0])}", "rows": rows, "par": len(cells)}
-    return {"id": id, "solution": solution, "words": [*words, "snap", "oxen"]} | shape
-
-
-def square(id, word):
-    """A grid with the word along its last row."""
-    size = len(word)
-    cells = [(size - 1, column) for column in range(size)]
-    return grid(id, ["z" * size] * (size - 1) + [word], cells, word)
-
-
-def write_edition(folder, words, others, **fields):
-    accepted = {"accepted": words + others, "familiar": words + others[1:], "hidden": []}
-    lexicon = put(folder, "lexicons/{}.json", accepted)["file"]
-
-    def pack(name):
-        id = f"{folder.name}{name}"
-        notes = {"link": "opposite", "barred": ["wold", "colt"], "barred_hidden": ["colt"]}
-        ladders = [ladder(f"{id}a", 1, words, lexicon), ladder(f"{id}b", 3, words[::-1], lexicon)]
-        ladders[0] |= notes
-        grids = [grid(f"{id}c", ROWS, PATH, "cat", "nap"), square(f"{id}d", "crow")]
-        grids += [square(f"{id}{len(word)}", word) for word in ("cow", "stream", "mountain")]
-        return {"format": 1, "language": folder.name, "ladders": ladders, "grids": grids}
-
-    odd = {"2024-02-20": {"ladders": []}, "2024-03-03": {"grids": [], "title": MARKUP}}
-    days = [
-        put(folder, f"{date}.json", pack(date) | {"date": date, "number": n} | odd.get(date, {}))
-        | {"date": date}
-        for n, date in enumerate(DATES, 1)
-    ]
-    credits = [{"credit": "Made up", "licence": "CC0", "licence_text": "Do as you like."}]
-    index = {"format": 1, "language": folder.name, "credits": credits, "days": days}
-    practice = put(folder, "practice.json", pack("practice"))
-    put(folder, "index.json", index | {"practice": practice} | fields)
-
-
-def made_up_workspace(root):
-    (root / "configs").mkdir(parents=True)
-    for name in ("day", "en"):
-        (root / f"configs/{name}.yaml").touch()
-    packs = root / "output/packs"
-    write_edition(packs / "en", LADDER, ["mold", *DETOUR[:-3]], name="English", alphabet=ENGLISH)
-    norwegian = {"name": "Barn", "locale": "nb", "alphabet": ENGLISH + "æøå"}
-    write_edition(packs / "barn", ["bål", "bår", "bær", "tær"], ["sær"], **norwegian)
-    put(packs, "languages.json", {"format": 1, "languages": ["barn", "en"]})
-    return Workspace(root)
-
-
-def write_site(workspace, folder):
-    """The game around the made-up packs, which `site` itself would refuse as unproved."""
-    shutil.copytree(workspace.packs, folder / "packs", dirs_exist_ok=True)
-    for name, content in site_files(workspace.branding()).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-
-
-class QuietHost(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-class Host(ThreadingHTTPServer):
-    request_queue_size = 64  # A page asks for all its modules at once.
-
-
-@contextmanager
-def hosting(folder, port=0):
-    """A plain static host with the folder under a sub-path. Yields the folder's address."""
-    with serving(Host(("127.0.0.1", port), partial(QuietHost, directory=folder.parent))) as server:
-        yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    root = tmp_path_factory.mktemp("site")
-    write_site(made_up_workspace(root), root / "host/games")
-    with hosting(root / "host/games") as address:
-        yield address
+PATIENCE_MS = 20_000  # Only a failing test waits this long, so a busy machine fails none.
+expect.set_options(timeout=PATIENCE_MS)
 
 
 class Player:
@@ -134,6 +28,8 @@ class Player:
         self.page, self.address = page, address
         self.message, self.dialog = page.locator("#message"), page.get_by_role("dialog")
         self.rungs, self.path = page.locator("#board .rung .spoken"), page.locator("#board .path")
+        self.banner, self.alert = page.locator(".banner:visible"), page.get_by_role("alert")
+        self.when, self.streak = page.locator("#when"), page.locator("#streak")
 
     def go(self, place):
         """Open an address, and wait for its puzzle or its notice."""
@@ -142,8 +38,20 @@ class Player:
             if (location.host) history.replaceState(null, "", "#leaving");
         }""")
         self.page.goto(f"{self.address}#{place}")
+        return self.has_arrived()
+
+    def reload(self):
+        self.page.reload()
+        return self.has_arrived()
+
+    def has_arrived(self):
         self.page.locator("#board > *, #notice > p").first.wait_for()
         return self
+
+    def in_new_tab(self):
+        return Player(self.page.context.new_page(), self.address)
+
+    # Hands
 
     def resize(self, size):
         self.page.set_viewport_size(size)
@@ -198,11 +106,94 @@ class Player:
         for key in keys_along(cells):
             self.page.keyboard.press(key)
 
+    def solve(self, words=LADDER):
+        expect(self.rungs).to_have_text(words[:1])
+        self.enter(*words[1:])
+        self.is_told(" par")
+
+    def reveal(self):
+        self.press("Reveal")
+        self.press("Show the answer")
+
+    def download(self, name):
+        """The file from a button of the statistics."""
+        self.press("Statistics")
+        with self.page.expect_download() as download:
+            self.press(name)
+        self.press("Close")
+        return download.value
+
+    def load_progress(self, content):
+        """With the statistics open. Returns where the game says how it went."""
+        with self.page.expect_file_chooser() as chooser:
+            self.press("Load progress")
+        chooser.value.set_files({"name": "my.json", "mimeType": "text/plain", "buffer": content})
+        return self.dialog.get_by_role("status")
+
+    # Time and the network
+
+    def stop_the_clock(self):
+        """Before the game is opened. From here on, only `wait` moves the time."""
+        self.page.clock.pause_at(NOON + timedelta(hours=1))
+
+    def wait(self, seconds):
+        """On the page's clock, with the game on screen or not as it was."""
+        self.page.clock.fast_forward(seconds * 1000)
+
+    def look(self, *, away):
+        """A headless browser hides no tab, so the page is told that it has."""
+        self.page.evaluate(
+            """(value) => {
+                Object.defineProperty(document, "hidden", { value, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            away,
+        )
+
+    def come_back(self, when):
+        self.look(away=True)
+        self.page.clock.set_system_time(when)
+        self.look(away=False)
+
+    @contextmanager
+    def offline(self, host):
+        """The host is down too, since the browser's switch does not reach a service worker."""
+        self.page.context.set_offline(True)
+        with host.failing("*", DOWN):
+            yield
+        self.page.context.set_offline(False)
+
+    def is_ready_for_offline(self):
+        expect(self.page.locator("html")).to_have_attribute("data-offline", "ready")
+        return self
+
+    def version_after_update(self):
+        """Let the browser try the host's service worker, and reload. Returns the game's version."""
+        self.page.evaluate("""async () => {
+            const registration = await navigator.serviceWorker.ready;
+            const { installing, waiting, active } = await registration.update();
+            const worker = installing ?? waiting ?? active;
+            while (!["activated", "redundant"].includes(worker.state))
+                await new Promise((changed) => (worker.onstatechange = changed));
+        }""")
+        return self.reload().version
+
+    # Eyes
+
+    @property
+    def version(self):
+        return self.page.locator("html").get_attribute("data-version")
+
     def is_told(self, text):
         expect(self.message).to_contain_text(text)
 
     def sees_whole(self, selector):
         expect(self.page.locator(selector)).to_be_in_viewport(ratio=0.99)
+
+    def sees_figures(self, *, played, solved, at_par, streak, best):
+        """With the statistics open."""
+        figures = played, solved, at_par, streak, best
+        expect(self.dialog.locator(".figures dd")).to_have_text([str(each) for each in figures])
 
 
 def keys_along(cells):
@@ -211,7 +202,7 @@ def keys_along(cells):
 
 
 @contextmanager
-def watched(context, address):
+def watched(context, *addresses):
     """A script's error or a request to anywhere else fails the test."""
     errors, urls = [], []
     listeners = {
@@ -224,21 +215,38 @@ def watched(context, address):
     for event, listener in listeners.items():
         context.remove_listener(event, listener)
     assert errors == []
-    assert [url for url in urls if not url.startswith((address, "data:"))] == []
+    assert [url for url in urls if not url.startswith((*addresses, "data:"))] == []
 
 
 def new_context(browser, **options):
     settings = {"has_touch": True, "service_workers": "block", "timezone_id": "UTC"}
-    return browser.new_context(viewport=PHONE, reduced_motion="reduce", **settings | options)
+    context = browser.new_context(viewport=PHONE, reduced_motion="reduce", **settings | options)
+    context.set_default_timeout(PATIENCE_MS)
+    return context
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """The host of the made-up packs. A test that changes its files takes `own_site`."""
+    root = tmp_path_factory.mktemp("site")
+    write_site(made_up_workspace(root), root / "host/games")
+    with hosting(root / "host/games") as host:
+        yield host
+
+
+@pytest.fixture
+def own_site(site, tmp_path):
+    with hosting(shutil.copytree(site.folder, tmp_path / "host/games")) as host:
+        yield host
 
 
 @pytest.fixture
 def arrive(browser):
     """Makes a player with a browser and a clock of their own, who has read the rules."""
 
-    def new_player(address, now=NOON, **options):
+    def new_player(address, now=NOON, may_reach=(), **options):
         context = stack.enter_context(new_context(browser, **options))
-        stack.enter_context(watched(context, address))
+        stack.enter_context(watched(context, address, *may_reach))
         context.clock.install(time=now)
         context.add_init_script(f"if (location.host) {{ {RULES_READ} }}")
         return Player(context.new_page(), address)
@@ -253,7 +261,7 @@ def tab(browser, site):
     with new_context(browser, permissions=["clipboard-read", "clipboard-write"]) as context:
         context.clock.set_fixed_time(NOON)
         page = context.new_page()
-        page.goto(site)
+        page.goto(site.address)
         # Still starting up, it would draw the first test's address twice, the second time late.
         page.locator("#board > *").first.wait_for(state="attached")
         yield page
@@ -262,7 +270,8 @@ def tab(browser, site):
 @pytest.fixture
 def player(tab, site):
     """On a phone at noon on TODAY, with the rules read and nothing played."""
-    tab.set_viewport_size(PHONE)
-    tab.evaluate(f"localStorage.clear(); {RULES_READ}")
-    with watched(tab.context, site):
-        yield Player(tab, site).go("en/nowhere")  # Which drops the games that it has in memory.
+    with watched(tab.context, site.address):
+        player = Player(tab, site.address).resize(PHONE)
+        player.go("en/nowhere")  # Which drops the games that it has in memory.
+        tab.evaluate(f"document.activeElement.blur(); localStorage.clear(); {RULES_READ}")
+        yield player

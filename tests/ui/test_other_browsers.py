@@ -6,7 +6,9 @@ from contextlib import ExitStack
 
 import pytest
 from conftest import tool
-from playing import LADDER, PATH, TODAY, hosting, keys_along, made_up_workspace, write_site
+from hosts import hosting
+from made_up import LADDER, PATH, TODAY, made_up_workspace, write_site
+from playing import keys_along
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
@@ -64,8 +66,8 @@ def test_both_games_can_be_played_and_then_offline(driver, tmp_path):
         return ActionChains(driver, duration=0)
 
     write_site(made_up_workspace(tmp_path), tmp_path / "host/games")
-    with hosting(tmp_path / "host/games") as address:
-        driver.get(f"{address}#en/{TODAY}")
+    with hosting(tmp_path / "host/games") as host:
+        driver.get(f"{host.address}#en/{TODAY}")
         until("$('dialog[open] .primary')").click()
         hands().send_keys("".join(word + Keys.RETURN for word in LADDER[1:])).perform()
         is_solved()
@@ -83,7 +85,7 @@ def test_both_games_can_be_played_and_then_offline(driver, tmp_path):
         until("$('html').dataset.offline === 'ready'")
 
     # Not `refresh`, which in Firefox is a forced one and passes the service worker by.
-    driver.get(f"{address}?again#en/{TODAY}/grid-8x8")
+    driver.get(f"{host.address}?again#en/{TODAY}/grid-8x8")
     until("location.search && $('.won')")  # Firefox may answer before the old page has gone.
     is_solved()
     go("ladder-3", "Ladder 3", "practice")

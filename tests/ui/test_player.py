@@ -2,32 +2,14 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
-from browsers import MARKUP, browser, fits  # noqa: F401
-from conftest import tool
-from playing import (  # noqa: F401
-    DESKTOP,
-    DETOUR,
-    LADDER,
-    LOW_WINDOW,
-    PATH,
-    PHONE,
-    SIDEWAYS,
-    SMALL_PHONE,
-    TODAY,
-    Player,
-    player,
-    site,
-    tab,
-)
+from browsers import MARKUP, browser  # noqa: F401
+from made_up import HOOK, LADDER, PATH, TODAY, WHY
+from playing import CAT, COLD, DESKTOP, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
 
 from pipeline.ui.player.files import PAGE
-
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-COLD, CAT = f"en/{TODAY}/ladder-1", f"en/{TODAY}/grid-4x4"
 
 
 def test_a_new_player_gets_each_games_rules_once(player):
@@ -40,98 +22,10 @@ def test_a_new_player_gets_each_games_rules_once(player):
     player.follow("Grid 4×4")
     expect(player.dialog).to_contain_text(re.compile("three letters.*CAT \\+ NAP.*arrows"))
     player.page.reload()
-    player.is_told("Spell your way")
+    player.is_told("Spell a path")
     expect(player.dialog).to_be_hidden()
     player.press("How to play")
     expect(player.dialog).to_be_visible()
-
-
-def test_play_and_place_outlive_a_reload_and_reach_another_tab(player):
-    player.go("en").follow("Ladder 3")
-    expect(player.rungs).to_have_text(["warm"])
-    player.enter("ward")
-    player.follow("Grid 4×4 (2)")
-    player.is_told("Spell your way")
-    player.tap((3, 0), (3, 1))
-    assert player.page.url.endswith(f"#en/{TODAY}/grid-4x4-2")
-    player.page.reload()
-    expect(player.path).to_have_text(["C", "R"])
-    player.page.go_back()
-    expect(player.rungs).to_have_text(["warm", "ward"])
-    other = Player(player.page.context.new_page(), player.address)
-    other.go(f"en/{TODAY}/ladder-3").enter("card")
-    expect(player.rungs).to_have_text(["warm", "ward", "card"])
-    other.page.close()
-
-
-def test_a_damaged_save_or_no_storage_stops_nothing(player):
-    saves = {"play:en2024-03-05a": '{"moves": ["cord", "warm"], "hinted": 3}', "solved:en": "[1"}
-    player.go(COLD).page.evaluate(
-        "saves => { for (const key in saves) localStorage['puzzles:' + key] = saves[key] }", saves
-    )
-    player.page.reload()
-    expect(player.rungs).to_have_text(["cold", "cord"])
-    player.page.evaluate("() => { Storage.prototype.setItem = () => { throw Error('full') } }")
-    player.enter(*LADDER[2:])
-    player.is_told("on par!")
-    player.page.reload()
-    expect(player.rungs).to_have_text(["cold", "cord"])
-
-
-def test_a_bad_address_gets_a_message_and_a_way_to_today(player):
-    for place, said in {
-        "en/2024-02-30": "“2024-02-30” is not a date",
-        "en/%E0%A4%A": "is not a date",
-        "en/2024-03-01": "no puzzles for 1 March 2024",
-        "en/2024-03-06/ladder-1": "not 6 March 2024 yet",
-        f"xx/{TODAY}": "language called “xx”",
-        "en/2024-03-04/ladder-2": "no puzzle called “ladder-2”",
-    }.items():
-        expect(player.go(place).page.get_by_role("alert")).to_contain_text(said)
-        expect(player.page.locator("#play")).to_be_hidden()
-        player.follow("Today’s puzzles")
-        player.page.wait_for_url(f"**/#{COLD}")
-
-
-def test_reveal_asks_first_and_counts(player):
-    player.go(COLD).press("Reveal")
-    player.press("Keep trying")
-    expect(player.rungs).to_have_count(1)
-    player.press("Reveal")
-    player.press("Show the answer")
-    expect(player.rungs).to_have_text(LADDER)
-    player.press("Undo")
-    player.page.reload()
-    expect(player.rungs).to_have_count(4)
-    player.enter("warm")
-    expect(player.message).to_have_text("The answer was revealed.")
-    player.go(CAT).press("Reveal")
-    player.press("Show the answer")
-    player.press("Undo")
-    player.tap(PATH[-1])
-    expect(player.message).to_have_text("The answer was revealed.")
-    expect(player.page.locator("#streak")).to_be_hidden()
-
-
-def test_a_hint_counts_once_in_a_place(player):
-    player.go(COLD).press("Hint")
-    player.press("Hint")
-    player.is_told("Try CORD. You are 4 steps")
-    player.enter("", *LADDER[2:])
-    player.is_told("on par, with 1 hint.")
-    player.go(CAT).tap((0, 0), (1, 0))
-    player.press("Hint")
-    player.is_told("That way misses par. Try the A in row 1, column 2.")
-    player.press("Hint")
-    expect(player.page.locator(".pointed")).to_have_text("A")
-    player.tap(*PATH[1:])
-    player.is_told("on par, with 1 hint.")
-
-
-def test_a_hint_never_offers_a_word_already_played(player):
-    player.go(COLD).enter("bold")
-    player.press("Hint")
-    player.is_told("goes from COLD. Undo back to it.")
 
 
 def test_the_browsers_keys_are_left_to_it(player):
@@ -166,45 +60,6 @@ def test_a_refused_word_gets_its_reason_and_is_not_played(player):
     player.is_told("Step 2: CARD")
 
 
-def test_titles_links_and_barred_words_are_shown(player):
-    about = player.go("en/2024-03-03").page.locator("#about")
-    expect(about).to_contain_text(MARKUP)
-    expect(about.locator("img")).to_have_count(0)
-    expect(about.locator(".notes span")).to_have_text(["The ends are opposites", "Barred: WOLD"])
-    for word in ("wold", "colt"):
-        player.enter(word)
-        player.is_told("this puzzle bars it")
-    assert "colt" not in player.page.content().lower()
-    expect(player.go("en/2024-02-20").page.locator("#name")).to_contain_text("Grid 4×4")
-
-
-@pytest.mark.parametrize("size", [PHONE, SIDEWAYS])
-def test_a_phones_controls_stay_put_and_the_row_stays_in_view(player, size):
-    player.resize(size).go(COLD)
-
-    def boxes():
-        return player.page.locator("#actions button, #keys button").evaluate_all(
-            "all => all.map((each) => each.getBoundingClientRect().toJSON())"
-        )
-
-    before = boxes()
-    assert all(box["width"] >= 35 and box["height"] >= 34 for box in before)
-    assert all(box["bottom"] <= size["height"] and box["right"] <= size["width"] for box in before)
-    for word in DETOUR:
-        for selector in (".typing", ".target", "#board .rung:last-child"):
-            player.sees_whole(selector)
-        player.tap_out(word)
-        assert boxes() == before
-    player.is_told("Solved in 10 steps: 6 over par.")
-    expect(player.page.locator("#result dd")).to_have_text(["10", "4", "0"])
-
-
-def test_a_tiny_screen_still_shows_three_rows_under_a_title(player):
-    player.resize(SMALL_PHONE).go("en/2024-03-03").enter("cord")
-    for selector in ("#board .rung:last-child", ".typing", ".target"):
-        player.sees_whole(selector)
-
-
 def test_the_interface_and_the_keys_follow_the_edition(player):
     player.go(f"barn/{TODAY}")
     expect(player.page.locator("html")).to_have_attribute("lang", "nb")
@@ -226,22 +81,6 @@ def test_both_languages_have_every_string_with_the_same_blanks():
     source = "".join(path.read_text("utf-8") for path in [*PAGE.rglob("*.js"), PAGE / "index.html"])
     used = re.findall(r'(?:\bt\(|refusal\(|key: |data-text=|data-label=)"([\w.-]+)"', source)
     assert set(blanks("en")) >= set(used) > {"title"}
-
-
-def test_a_screen_reader_gets_words_and_announcements(player):
-    player.go(COLD).enter("cord")
-    expect(player.page.locator("#board")).to_match_aria_snapshot("""
-        - list:
-          - listitem: cold
-          - listitem: cord
-        - textbox "Your next word"
-        - paragraph: The goal is warm
-    """)
-    expect(player.page.get_by_role("status")).to_have_text("Step 1: CORD.")
-    player.enter("xxxx")
-    expect(player.page.get_by_role("status")).to_contain_text("exactly one letter")
-    player.go(CAT).page.get_by_role("button", name="C, row 1, column 1").dispatch_event("click")
-    expect(player.page.get_by_label("C, row 1, column 1, letter 1 of your path")).to_be_visible()
 
 
 def test_a_wrong_trace_gets_its_reason(player):
@@ -287,23 +126,120 @@ def test_a_chain_shows_its_end_and_its_breaks_and_can_be_cleared(player):
     player.is_told("on par!")
 
 
-@pytest.mark.parametrize("size", [SMALL_PHONE, SIDEWAYS, LOW_WINDOW])
-def test_the_whole_grid_is_in_view_on_a_short_screen(player, size):
-    player.resize(size)
-    for side in (3, 6, 8):
-        player.go(f"en/{TODAY}/grid-{side}x{side}")
-        for selector in (".grid", ".spelt", "#actions"):
-            player.sees_whole(selector)
-        player.tap(*[(side - 1, column) for column in range(side)])
-        player.is_told("on par!")
-        player.sees_whole("#result")
-        assert fits(player.page)
+def test_a_longer_word_shows_no_break_after_a_shorter_one(player):
+    player.go(f"en/{TODAY}/grid-8x8").drag((7, 0), (7, 4))
+    player.is_told("MOUNT is a word")
+    player.tap((7, 5))  # MOUNT and then AIR could go this way too.
+    expect(player.page.locator(".spelt")).to_have_text("MOUNTA")
+    expect(player.page.locator("#board .break")).to_have_count(0)
 
 
-def test_a_result_is_shared_without_spoilers(player):
-    player.resize(DESKTOP).go(COLD)
-    player.press("Hint")
-    player.enter("", *LADDER[2:])
+def test_a_path_may_leave_the_far_side_as_the_rules_say(player):
+    player.go(f"en/{TODAY}/grid-5x5").is_told("touches the opposite side")
+    player.press("How to play")
+    expect(player.dialog).to_contain_text("It may leave that side again")
+    player.press("Play")
+    player.tap(*HOOK[:-1])
+    player.is_told("You are across, but MONSTE is not a word yet")
+    player.tap(HOOK[-1])
+    player.is_told("Solved in 7 letters: on par!")
+
+
+@pytest.mark.parametrize("keys", ["123", "';[", "äöå"])
+def test_norwegian_letters_can_be_typed_on_any_keyboard(player, keys):
+    language = player.go("en").page.get_by_label("Language")
+    language.focus()
+    language.select_option("barn")
+    expect(player.rungs).to_have_text(["bål"])
+    session = player.page.context.new_cdp_session(player.page)
+    for key in keys:  # Playwright's own keyboard is American.
+        session.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": key, "text": key})
+    expect(player.page.locator(".typing .filled")).to_have_text(["Æ", "Ø", "Å"])
+
+
+def test_a_title_stays_text_and_a_day_may_lack_a_kind(player):
+    about = player.go("en/2024-03-03").page.locator("#about")
+    expect(about).to_contain_text(MARKUP)
+    expect(about.locator("img")).to_have_count(0)
+    expect(player.go("en/2024-02-20").page.locator("#name")).to_contain_text("Grid 4×4")
+
+
+def test_a_link_tells_of_barred_words_when_typed_and_of_its_reason_when_won(player):
+    notes = player.page.locator(".notes > span")
+    player.go(f"en/{TODAY}/ladder-3")
+    expect(notes).to_have_text(["Barred: WOLD"])
+    assert "colt" not in player.page.content().lower()
+    player.go(COLD)
+    expect(notes).to_have_text(["The ends are opposites"])
+    for word in ("wold", "colt"):
+        assert word not in player.page.content().lower()
+        player.enter(word)
+        player.is_told("this puzzle bars it")
+    assert "colt" not in player.page.content().lower()
+    player.solve()
+    expect(notes).to_have_text([WHY])
+
+
+def test_reveal_asks_first_and_counts_even_if_played_again(player):
+    player.go(COLD).press("Reveal")
+    player.press("Keep trying")
+    expect(player.rungs).to_have_count(1)
+    player.reveal()
+    expect(player.reload().rungs).to_have_text(LADDER)
+    expect(player.message).to_have_text("The answer was revealed.")
+    player.press("Play again")
+    player.solve()
+    player.is_told("Your first result stands.")
+    expect(player.page.locator("#result dd")).to_have_text(["–", "4", "0"])
+    player.go(CAT).reveal()
+    player.press("Play again")
+    player.tap(*PATH)
+    player.is_told("Your first result stands.")
+    expect(player.reload().message).to_have_text("The answer was revealed.")
+    expect(player.page.locator("#tabs .shown")).to_have_text(["1", "4×4"])
+    expect(player.streak).to_be_hidden()
+
+
+def test_a_win_is_final_and_playing_again_leaves_it_on_record(player):
+    player.go(CAT).tap(*PATH)
+    for name in ("Undo", "Clear"):
+        button = player.page.get_by_role("button", name=name)
+        expect(button).to_be_disabled()
+        button.dispatch_event("click")
+    for key in ("Backspace", "Escape"):
+        player.page.keyboard.press(key)
+    player.tap(PATH[2])
+    expect(player.path).to_have_count(6)
+    player.press("Play again")
+    player.tap(*PATH[:2])
+    player.press("Clear")
+    expect(player.path).to_have_count(0)
+    expect(player.reload().path).to_have_count(6)
+    player.is_told("on par!")
+    expect(player.streak).to_have_text("1")
+
+
+def test_a_double_tap_on_the_last_move_presses_nothing(player):
+    player.go(f"en/{TODAY}/grid-6x6").drag((5, 0), (5, 4))
+    # What lies under the finger is asked in the same instant as the win, however slow the machine.
+    player.page.evaluate("""() => addEventListener("pointerdown", () => {
+        const controls = [...document.querySelectorAll("#controls :is(a, button)")];
+        underFinger = controls.filter((control) => {
+            const { x, y, width, height } = control.getBoundingClientRect();
+            return document.elementFromPoint(x + width / 2, y + height / 2) === control;
+        });
+    }, { once: true })""")
+    player.tap((5, 5), (5, 5))
+    assert player.page.evaluate("underFinger") == []
+    player.is_told("on par!")
+    expect(player.path).to_have_count(6)
+
+
+def test_a_result_is_shared_without_spoilers_or_a_stray_query(player):
+    player.resize(DESKTOP).page.goto(f"{player.address}index.html?utm_source=mail#en")
+    player.has_arrived().press("Hint")
+    player.is_told("Clue")
+    player.solve()
     player.press("Share")
     player.is_told("Copied")
     assert player.page.evaluate("navigator.clipboard.readText()").splitlines() == [
@@ -316,30 +252,18 @@ def test_a_result_is_shared_without_spoilers(player):
     expect(player.rungs).to_have_text(["warm"])
 
 
-@pytest.mark.parametrize(("size", "scheme"), [(PHONE, "dark"), (DESKTOP, "light")])
-def test_axe_finds_nothing_on_any_screen(player, size, scheme):
-    if not AXE.exists():
-        tool("axe-core, from `npm install`,")
-    player.page.emulate_media(color_scheme=scheme)
-    player.resize(size).forget_the_rules().go(COLD)
-    player.page.evaluate(AXE.read_text("utf-8") + ";0")
-
-    def check():
-        found = player.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-        assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in found] == []
-
-    check()
-    player.press("Play")
-    player.enter("cord", "corx")
-    check()
-    player.enter(*LADDER[2:])
-    check()
-    for name in ("Archive", "Credits and licences"):
-        player.press(name)
-        check()
-        player.press("Close")
-    player.go(CAT).press("Play")
-    player.tap(*PATH[:4], (3, 1))
-    check()
-    player.go("en/never")
-    check()
+def test_a_result_can_be_copied_after_a_share_sheet_is_dismissed(player):
+    player.go(COLD).page.evaluate("""async () => {
+        await navigator.clipboard.writeText("untouched");
+        navigator.share = async ({ text }) => {
+            offered = text;
+            delete navigator.share;
+            throw new DOMException("Dismissed", "AbortError");
+        };
+    }""")
+    player.solve()
+    player.press("Share")
+    assert player.page.evaluate("navigator.clipboard.readText()") == "untouched"
+    player.press("Copy")
+    player.is_told("Copied")
+    assert player.page.evaluate("async () => offered === await navigator.clipboard.readText()")

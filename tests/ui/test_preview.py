@@ -7,7 +7,8 @@ from http.client import HTTPConnection
 
 from browsers import MARKUP, browser, fits, serving, write_markup  # noqa: F401
 from conftest import puzzles
-from playing import DESKTOP, LADDER, arrive, made_up_workspace  # noqa: F401
+from made_up import made_up_workspace
+from playing import DESKTOP, arrive  # noqa: F401
 from playwright.sync_api import expect
 
 from pipeline import Workspace
@@ -71,18 +72,31 @@ def test_under_a_prefix_typing_works_after_choosing_a_date_or_language(arrive, t
         player = arrive(f"http://127.0.0.1:{server.port}/play/").resize(DESKTOP).go("en")
         date, language = (player.page.get_by_label(name) for name in ("Date", "Language"))
         date.fill("2024-03-07")
-        player.page.wait_for_url("**/#en/2024-03-07/ladder-1")
-        player.enter(*LADDER[1:])
-        player.is_told("on par!")
+        expect(player.when).to_have_text("No. 6")
+        player.solve()
         player.press("Reset")
         expect(player.rungs).to_have_text(["cold"])
         language.focus()
         language.select_option("barn")
-        player.page.wait_for_url("**/#barn/2024-03-07/ladder-1")
+        expect(player.rungs).to_have_text(["bål"])
+        expect(player.when).to_have_text("Nr. 6")
         player.page.keyboard.press("b")
         player.enter("år")
         expect(player.rungs).to_have_text(["bål", "bår"])
         expect(player.go("en/2030-01-01").page.get_by_label("Date")).to_have_value("")
+
+
+def test_reset_takes_a_win_out_of_the_streak_and_the_archive(arrive, tmp_path):
+    with serving(made_up_workspace(tmp_path).preview(0)) as server:
+        player = arrive(f"http://127.0.0.1:{server.port}/").go("en")
+        player.solve()
+        expect(player.streak).to_have_text("1")
+        player.press("Reset")
+        expect(player.streak).to_be_hidden()
+        expect(player.reload().rungs).to_have_text(["cold"])
+        player.press("Archive")
+        expect(player.dialog).to_contain_text("Streak: 0 days")
+        expect(player.page.locator(".done")).to_have_count(0)
 
 
 def test_the_server_gives_out_only_the_page_and_the_packs(desk):

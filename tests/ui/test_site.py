@@ -1,134 +1,198 @@
-"""The site over days: today, the archive, the streak, and play offline."""
+"""The site over days: today, midnight, the archive and practice."""
 
-import json
-from datetime import UTC, datetime, timedelta
-from urllib.parse import urlsplit
+from datetime import timedelta
 
+import pytest
 from browsers import browser  # noqa: F401
-from playing import (  # noqa: F401
-    LADDER,
-    NOON,
-    PATH,
-    TODAY,
-    arrive,
-    hosting,
-    made_up_workspace,
-    player,
-    site,
-    tab,
-    write_site,
-)
+from hosts import SLOW
+from made_up import LADDER, TODAY, change_ladders
+from playing import LAST_MINUTE, NOON, arrive, own_site, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
 
-from pipeline import Workspace
-
-
-def is_ready(player):
-    expect(player.page.locator("html")).to_have_attribute("data-offline", "ready", timeout=20_000)
+DAY, MORNING = timedelta(days=1), NOON + timedelta(hours=20)
 
 
 def test_it_opens_on_the_local_today_in_the_browsers_language(arrive, site):
-    player = arrive(site, timezone_id="Pacific/Kiritimati", locale="nn-NO").go("")
-    assert player.page.url.endswith("#barn/2024-03-06/ladder-1")
+    player = arrive(site.address, timezone_id="Pacific/Kiritimati", locale="nn-NO").go("")
+    expect(player.when).to_have_text("I dagNr. 5")
+    expect(player.rungs).to_have_text(["bål"])
     expect(player.page.locator("#review")).to_be_hidden()
 
 
+def test_a_bookmark_means_today_and_a_past_day_leads_to_today(arrive, site):
+    player = arrive(site.address, now=NOON - timedelta(days=14))
+    page = player.page
+    page.goto(site.address)
+    expect(player.when).to_have_text("TodayNo. 1")
+    bookmarks = [page.url]
+    player.follow("Grid 6×6")
+    bookmarks.append(page.url)
+    assert bookmarks == [site.address, f"{site.address}#en/today/grid-6x6"]
+    page.clock.set_system_time(NOON)
+    for bookmark, name in zip(bookmarks, ["Ladder 1", "Grid 6×6"], strict=True):
+        page.goto(bookmark)
+        expect(player.when).to_have_text("TodayNo. 4")
+        expect(page.locator("#name")).to_contain_text(name)
+    expect(page.locator("#to-today")).to_be_hidden()
+    player.press("The day before")
+    expect(player.when).to_contain_text("4 Mar")
+    player.follow("Today")
+    expect(player.when).to_have_text("TodayNo. 4")
+    assert page.url == f"{site.address}#en"
+
+
+def test_a_bad_address_gets_a_message_and_a_way_to_today(player):
+    for place, said in {
+        "en/2024-02-30": "“2024-02-30” is not a date",
+        "en/%E0%A4%A": "is not a date",
+        "en/2024-03-01": "no puzzles for 1 March 2024",
+        "en/2024-03-06/ladder-1": "not 6 March 2024 yet",
+        f"xx/{TODAY}": "language called “xx”",
+        "en/2024-03-04/ladder-2": "no puzzle called “ladder-2”",
+    }.items():
+        expect(player.go(place).alert).to_contain_text(said)
+        expect(player.page.locator("#play")).to_be_hidden()
+        player.follow("Today’s puzzles")
+        expect(player.when).to_have_text("TodayNo. 4")
+        expect(player.rungs).to_have_text(["cold"])
+
+
+def test_a_play_over_midnight_gets_a_notice_and_keeps_the_streak(arrive, site):
+    player = arrive(site.address, now=NOON - 2 * DAY).go("en")
+    for when in (NOON - DAY, NOON, LAST_MINUTE + DAY):
+        player.solve()
+        player.come_back(when)
+    expect(player.rungs).to_have_text(["cold"])
+    expect(player.streak).to_have_text("3")
+    player.enter("cord")
+    player.wait(80)
+    expect(player.banner).to_contain_text("A new day has begun")
+    player.wait(600)  # However long the player thinks.
+    player.enter(*LADDER[2:])
+    expect(player.streak).to_have_accessible_name("Streak: 4 days")
+    player.press("Today’s puzzles")
+    expect(player.when).to_have_text("TodayNo. 6")
+    expect(player.banner).to_be_hidden()
+    player.solve()
+    expect(player.streak).to_have_text("5")
+
+
+def test_reveals_question_stays_with_its_puzzle_over_midnight(arrive, site):
+    player = arrive(site.address, now=LAST_MINUTE).go("en")
+    player.press("Reveal")
+    player.wait(600)
+    player.press("Show the answer")
+    expect(player.rungs).to_have_text(LADDER)
+    expect(player.when).to_contain_text("5 Mar")
+    player.press("Today’s puzzles")
+    expect(player.rungs).to_have_text(["cold"])
+    expect(player.page.locator("#tabs .shown")).to_have_count(0)
+
+
+@pytest.mark.parametrize("slow", ["index.json", "2024-03-06.json"])
+def test_a_woken_tab_gives_its_first_keys_to_todays_puzzle(arrive, site, slow):
+    player = arrive(site.address).go("en")
+    with site.failing(slow, SLOW):
+        player.page.clock.set_system_time(MORNING)  # No timer has run, and no event has come.
+        player.enter("cord")
+        player.page.keyboard.type("ca")
+    expect(player.when).to_have_text("TodayNo. 5")
+    expect(player.rungs).to_have_text(["cold", "cord"])
+    expect(player.page.locator(".filled")).to_have_text(["C", "A"])
+    expect(player.go(f"en/{TODAY}").rungs).to_have_text(["cold"])
+
+
 def test_a_tab_left_open_moves_on_and_the_streak_counts_days(arrive, site):
-    player = arrive(site, now=NOON + timedelta(hours=11, minutes=59)).go("en")
-    page, streak = player.page, player.page.locator("#streak")
-    player.enter(*LADDER[1:])
-    expect(streak).to_have_accessible_name("Streak: 1 day")
-    page.clock.fast_forward("01:30")
-    assert TODAY in page.url  # Midnight does not interrupt play.
-    page.clock.fast_forward("08:00:00")
-    page.wait_for_url("**/#en/2024-03-06/ladder-1")
-    player.enter(*LADDER[1:])
-    expect(streak).to_have_text("2")
-
-    page.clock.set_system_time(NOON + timedelta(days=2))
-    page.reload()  # As a browser does with a tab that it put to sleep.
-    page.wait_for_url("**/#en/2024-03-07/ladder-1")
-    player.go("en/2024-03-04").enter(*LADDER[1:])
+    player = arrive(site.address, now=LAST_MINUTE).go("en")
+    player.solve()
+    expect(player.streak).to_have_accessible_name("Streak: 1 day")
+    player.wait(90)
+    expect(player.banner).to_be_visible()  # Midnight does not take the result away.
     player.is_told("on par!")
-    expect(streak).to_have_text("2")  # A day made up later does not count.
+    player.wait(8 * 3600)
+    expect(player.when).to_have_text("TodayNo. 5")
+    player.solve()
+    expect(player.streak).to_have_text("2")
 
-    page.clock.fast_forward("24:00:00")
-    expect(streak).to_be_hidden()
-    assert "2024-03-04" in page.url  # A day chosen from the archive stays open.
-    expect(player.go("en").page.get_by_role("alert")).to_have_text(
-        "There are no puzzles for today."
-    )
+    player.page.clock.set_system_time(NOON + 2 * DAY)
+    player.reload()  # As a browser does with a tab that it put to sleep.
+    expect(player.when).to_have_text("TodayNo. 6")
+    player.go("en/2024-03-04").solve()
+    expect(player.streak).to_have_text("2")  # A day made up later does not count.
+
+    player.wait(24 * 3600)
+    expect(player.streak).to_be_hidden()
+    expect(player.when).to_contain_text("4 Mar")  # A day chosen from the archive stays open.
+    expect(player.go("en").alert).to_have_text("There are no puzzles for today.")
     player.follow("The latest puzzles")
-    page.wait_for_url("**/#en/2024-03-07/ladder-1")
+    expect(player.when).to_contain_text("7 Mar")
 
 
 def test_the_archive_has_the_past_and_practice_and_no_future(player):
     expect(player.go("en").page.get_by_label("The day after")).to_be_disabled()
-    player.enter(*LADDER[1:])
-    player.is_told("on par!")
+    player.solve()
     player.press("Archive")
     days = player.dialog.locator(".calendar a")
     expect(days).to_have_text(["3", "4", "5"])
     expect(days.last).to_have_accessible_name("5 March 2024, solved")
     player.press("The month before")
     player.follow("20 February 2024")
-    player.page.wait_for_url("**/#en/2024-02-20/grid-4x4")
+    expect(player.when).to_contain_text("20 Feb")
+    expect(player.page.locator("#name")).to_contain_text("Grid 4×4")
     player.press("Archive")
     player.follow("Practice")
-    player.page.wait_for_url("**/#en/practice/ladder-1")
-    player.enter(*LADDER[1:])
+    expect(player.page.locator("#turn")).to_have_value("1")
+    player.solve()
+
+
+def test_a_slow_change_shows_that_it_is_loading_and_the_old_puzzle_takes_no_input(arrive, site):
+    player = arrive(site.address).go("en")
+    changes = {
+        "en/2024-03-04.json": lambda: player.press("The day before"),
+        "barn/2024-03-04.json": lambda: player.page.select_option("#language", "barn"),
+        "barn/practice.json": lambda: player.page.evaluate("location.hash = 'barn/practice'"),
+    }
+    for file, change in changes.items():
+        with site.failing(file, SLOW):
+            change()
+            expect(player.page.locator("#loading")).to_be_visible()
+            player.enter("cord", "bår")
+            player.page.touchscreen.tap(*player.centre('[data-key="b"]'))
+            expect(player.page.locator("#board .rung, #board .filled")).to_have_count(1)
+        expect(player.page.locator("#loading")).to_be_hidden()
+        expect(player.page.locator("#board .rung, #board .filled")).to_have_count(1)
+
+
+def test_the_practice_strip_shows_the_place_among_2000_puzzles(arrive, own_site):
+    def many(ladders):
+        return [ladders[1] | {"id": f"p{n}", "level": 1 + n // 400} for n in range(1994)]
+
+    change_ladders(own_site.folder, "practice", many)
+    player = arrive(own_site.address).go("en/practice")
+    turn, tabs = player.page.locator("#turn"), player.page.locator("#tabs a")
+
+    def is_at(number):
+        expect(player.page.locator("#tabs [aria-current]")).to_have_text(str(number))
+        player.sees_whole("#tabs [aria-current]")
+        expect(turn).to_have_value(str(number))
+
+    def turn_to(number):
+        turn.fill(str(number))
+        turn.press("Enter")
+
+    expect(player.page.locator("#turns")).to_have_text("of 2000")
+    turn_to(1500)
+    is_at(1500)
+    expect(tabs).to_have_text([str(number) for number in range(1488, 1513)])
+    player.solve(LADDER[::-1])
+    player.follow("Next puzzle")
+    is_at(1501)
+    player.reload().press("The puzzle before")
+    is_at(1500)
     player.is_told("on par!")
-
-
-def test_one_visit_is_enough_to_play_the_coming_days_offline(arrive, tmp_path):
-    write_site(made_up_workspace(tmp_path), tmp_path / "host/games")
-    with hosting(tmp_path / "host/games") as address:
-        player = arrive(address, service_workers="allow").go("en")
-        is_ready(player)
-        session = player.page.context.new_cdp_session(player.page)
-        manifest = session.send("Page.getAppManifest")
-        faults = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
-        assert manifest["errors"] == [] and json.loads(manifest["data"])["name"] == "Daily puzzles"
-        assert {fault["errorId"] for fault in faults} <= {"in-incognito"}
-        session.send("Network.clearBrowserCache")
-    player.page.clock.set_system_time(NOON + timedelta(days=2))
-    player.page.goto(f"{address}index.html?from=home")
-    player.page.wait_for_url("**/*#en/2024-03-07/ladder-1")
-    player.enter(*LADDER[1:])
+    turn_to(2001)
+    is_at(1500)
     player.is_told("on par!")
-    player.go("barn/practice/grid-4x4").swipe(*PATH)
-    player.is_told("på par!")
-    expect(player.go("en/2024-02-20").page.get_by_role("alert")).to_contain_text("connection")
-
-
-def test_a_reissued_day_and_a_new_page_arrive_when_online_again(arrive, desk, tmp_path):
-    folder, workspace = tmp_path / "host/games", Workspace(desk.root)
-    write_site(workspace, folder)
-    old = desk.day("2027-01-01")["ladders"][0]
-    with hosting(folder) as address:
-        now = datetime(2027, 1, 1, 12, tzinfo=UTC)
-        player = arrive(address, now=now, service_workers="allow").go("no")
-        is_ready(player)
-    player.page.reload()
-    expect(player.rungs).to_have_text([old["start"]])
-
-    desk("veto", old["id"])
-    desk.on("reissue", "2027-01-01")
-    new = desk.day("2027-01-01")["ladders"][0]
-    assert new["start"] != old["start"]
-    desk.write("configs/site/site.yaml", 'colours: {paper: "#123456"}')
-    write_site(workspace, folder)
-    player.page.context.set_offline(True)
-    with hosting(folder, urlsplit(address).port):
-        player.page.context.set_offline(False)
-        expect(player.rungs).to_have_text([new["start"]])
-        is_ready(player)
-        player.page.evaluate("""async () => {
-            const workers = navigator.serviceWorker;
-            const changed = new Promise((done) => (workers.oncontrollerchange = done));
-            const registration = await (await workers.ready).update();
-            if (registration.installing || registration.waiting) await changed;
-        }""")
-    player.page.reload()
-    expect(player.rungs).to_have_text([new["start"]])
-    assert "#123456" in player.page.evaluate("fetch('nb.webmanifest').then((r) => r.text())")
+    turn_to(2000)
+    is_at(2000)
+    expect(player.page.get_by_label("The puzzle after")).to_be_disabled()

@@ -38,7 +38,7 @@ function onward({ near }, from, steps, mayPass) {
 }
 
 const graphs = {};
-const seen = { moves: 0, stuck: [], unfamiliar: [], unfamiliarByAnyWord: false };
+const seen = { moves: 0, stuck: [], unfamiliar: [], unfamiliarOnShortestWays: false };
 for (const { start, end, par, lexicon } of read("index.json").days.flatMap((day) => read(day.file).ladders)) {
   const graph = (graphs[lexicon] ??= graphOf(lexicon));
   const { accepted: words, near, familiar, hidden } = graph;
@@ -49,7 +49,7 @@ for (const { start, end, par, lexicon } of read("index.json").days.flatMap((day)
   ]);
   for (const move of near[words.indexOf(start)].filter((id) => words[id] !== end)) {
     // The client gets the shortest ways of familiar words and of any words, and nothing else.
-    // That leaves it every hint that either rule could give, at a small part of the time.
+    // That leaves it every hint that it should give or might be tempted to, at a small part of the time.
     const accepted = rules.flatMap((rule) => [...onward(graph, move, ...rule)]).map((id) => words[id]);
     const among = (tier) => accepted.filter((word) => tier.has(word));
     const ways = makeLexicon({ accepted, familiar: among(familiar), hidden: among(hidden) });
@@ -57,7 +57,7 @@ for (const { start, end, par, lexicon } of read("index.json").days.flatMap((day)
     seen.moves++;
     if (next === null) seen.stuck.push([words[move], end]);
     else if (!familiar.has(next)) seen.unfamiliar.push([words[move], end, next]);
-    seen.unfamiliarByAnyWord ||= !familiar.has(ladderHint(ways, words[move], end, { anyWord: true }).next);
+    seen.unfamiliarOnShortestWays ||= accepted.some((word) => word !== words[move] && !familiar.has(word));
   }
 }
 console.log(JSON.stringify(seen));

@@ -18,7 +18,7 @@ def test_no_hint_from_any_first_move_of_the_year_is_unfamiliar(real, tmp_path):
     seen = json.loads(subprocess.check_output(command))
     assert seen["moves"] > 10_000
     assert seen["unfamiliar"] == seen["stuck"] == []
-    assert seen["unfamiliarByAnyWord"]  # So such words do lie on the way.
+    assert seen["unfamiliarOnShortestWays"]  # So such words do lie on the way.
 
 
 @pytest.mark.parametrize(("start", "end"), [("tail", "song"), ("drip", "corn"), ("face", "luck")])

@@ -1,0 +1,90 @@
+"""A static host that a test can make fail, and that keeps what is posted to it."""
+
+import json
+import mimetypes
+import shutil
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatch
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from queue import Queue
+from threading import Event
+from unittest.mock import patch
+from urllib.parse import urlsplit
+
+from browsers import serving
+
+from pipeline.ui.player import files
+
+SLOW, DOWN = "slow", "down"
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        path = self.server.folder.parent / urlsplit(self.path).path.lstrip("/")
+        path = path / "index.html" if path.is_dir() else path
+        self.answer(path.read_bytes() if path.is_file() else 404, mimetypes.guess_type(path)[0])
+
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.answer(204, posted=(self.headers, json.loads(body)))
+
+    def answer(self, usual, kind=None, posted=None):
+        """An answer is a file's bytes, or a status."""
+        fault, mended = self.server.fault_for(urlsplit(self.path).path)
+        if posted:
+            self.server.posted.put(posted)
+        if fault == DOWN:
+            return
+        if fault == SLOW:
+            mended.wait()
+        answer = usual if fault in (None, SLOW) else fault
+        status, content = (200, answer) if isinstance(answer, bytes) else (answer, b"")
+        with suppress(ConnectionError):  # The page may have been closed.
+            self.send_response(status)
+            self.send_header("Content-Type", kind or "text/plain")
+            self.send_header("Content-Length", len(content))
+            self.end_headers()
+            self.wfile.write(content)
+
+    def log_message(self, *_):
+        pass
+
+
+class Host(ThreadingHTTPServer):
+    """Serves a folder under its name, as a sub-path, and so the folders beside it too."""
+
+    request_queue_size = 64  # A page asks for all its modules at once.
+
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.folder, self.faults, self.posted = folder, {}, Queue()
+        self.origin = f"http://127.0.0.1:{self.server_port}/"
+        self.address = f"{self.origin}{folder.name}/"
+
+    def fault_for(self, path):
+        found = (its for name, its in self.faults.copy().items() if fnmatch(path, f"*/{name}"))
+        return next(found, (None, None))
+
+    @contextmanager
+    def failing(self, name, fault):
+        """Answer for the files that match with a status, with other bytes, late or not at all."""
+        self.faults[name] = fault, Event()
+        try:
+            yield
+        finally:
+            self.faults.pop(name)[1].set()
+
+
+def hosting(folder):
+    return serving(Host(folder))
+
+
+@contextmanager
+def next_release(folder):
+    """Within this, a site is written with a newer game, which the older dates.js would break."""
+    shutil.copytree(files.PAGE, folder)
+    assert b"addDays" in (folder / "dates.js").read_bytes()
+    for path in folder.rglob("*.js"):
+        path.write_bytes(path.read_bytes().replace(b"addDays", b"shiftDays"))
+    with patch.object(files, "PAGE", folder):
+        yield

@@ -1,0 +1,137 @@
+"""Small packs made by hand, and the game's site around them."""
+
+import json
+import shutil
+from hashlib import sha256
+
+from browsers import MARKUP
+
+from pipeline import Workspace
+from pipeline.ui.player.files import site_files
+
+TODAY = "2024-03-05"
+DATES = ["2024-02-20", "2024-03-03", "2024-03-04", TODAY, "2024-03-06", "2024-03-07"]
+ENGLISH = "abcdefghijklmnopqrstuvwxyz"
+LADDER, NORWEGIAN_LADDER = ["cold", "cord", "card", "ward", "warm"], ["bål", "bår", "bær", "tær"]
+DETOUR = ["bold", "bolt", "boat", "coat", "cost", "cast", "cart", "card", "ward", "warm"]
+WHY = f"Two ends of a tap {MARKUP}"
+# CAT and then NAP cross from left to right.
+ROWS = ["caeo", "itrl", "snap", "oxen"]
+PATH = [(0, 0), (0, 1), (1, 1), (2, 1), (2, 2), (2, 3)]
+# MONSTER reaches the far side, and leaves it again.
+HOOK = [(4, 0), (4, 1), (4, 2), (4, 3), (4, 4), (3, 4), (3, 3)]
+CLUES = {
+    "cold": "Like ice",
+    "cord": "Thin rope",
+    "card": "Ace or king",
+    "ward": MARKUP,
+    "cost": "The price",
+    "cat": "It purrs",
+    "nap": "Short sleep",
+    "stream": "Small river",
+    "bår": "En ledetråd på seksti tegn, som er så langt som den kan bli",
+}
+
+
+def put(folder, name, content):
+    """Write a pack, and return its entry for the index."""
+    data = json.dumps(content).encode()
+    digest = sha256(data).hexdigest()
+    path = folder / name.format(digest[:12])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    return {"file": path.relative_to(folder).as_posix(), "sha256": digest}
+
+
+def ladder(id, level, words, lexicon, **more):
+    ends = {"start": words[0], "end": words[-1], "solution": words, "par": len(words) - 1}
+    return {"id": id, "level": level, "lexicon": lexicon, "difficulty": 9} | ends | more
+
+
+def grid(id, rows, cells, *words):
+    solution = {"words": list(words), "cells": cells}
+    shape = {"size": f"{len(rows)}x{len(rows[0])}", "rows": rows, "par": len(cells)}
+    accepted = [*words, "snap", "oxen", "mount", "air"]
+    return {"id": id, "solution": solution, "words": accepted} | shape
+
+
+def square(id, word):
+    """A grid with the word along its last row."""
+    size = len(word)
+    cells = [(size - 1, column) for column in range(size)]
+    return grid(id, ["z" * size] * (size - 1) + [word], cells, word)
+
+
+def write_clues(folder):
+    by_length = {
+        len(word): {w: c for w, c in CLUES.items() if len(w) == len(word)} for word in CLUES
+    }
+    return {length: put(folder, "clues/{}.json", its)["file"] for length, its in by_length.items()}
+
+
+def write_edition(folder, words, others, **fields):
+    accepted = {"accepted": words + others, "familiar": words + others[1:], "hidden": []}
+    lexicon = put(folder, "lexicons/{}.json", accepted)["file"]
+
+    def pack(name):
+        id = f"{folder.name}{name}"
+        barred = {"barred": ["wold", "colt"], "barred_hidden": ["colt"]}
+        ladders = [
+            ladder(f"{id}a", 1, words, lexicon, link="opposite", why=WHY, **barred),
+            ladder(f"{id}b", 3, words[::-1], lexicon, **barred),
+        ]
+        grids = [grid(f"{id}c", ROWS, PATH, "cat", "nap"), square(f"{id}d", "crow")]
+        grids += [grid(f"{id}e", [*["zzzzz"] * 3, "zzzre", "monst"], HOOK, "monster")]
+        grids += [square(f"{id}{len(word)}", word) for word in ("cow", "stream", "mountain")]
+        return {"format": 1, "language": folder.name, "ladders": ladders, "grids": grids}
+
+    odd = {"2024-02-20": {"ladders": []}, "2024-03-03": {"grids": [], "title": MARKUP}}
+    days = [
+        put(folder, f"{date}.json", pack(date) | {"date": date, "number": n} | odd.get(date, {}))
+        | {"date": date}
+        for n, date in enumerate(DATES, 1)
+    ]
+    credits = [{"credit": "Made up", "licence": "CC0", "licence_text": "Do as you like."}]
+    index = {"format": 1, "language": folder.name, "credits": credits, "days": days}
+    index |= {"practice": put(folder, "practice.json", pack("practice"))}
+    put(folder, "index.json", index | {"clues": write_clues(folder)} | fields)
+
+
+def made_up_workspace(root):
+    (root / "configs").mkdir(parents=True)
+    for name in ("day", "en"):
+        (root / f"configs/{name}.yaml").touch()
+    packs = root / "output/packs"
+    write_edition(packs / "en", LADDER, ["mold", *DETOUR[:-3]], name="English", alphabet=ENGLISH)
+    norwegian = {"name": "Barn", "locale": "nb", "alphabet": ENGLISH + "æøå"}
+    write_edition(packs / "barn", NORWEGIAN_LADDER, ["sær"], **norwegian)
+    put(packs, "languages.json", {"format": 1, "languages": ["barn", "en"]})
+    return Workspace(root)
+
+
+def write_site(workspace, folder, packs=None):
+    """The game around any packs. `site` itself would refuse made-up ones as unproved."""
+    shutil.copytree(packs or workspace.packs, folder / "packs", dirs_exist_ok=True)
+    for name, content in site_files(workspace.branding()).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def change_ladders(site, name, change):
+    """Upload a new issue of an English pack, with `change(ladders)` as its ladders."""
+    folder = site / "packs/en"
+    pack, index = (json.loads((folder / f"{each}.json").read_bytes()) for each in (name, "index"))
+    listed = put(folder, f"{name}.json", pack | {"ladders": change(pack["ladders"])})
+    for entry in [*index["days"], index["practice"]]:
+        if entry["file"] == listed["file"]:
+            entry |= listed
+    put(folder, "index.json", index)
+
+
+def reissue(site):
+    """Replace today's first English ladder with one from CORD."""
+
+    def change(ladders):
+        return [ladder("reissued", 1, LADDER[1:], ladders[0]["lexicon"]), *ladders[1:]]
+
+    change_ladders(site, TODAY, change)
