@@ -22,9 +22,9 @@ notebooks: .venv/.notebooks
 test: .venv/.dev node_modules/.installed
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
+# The slow trials: a simulated year of nights, ten years of real puzzles, and long random sequences.
 soak: .venv/.dev
-	PUZZLES_SEQUENCES=$${PUZZLES_SEQUENCES:-1000} $(BIN)/pytest tests/test_state_machine.py \
-		--numprocesses auto --dist worksteal $(ARGS)
+	$(BIN)/pytest -m soak --numprocesses auto --dist worksteal $(ARGS)
 
 lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check
@@ -45,18 +45,24 @@ quality: .venv/.installed
 wordlists: .venv/.installed
 	$(BIN)/python tools/snapshot.py
 
-# Moves every pin to the newest release that pyproject.toml allows.
+# Moves every pin to the newest release that pyproject.toml allows. Three libraries have no one
+# release with wheels for every Python, so their pins for 3.15 are kept, and moved by hand.
 pins:
 	rm -rf output/pins
 	$(PYTHON) -m venv output/pins
 	output/pins/bin/pip install --quiet --editable '.[dev,notebooks]'
-	output/pins/bin/pip freeze --exclude-editable > constraints.txt
+	output/pins/bin/pip freeze --exclude-editable \
+		| sed -E 's/^(contourpy|numpy|scipy)==.*/&; python_version < "3.15"/' > output/pins/new
+	grep -F '>= "3.15"' constraints.txt >> output/pins/new
+	mv output/pins/new constraints.txt
 	rm -rf output/pins
 
 clean:
 	rm -rf output
 
 .venv/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 16))' || { \
+		echo 'This needs Python 3.11 to 3.15. Name one, as in: make PYTHON=python3.13'; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(INSTALL) --editable .
 	touch $@

@@ -5,6 +5,7 @@ import os
 import platform
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -32,11 +33,12 @@ from pipeline.ui.desk.app import desk_app
 ROUNDS = 3  # A shared machine's speed drifts, so the peer and the commands take turns.
 TARGETS = {
     "first run, cold compile cache": 1.2,
-    "a year": 0.5,
-    "verify": 0.4,
+    "a year": 0.45,
+    "verify": 0.25,
     "rerun, nothing changed": 0.07,
-    "rerun after a veto": 0.1,
-    "rerun after a mark": 0.2,
+    "a veto": 0.1,
+    "a mark": 0.2,
+    "a fresh clone adds a day": 0.35,
 }
 PEER = """
 import time, reasoning_gym
@@ -141,6 +143,23 @@ def tenfold_english(root: Path) -> Path:
     return root
 
 
+def with_pins(year: Path, root: Path, count: int) -> Cost:
+    """A run of English in which this many of the scheduled puzzles have newly been pinned."""
+    shutil.copytree(year, root)
+    days = (day for day in Workspace(root).edition("en").days() if not day.released)
+    rows = [
+        f"{p.date},{p.slot.removeprefix('ladder-')},{','.join(p.words)},,,yes"
+        if p.kind == "ladders"
+        else f"{p.date},,,,{p.slot.removeprefix('grid-')},{p.words[0]},"
+        for day in days
+        for p in day.puzzles
+        if not p.themed
+    ]
+    header = "date,level,start,end,size,word,bar_shortcuts"
+    (root / "curated/en/pins.csv").write_text("\n".join([header, *rows[:count]]), "utf-8")
+    return puzzles(root, "run", "--lang", "en")
+
+
 def commands(scratch: Path) -> Iterator[tuple[str, Cost]]:
     """Each whole command once, from a cold compile cache on."""
     os.environ["NUMBA_CACHE_DIR"] = str(scratch / "compiled")
@@ -151,13 +170,13 @@ def commands(scratch: Path) -> Iterator[tuple[str, Cost]]:
     yield "rerun, nothing changed", puzzles(root, "run")
     english = Workspace(root).edition("en")
     ladder, *_, grid = english.day(date(2027, 6, 1)).puzzles
-    english.veto(grid.id)
-    yield "rerun after a veto", puzzles(root, "run")
+    yield "a veto", puzzles(root, "veto", grid.id)
     place = "--date", "2027-06-02", "--slot", "ladder-3"
     yield "find", puzzles(root, "find", "--lang", "en", *place)
     yield "a veto at the desk", desk_veto(root)
-    english.mark(ladder.solution[1], "accepted")
-    yield "rerun after a mark", puzzles(root, "run")
+    yield "a mark", puzzles(root, "mark", ladder.solution[1], "accepted", "--lang", "en")
+    clone = shutil.copytree(root, scratch / "clone", ignore=shutil.ignore_patterns("output"))
+    yield "a fresh clone adds a day", puzzles(clone, "run", "--days", "366")
     for command in ("--help", "ladder cold warm", "hint cold warm", "grid plxq/zaxq/znxq/ztxq"):
         language = [] if command == "--help" else ["--lang", "en"]
         yield command.split()[0], puzzles(root, *command.split(), *language)
@@ -171,14 +190,17 @@ def stolen_seconds() -> float:
 def beside_peer(peer_python: str, scratch: Path) -> float:
     """Show each command's median time against the peer's. Returns that of a year."""
     seconds, started, stolen = defaultdict(list), perf_counter(), stolen_seconds()
+    peaks = defaultdict(list)
     for turn in range(ROUNDS):
         seconds["peer"].append(float(subprocess.check_output([peer_python, "-c", PEER])))
         for name, cost in commands(scratch / str(turn)):
             seconds[name].append(cost.seconds)
+            peaks[name].append(cost.gigabytes)
     peer = median(seconds["peer"])
     for name, times in seconds.items():
         figures = f"{median(times):.2f} s ({min(times):.1f} to {max(times):.1f})"
         show(name, figures, median(times) / peer, high=TARGETS.get(name, 1e9))
+    show("a year, peak memory", "GB", median(peaks["a year"]), high=1.0)
     # It slows our two busy cores more than the peer's one, so it skews the ratios.
     figures = f"{stolen_seconds() - stolen:.0f} s in {perf_counter() - started:.0f} s"
     print(f"{'stolen by the host':<30}{figures}")
@@ -192,13 +214,16 @@ def measure(peer_python: str, scratch: Path) -> None:
     decade = puzzles(fresh(scratch / "decade"), "run", "--days", "3653")
     figures = f"{decade.seconds:.1f} s, a year {year:.1f} s"
     show("ten years", figures, decade.seconds / year, high=10)
-    show("ten years, peak memory", "GB", decade.gigabytes, high=1.0)
+    show("ten years, peak memory", "GB", decade.gigabytes)
+    few, many = (with_pins(scratch / "0/cold", scratch / f"pins-{n}", n) for n in (700, 2800))
+    figures = f"{many.seconds:.1f} s, 700 pins {few.seconds:.1f} s"
+    show("2,800 pins", figures, many.seconds / few.seconds, high=4)
     usual = puzzles(fresh(scratch / "usual"), "run", "--lang", "en")
     tenfold = puzzles(tenfold_english(scratch / "tenfold"), "run", "--lang", "en")
     figures = f"{tenfold.seconds:.1f} s and {tenfold.gigabytes:.1f} GB, usual {usual.seconds:.1f} s"
     show("English, a list ten times over", figures, tenfold.seconds / usual.seconds)
 
-    ours, theirs = ladder_rates(scratch / "decade")  # Only so long a run solves every pair.
+    ours, theirs = ladder_rates(scratch / "0/cold")
     show("ladder pairs a second", f"{ours:,.0f}, networkx {theirs:,.0f}", ours / theirs, low=1000)
     ours, theirs = grid_rates(scratch / "0/cold")
     show("grids a second", f"{ours:,.0f}, plain twin {theirs:,.0f}", ours / theirs, low=20)

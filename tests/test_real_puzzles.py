@@ -113,6 +113,7 @@ def test_packs_are_small_and_credited(real):
     assert "SUBTLEX" in frequencies["credit"]
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("lang", ["en", "nb"])
 def test_ten_years_fill_and_stay_as_hard(real_root, tmp_path, lang):
     desk = Desk(real_root, lang).copy(tmp_path / "decade")

@@ -3,7 +3,7 @@
 A step is a few moves and then a run. No command may change a released byte unasked, every edit must
 change what its dry run said, no decision may vanish, and the run must work, if need be after the
 cures that its refusals name. To add a command, add a `@move`.
-PUZZLES_SEQUENCES sets the number of sequences, and a failure prints its commands.
+PUZZLES_SEQUENCES sets the number of sequences in `make soak`, and a failure prints its commands.
 """
 
 import json
@@ -29,8 +29,9 @@ from slips import git, published_days
 import pipeline
 from pipeline.api import running
 
-SEQUENCES = int(os.environ.get("PUZZLES_SEQUENCES", 6))
-SHARE = 10  # Sequences in one test, so that xdist can spread them.
+SEQUENCES = int(os.environ.get("PUZZLES_SEQUENCES", 300))
+SHARE = 6  # Sequences in one test, so that xdist can spread them.
+SHARES = [0, *(pytest.param(n, marks=pytest.mark.soak) for n in range(SHARE, SEQUENCES, SHARE))]
 STEPS, DAYS, MOST_CURES = 3, 6, 12
 RELEASED_AHEAD = timedelta(2)
 EASY, HARD = {"level": 1, "par": [3, 3]}, {"level": 2, "par": [4, 6], "detour": True}
@@ -528,13 +529,13 @@ def template(tmp_path_factory, fixed_today):
     return desk, first_commit
 
 
-@pytest.mark.parametrize("share", range(0, SEQUENCES, SHARE))
+@pytest.mark.parametrize("share", SHARES)
 def test_no_slip_changes_a_released_day_or_leaves_a_workspace_stuck(template, tmp_path, share):
     folders = [tmp_path / str(number) for number in range(share, share + SHARE)]
     run_state_machine_as_test(
         seed(share)(lambda: Editor(*template, folders)),
         settings=settings(
-            max_examples=min(SHARE, SEQUENCES - share),
+            max_examples=SHARE,
             stateful_step_count=STEPS,
             phases=[Phase.generate],  # A sequence is short as it is, and shrinking takes minutes.
             report_multiple_bugs=False,

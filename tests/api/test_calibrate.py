@@ -26,7 +26,8 @@ def simulated(desk, log_seconds, seed, each=12):
     luck, rows = np.random.default_rng(seed), []
     ladders = desk.rows(
         f"""SELECT id, l.par, {log_seconds} FROM {desk.lang}.ladders l
-        JOIN {desk.lang}.calendar c USING (id) ORDER BY date, slot LIMIT 400"""
+        JOIN {desk.lang}.calendar c USING (id) WHERE title IS NULL
+        ORDER BY date, slot LIMIT 400"""
     )
     slowness = np.sort(luck.normal(0, 0.6, 300))
     for id, par, took in ladders:

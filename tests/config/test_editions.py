@@ -125,7 +125,5 @@ def test_the_childrens_example_gives_a_year_and_refuses_hidden_words(english, tm
     hidden = {word for (word,) in desk.rows("SELECT word FROM en.words WHERE tier = 'hidden'")}
     for path in desk.packs.glob("lexicons/*"):
         assert hidden.isdisjoint(json.loads(path.read_bytes())["accepted"])
-    assert (
-        english.edition.ladder("head", "tail").par,
-        desk.edition.ladder("head", "tail").par,
-    ) == (4, 5)
+    assert english.edition.ladder("heal", "hail").par == 2  # Through a hidden word.
+    assert desk.edition.ladder("heal", "hail").par == 3

@@ -3,6 +3,7 @@
 import io
 import multiprocessing
 import os
+import signal
 import sys
 
 from pipeline.ui.cli import main
@@ -30,3 +31,13 @@ def fork(desk, *arguments, prepare=tuple):
     with reader, writer:
         process.start()
         return process, os.fdopen(os.dup(reader.fileno()), encoding="utf-8")
+
+
+def kill_at_swap(number):
+    swaps = iter(range(number, -1, -1))
+
+    def kill(event, arguments):
+        if event == "os.rename" and "__pycache__" not in str(arguments[1]) and not next(swaps):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(kill)

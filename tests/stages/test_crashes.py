@@ -3,28 +3,17 @@
 import json
 import os
 import signal
-import sys
 import time
 from functools import partial
 
 import pytest
-from forked import fork
+from forked import fork, kill_at_swap
 from slips import runs_and_is_proved
 
 from pipeline.api.call import locked
 from pipeline.config.folders import Folders
 
 pytestmark = pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs POSIX signals")
-
-
-def kill_at_swap(number):
-    swaps = iter(range(number, -1, -1))
-
-    def kill(event, arguments):
-        if event == "os.rename" and "__pycache__" not in str(arguments[1]) and not next(swaps):
-            os.kill(os.getpid(), signal.SIGKILL)
-
-    sys.addaudithook(kill)
 
 
 def limit_files_to(size):

@@ -1,5 +1,6 @@
 """`print`: the pages as a real browser prints them, and the drawings."""
 
+import csv
 import subprocess
 from dataclasses import replace
 from datetime import date
@@ -7,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 from browsers import MARKUP, browser, page, write_markup  # noqa: F401
-from conftest import tool
+from conftest import jan, tool
 
 import pipeline
 from pipeline import api
@@ -16,17 +17,21 @@ from pipeline.ui.paper.text import Text
 
 SVG = "{http://www.w3.org/2000/svg}"
 MARGIN = 33  # In points, and a hair under the page's 12 mm.
+BOOK_PAGE = 6 * 72, 9 * 72
 PAPERS = pytest.mark.parametrize("paper", ["A4", "Letter"])
 FIRST = date(2027, 1, 1)
 
 
-def printed(page, path, paper):
+def printed(page, path, paper=None):
     """Each page's text, from a PDF in which no word lies outside the margins."""
     page.goto(path.as_uri())
-    pdf = page.pdf(format=paper)
+    pdf = page.pdf(format=paper, prefer_css_page_size=not paper)
     boxes = subprocess.check_output([tool("pdftotext"), "-bbox", "-", "-"], input=pdf)
     sheets = ElementTree.fromstring(boxes).findall(".//{*}page")
+    assert paper or {(float(s.get("width")), float(s.get("height"))) for s in sheets} == {BOOK_PAGE}
     for sheet in sheets:
+        if not paper:  # From top to bottom, which puts a book's page number last.
+            sheet[:] = sorted(sheet, key=lambda word: float(word.get("yMin")))
         for word in sheet:
             for axis, side in (("x", "width"), ("y", "height")):
                 low, high = (float(word.get(axis + end)) for end in ("Min", "Max"))
@@ -71,7 +76,10 @@ def test_the_largest_day_runs_on_and_loses_nothing(built_toy, day, page, tmp_pat
     tall = api.Picture(("wwwwww",) * 13, (), blank=tuple(range(1, 12)))
     wide = api.Picture(("mwmwmwmw",) * 8, ((0, 0), (0, 1)), is_path=True)
     puzzles = [
-        *(replace(ladder, slot=f"ladder-{n}", picture=tall, details=clues) for n in range(1, 21)),
+        *(
+            replace(ladder, slot=f"ladder-{n}", picture=tall, details=clues, pinned=True)
+            for n in range(1, 21)
+        ),
         *(replace(grid, slot=f"grid-8x8-{n}", picture=wide, theme="W" * 200) for n in (2, 3, 4)),
         replace(grid, slot="riddle-1"),  # A kind that the game has no words for.
     ]
@@ -87,15 +95,50 @@ def test_the_largest_day_runs_on_and_loses_nothing(built_toy, day, page, tmp_pat
     assert text.count("Lørdag") == 28
 
 
+def test_clued_days_number_their_rungs_and_still_take_a_page(real, page, tmp_path):
+    real.on("print", "2027-01-04", "2027-01-10", "--clues", "--out", tmp_path / "week.html")
+    pages, clues = (
+        printed(page, tmp_path / "week.html", "Letter"),
+        real.edition.printable(FIRST).clues,
+    )
+    shown = page.locator(".day").all_inner_texts()
+    for day, text, whole in zip(real.edition.days(jan(4), jan(10)), pages, shown, strict=False):
+        assert real.edition.printable(FIRST).licence in text  # The small print ends the day.
+        assert f"{day.number} ·" in text
+        for ladder in day.puzzles[:5]:
+            assert all(f"{n}. {clues[w]}" in whole for n, w in enumerate(ladder.to_find, 1))
+
+
+def test_the_book_has_numbered_pages_whole_puzzles_and_the_answers_last(english, page, tmp_path):
+    desk = english.copy(tmp_path / "desk")
+    desk.on("practice", "--count", 160)
+    desk.on("print", "--practice", "--clues", "--out", tmp_path / "book.html")
+    title, rules, *pages = printed(page, tmp_path / "book.html")
+    assert "160" in title and "How to play" in rules
+    # No page has run over, so none has split a puzzle.
+    assert len(pages) + 2 == page.locator("article").count()
+    assert [text.split()[-1] for text in pages] == [str(n) for n in range(3, len(pages) + 3)]
+    first_answers = next(n for n, text in enumerate(pages, 3) if text.startswith("Solutions"))
+    assert f"page {first_answers}" in rules
+    rows = list(csv.DictReader(desk.on("sheet", "--practice").out.lstrip("\ufeff").splitlines()))
+    scores = [int(row["difficulty"]) for row in rows]
+    assert (len(rows), scores) == (160, sorted(scores))
+    for row, text in zip(rows, page.locator(".puzzle").all_inner_texts(), strict=True):
+        assert text.startswith(f"{row['number']}. ")
+        assert all(clue.lstrip("'") in text for clue in row["clues"].split(" | "))
+
+
 def test_an_editors_text_stays_text(desk, page, tmp_path):
     write_markup(desk)
     start, end = (desk.day("2027-01-09")["ladders"][1][key] for key in ("start", "end"))
     desk.on("pin", "2027-01-09", "--ladder", start, end, "--level", 2, "--title", MARKUP)
     desk.edit("configs/no.yaml", "credit: Made up", f"credit: '{MARKUP}'")
+    desk.on("clue", desk.day("2027-01-09")["ladders"][0]["solution"][1], MARKUP)
     desk.run()
-    desk.on("print", "2027-01-09", "--out", tmp_path / "day.html")
+    desk.on("print", "2027-01-09", "--clues", "--out", tmp_path / "day.html")
     page.goto((tmp_path / "day.html").as_uri())
     assert page.locator("img").count() == 0
+    assert f"1. {MARKUP}" in page.locator("figure").first.inner_text()
     for place in (".day h2", "figcaption", "footer"):
         assert MARKUP in page.locator(place).first.inner_text()
 

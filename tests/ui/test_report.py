@@ -46,7 +46,7 @@ def test_the_report_opens_offline_and_leads_to_a_week_that_prints(page, desk):
     for name in ("", "-2027-01", "-calendar", "-words", "-history", "-charts"):
         visit(page, desk, f"no{name}.html")
         assert fits(page), name
-    expect(page.locator("svg")).to_have_count(6)
+    expect(page.locator("svg")).to_have_count(8)
 
 
 def test_a_search_gives_every_date_and_a_veto_works_as_pasted(page, desk, tmp_path):

@@ -11,7 +11,7 @@ from pipeline.ui.paper.layout import BODY, GAP, LINE_HEIGHT, Card, text_height
 Item = TypeVar("Item")
 
 WIDTH, HEIGHT = 120, 184  # Inside the margins of 6 by 9 inches, and above the page number.
-TILE, ANSWER_TILE = 8.5, 3.2
+TILE, ANSWER_TILE = 8.5, 4.2
 WIDEST_PICTURE, ANSWER_WIDTH, HEADING = 60, 26, 12
 ANSWERS_ABREAST = 4
 

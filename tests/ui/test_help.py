@@ -1,0 +1,34 @@
+"""`--help`: its groups, and the example that each command ends with."""
+
+import re
+import shlex
+
+from conftest import jan, puzzles
+
+from pipeline import Workspace
+from pipeline.ui.cli.help import EXAMPLES
+
+SERVERS = {"desk", "preview"}  # They run until stopped, and have tests of their own.
+
+
+def test_the_commands_are_grouped_and_each_has_an_example():
+    said = puzzles("--help").out
+    listed = re.findall(r"(?m)^  ([a-z]+)  ", said)
+    assert (listed[:3], listed[-1], len(listed)) == (["init", "run", "status"], "export", 44)
+    for name in listed:
+        assert f"Example: puzzles {name}" in puzzles(name, "--help").out
+
+
+def test_every_example_works_in_the_order_given(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    puzzles(*EXAMPLES["init"].split())
+    monkeypatch.chdir(tmp_path := tmp_path / "my-game")
+    (tmp_path / "configs/nb.yaml").unlink()  # One language is quicker.
+    (tmp_path / "sea.txt").write_text("ship boat wave sail reef anchor harbor island", "utf-8")
+    (tmp_path / "old-puzzles.csv").write_text("date,start,end\n2026-01-01,lead,gold\n", "utf-8")
+    puzzles(*EXAMPLES["run"].split())
+    id = Workspace().edition("en").day(jan(20)).puzzles[1].id
+    (tmp_path / "plays.csv").write_text(f"id,player,solved,moves,seconds\n{id},a,yes,9,30\n")
+    for name, example in EXAMPLES.items():
+        if name not in (*SERVERS, "init"):
+            puzzles(*shlex.split(example.replace("f0123456789a", id)))
