@@ -83,6 +83,28 @@ def points(
     return chart
 
 
+def agreement(pairs: Sequence[tuple[float, float]], labels: tuple[str, str], title: str) -> Chart:
+    """One score against another, with the line on which they would agree."""
+    chart, axes = _chart(title, *labels, (5.5, 5))
+    axes.plot([x for x, _ in pairs], [y for _, y in pairs], ".", color=TEAL, alpha=0.4)
+    if pairs:
+        middle = sum(x for x, _ in pairs) / len(pairs)
+        axes.axline((middle, middle), slope=1, color="grey", linewidth=1)
+    return chart
+
+
+def shifts(rows: Mapping[str, tuple[float, float]], names: tuple[str, str], title: str) -> Chart:
+    """For each label, two difficulties and the gap between them. `names` says what each is."""
+    chart, axes = _chart(title, "difficulty", "", (9, 1.2 + 0.28 * len(rows)))
+    ends = [first for first, _ in rows.values()], [second for _, second in rows.values()]
+    axes.hlines(list(rows), *ends, color="grey")
+    for name, colour, values in zip(names, (TEAL, AMBER), ends, strict=True):
+        axes.plot(values, list(rows), "o", color=colour, label=name)
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    axes.invert_yaxis()
+    return chart
+
+
 def ways(all_ways: Sequence[Sequence[str]], unfamiliar: Iterable[str], title: str) -> Chart:
     """Ways of equal length from left to right, with the unfamiliar words in amber."""
     layers = [sorted(set(layer)) for layer in zip(*all_ways, strict=True)]

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from datetime import timedelta
 from itertools import combinations
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import networkx as nx
+import numpy as np
 import polars as pl
 
 from pipeline import api
@@ -15,6 +17,8 @@ from pipeline.ui import charts
 from pipeline.ui.workspace import Workspace
 
 pl.Config.set_tbl_rows(250).set_tbl_cols(-1).set_fmt_str_lengths(80)
+
+SIMULATED_PLAYERS, PLAYS_A_PUZZLE, GIVES_UP_AFTER = 200, 12, 400  # The last is in seconds.
 
 
 def workspace() -> Workspace:
@@ -85,3 +89,54 @@ def shortest_ways(edition: api.Edition, start: str, end: str) -> charts.Chart:
         raise api.InputError(f"No way leads from {start} to {end}.") from error
     unfamiliar = (word for word, tier in tiers.items() if tier == api.Tier.ACCEPTED)
     return charts.ways(ways, unfamiliar, f"The shortest ways from {start} to {end}")
+
+
+def simulated_plays(edition: api.Edition) -> pl.DataFrame:
+    """Made-up plays of the scheduled puzzles, with the columns that `calibrate` reads.
+
+    The players differ in skill, and give up after a while. They find a ladder's switches and a
+    grid's turns harder than the score does, which gives `calibrate` something to find.
+    """
+    puzzles = sql(
+        """
+        WITH bias AS (
+            SELECT id, 6 * switches AS points FROM ladders WHERE language = $lang
+            UNION ALL SELECT id, 4 * turns FROM grids WHERE language = $lang
+        )
+        SELECT DISTINCT id, par, difficulty + coalesce(points, 0) AS felt
+        FROM calendar LEFT JOIN bias USING (id) WHERE language = $lang ORDER BY id
+        """,
+        lang=edition.code,
+    )
+    plays, luck = pl.concat([puzzles] * PLAYS_A_PUZZLE), np.random.default_rng(0)
+    player = luck.integers(SIMULATED_PLAYERS, size=plays.height)
+    slowness = luck.normal(0, 0.5, SIMULATED_PLAYERS)[player] + luck.normal(0, 0.5, plays.height)
+    seconds = 30 * np.exp(plays["felt"].to_numpy() / 35 + slowness)
+    return plays.select(
+        "id",
+        player=player,
+        solved=seconds < GIVES_UP_AFTER,
+        moves="par",
+        seconds=seconds.clip(1, GIVES_UP_AFTER).round(1),
+    )
+
+
+def calibration(edition: api.Edition, file: str) -> api.Calibration:
+    """What `calibrate` makes of the file of plays, or of simulated plays if `file` is empty.
+
+    The file's path counts from the workspace. No setting is changed.
+    """
+    if file:
+        return edition.calibrate(edition.root / Path(file).expanduser())
+    with TemporaryDirectory() as folder:
+        simulated_plays(edition).write_csv(path := Path(folder) / "simulated.csv")
+        return edition.calibrate(path)
+
+
+def solve_rates(puzzles: Iterable[api.Played]) -> list[tuple[str, float]]:
+    """For each slot, the percentage of its plays that ended in a win."""
+    plays, wins = defaultdict[str, int](int), defaultdict[str, float](float)
+    for puzzle in puzzles:
+        plays[puzzle.slot] += puzzle.plays
+        wins[puzzle.slot] += puzzle.plays * puzzle.solve_rate
+    return [(slot or "no slot", 100 * wins[slot] / plays[slot]) for slot in sorted(plays)]
