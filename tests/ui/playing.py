@@ -132,9 +132,9 @@ class Player:
 
     # Time and the network
 
-    def stop_the_clock(self):
+    def stop_the_clock(self, at=NOON + timedelta(hours=1)):
         """Before the game is opened. From here on, only `wait` moves the time."""
-        self.page.clock.pause_at(NOON + timedelta(hours=1))
+        self.page.clock.pause_at(at)
 
     def wait(self, seconds):
         """On the page's clock, with the game on screen or not as it was."""
@@ -273,5 +273,9 @@ def player(tab, site):
     with watched(tab.context, site.address):
         player = Player(tab, site.address).resize(PHONE)
         player.go("en/nowhere")  # Which drops the games that it has in memory.
-        tab.evaluate(f"document.activeElement.blur(); localStorage.clear(); {RULES_READ}")
+        tab.evaluate(f"""
+            document.querySelector("dialog").replaceChildren();
+            document.activeElement.blur();
+            localStorage.clear();
+            {RULES_READ}""")
         yield player

@@ -209,6 +209,7 @@ def test_a_bad_file_gets_a_message_and_changes_nothing(player):
         (as_file([good]), bad),
         (as_file(good | {"half": {"moves": 3}}), bad),
         (as_file(good | {"=1+1": won_on(TODAY)}), bad),
+        (as_file(good | {"retyped": won_on("5/3/2024")}), bad),
         (as_file(good, format=3), newer),
     ]:
         player.dialog.get_by_role("status").evaluate("(status) => status.replaceChildren()")

@@ -6,7 +6,7 @@ import pytest
 from browsers import browser  # noqa: F401
 from hosts import SLOW
 from made_up import LADDER, TODAY, change_ladders
-from playing import LAST_MINUTE, NOON, arrive, own_site, player, site, tab  # noqa: F401
+from playing import LAST_MINUTE, NOON, SIDEWAYS, arrive, own_site, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
 
 DAY, MORNING = timedelta(days=1), NOON + timedelta(hours=20)
@@ -67,7 +67,7 @@ def test_a_play_over_midnight_gets_a_notice_and_keeps_the_streak(arrive, site):
     player.enter("cord")
     player.wait(80)
     expect(player.banner).to_contain_text("A new day has begun")
-    player.wait(600)  # However long the player thinks.
+    player.wait(3600)  # However long the player thinks.
     player.enter(*LADDER[2:])
     expect(player.streak).to_have_accessible_name("Streak: 4 days")
     player.press("Today’s puzzles")
@@ -77,10 +77,29 @@ def test_a_play_over_midnight_gets_a_notice_and_keeps_the_streak(arrive, site):
     expect(player.streak).to_have_text("5")
 
 
+def test_a_player_who_only_thinks_over_midnight_keeps_the_puzzle_and_the_day(arrive, site):
+    player = arrive(site.address, now=LAST_MINUTE).go("en")
+    player.wait(80)
+    expect(player.banner).to_contain_text("You can finish this one first")
+    player.wait(300)
+    player.solve()
+    expect(player.when).to_contain_text("5 Mar")
+    expect(player.streak).to_have_text("1")
+
+
+def test_midnights_notice_does_not_move_the_board_under_a_finger(arrive, site):
+    player = arrive(site.address).resize(SIDEWAYS)
+    player.stop_the_clock(LAST_MINUTE)
+    player.go("en/today/grid-8x8").tap((0, 0))
+    player.page.clock.set_system_time(LAST_MINUTE + timedelta(seconds=61))
+    player.tap((1, 0))
+    expect(player.path).to_have_count(2)
+
+
 def test_reveals_question_stays_with_its_puzzle_over_midnight(arrive, site):
     player = arrive(site.address, now=LAST_MINUTE).go("en")
     player.press("Reveal")
-    player.wait(600)
+    player.wait(3600)
     player.press("Show the answer")
     expect(player.rungs).to_have_text(LADDER)
     expect(player.when).to_contain_text("5 Mar")

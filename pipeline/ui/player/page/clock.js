@@ -3,7 +3,7 @@
 import { localDate } from "./puzzles.js";
 
 const TICK_MS = 15_000;
-const IDLE_MS = 120_000;
+const IDLE_MS = 15 * 60_000; // Longer than anyone thinks about a first move.
 let lastInput = Date.now();
 
 /** The player's local date. */
@@ -17,14 +17,15 @@ export const everyTick = (callback) => setInterval(callback, TICK_MS);
 
 /**
  * Calls back now and then, and whenever the page may have been asleep. After a sleep, a key can
- * come before any timer, so it also calls back ahead of each input.
+ * come before any timer, so it also calls back ahead of the input that ends an idle spell. Ahead of
+ * any other input, a notice would move the board under the player's finger.
  * @param {() => unknown} look
  */
 export function watchClock(look) {
   everyTick(look);
   document.addEventListener("visibilitychange", look);
   const lookFirst = () => {
-    look();
+    if (isIdle()) look();
     lastInput = Date.now();
   };
   for (const type of ["keydown", "pointerdown"]) addEventListener(type, lookFirst, { capture: true });

@@ -16,6 +16,15 @@ export const progressFile = () =>
 const isObject = (value) => value?.constructor === Object;
 
 /**
+ * Whether it is a save that can be read without dropping a field, such as the date that a streak rests on.
+ * @param {any} save
+ */
+function isWhole(save) {
+  if (!isObject(save) || !Array.isArray(save.moves)) return false;
+  return Object.entries(asSave(save)).every(([name, read]) => read !== undefined || !(name in save));
+}
+
+/**
  * Merges the file with what is here, or changes nothing.
  * @param {File} file
  * @returns {Promise<import("../text.js").Message>}
@@ -25,7 +34,7 @@ export async function loadProgress(file) {
   if (content?.kind === KIND && content.format > FORMAT) return { key: "progress.newer", bad: true };
   const isOurs = content?.kind === KIND && content.format === FORMAT && isObject(content.saves);
   const saves = isOurs ? Object.entries(content.saves) : [];
-  if (!isOurs || !saves.every(([id, save]) => ID.test(id) && isObject(save) && Array.isArray(save.moves))) {
+  if (!isOurs || !saves.every(([id, save]) => ID.test(id) && isWhole(save))) {
     return { key: "progress.bad", bad: true };
   }
   for (const [id, save] of saves) mergeSave(id, asSave(save));

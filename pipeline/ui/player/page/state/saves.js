@@ -1,5 +1,6 @@
 // The player's progress: one save for each puzzle that they have begun.
 
+import { PRACTICE } from "../address.js";
 import { isDate } from "../dates.js";
 import { recall, recallAll, remember } from "../storage.js";
 
@@ -31,6 +32,8 @@ const PLAY = "play:";
 const asCount = (value) => (Number.isFinite(value) && value >= 0 ? value : undefined);
 /** @type {(value: any) => string | undefined} */
 const asText = (value) => (typeof value === "string" ? value : undefined);
+/** @type {(value: any) => string | undefined} */
+const asDate = (value) => (asText(value) && isDate(value) ? value : undefined);
 /** @type {(value: any) => any[]} */
 const asList = (value) => (Array.isArray(value) ? value : []);
 
@@ -45,8 +48,8 @@ export function asSave({ moves, hinted, revealed, edition, date, began, level, p
     hinted: asList(hinted).filter(asText),
     revealed: revealed === true,
     edition: asText(edition),
-    date: asText(date),
-    began: asText(began) && isDate(began) ? began : undefined,
+    date: date === PRACTICE ? date : asDate(date),
+    began: asDate(began),
     level: asText(level),
     par: asCount(par),
     seconds: asCount(seconds),
