@@ -7,7 +7,12 @@ import polars as pl
 
 import pipeline
 from benchmarks import second_player
+from pipeline.config.edition import load_edition
+from pipeline.config.folders import Folders
+from pipeline.io.files import Draft
 from pipeline.io.sql import fetch
+from pipeline.kinds import day_model
+from pipeline.kinds.ladders.maker import LadderMaker
 from pipeline.kinds.ladders.plain import neighbours_of
 
 
@@ -34,6 +39,28 @@ def prevalence_figures(words: pl.DataFrame, norms: Path) -> dict[str, float]:
         "obscurity against prevalence": -rank_correlation(
             rated.drop_nulls("tier"), "obscurity", "prevalence"
         ),
+    }
+
+
+def people_figures(workspace: Path, plays: Path) -> dict[str, float]:
+    """English difficulty, and par alone, against the time that people spent on ladders."""
+    edition = load_edition(Folders(workspace), "en", day_model(), Draft())
+    maker = LadderMaker(edition, table(workspace, "FROM en.words"), lambda *_: None)
+    attempts = pl.read_csv(plays).with_columns(length=pl.col("start").str.len_chars())
+    # Their game took other words than ours, so each ladder is scored by its familiar way.
+    connected = maker.solve(attempts).filter(pl.col("familiar_par") > 0)
+    par, familiar_par = pl.col("par"), pl.col("familiar_par")
+    scored = maker.score(
+        connected.with_columns(par=familiar_par, detour=pl.col("detour") + familiar_par - par)
+    )
+    solved = scored.filter(solved=1)
+    return {
+        "attempts that familiar words connect": scored.height,
+        "those that were solved": solved.height,
+    } | {
+        f"{score} against time, {name} attempts": rank_correlation(rows, score, "seconds")
+        for name, rows in (("all", scored), ("solved", solved))
+        for score in ("difficulty", "par")
     }
 
 
@@ -78,7 +105,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workspace", type=Path)
     parser.add_argument("--prevalence", type=Path, help="CSV of word, pknown and prevalence")
+    parser.add_argument("--plays", type=Path, help="CSV of start, end, solved and seconds")
     arguments = parser.parse_args()
+    if arguments.plays:
+        for figure, value in people_figures(arguments.workspace, arguments.plays).items():
+            print(f"{figure}: {value:.3g}")
     if arguments.prevalence:
         english = table(arguments.workspace, "FROM en.words")
         for figure, value in prevalence_figures(english, arguments.prevalence).items():

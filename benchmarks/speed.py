@@ -169,7 +169,7 @@ def commands(scratch: Path) -> Iterator[tuple[str, Cost]]:
     yield "verify", puzzles(root, "verify")
     yield "rerun, nothing changed", puzzles(root, "run")
     english = Workspace(root).edition("en")
-    ladder, *_, grid = english.day(date(2027, 6, 1)).puzzles
+    ladder, *_, grid = english.day(date(2027, 6, 8)).puzzles
     yield "a veto", puzzles(root, "veto", grid.id)
     place = "--date", "2027-06-02", "--slot", "ladder-3"
     yield "find", puzzles(root, "find", "--lang", "en", *place)

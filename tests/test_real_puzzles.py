@@ -102,12 +102,13 @@ def test_packs_are_small_and_credited(real):
         return len(gzip.compress(path.read_bytes()))
 
     assert max(map(size, real.packs.glob("????-??-??.json"))) <= 5_000
-    month = [real.day(f"2027-01-{day:02}") for day in range(1, 32)]
-    lexicons = {x["lexicon"] for day in month for x in day["ladders"]}
-    assert (
-        sum(map(size, [*real.packs.glob("2027-01-*"), *map(real.packs.joinpath, lexicons)]))
-        <= 200_000
+    ladders = [ladder for day in real.days() for ladder in day["ladders"]]
+    shared, own = (
+        {real.packs / x["lexicon"] for x in ladders if ("barred" in x) == bars}
+        for bars in (False, True)
     )
+    assert sum(map(size, [*real.packs.glob("2027-01-*"), *shared])) <= 200_000
+    assert max(map(size, own)) <= 40_000
     source, frequencies = json.loads((real.packs / "index.json").read_bytes())["credits"]
     assert {"en": "Kevin Atkinson", "nb": "Norsk Ordbank"}[real.lang] in source["licence_text"]
     assert "SUBTLEX" in frequencies["credit"]

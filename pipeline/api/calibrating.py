@@ -62,7 +62,7 @@ def _played(kind: str, rows: pl.DataFrame, predicted: Floats) -> list[Played]:
     as_played = given.mean() + ((took - took.mean()) * given.std() / took.std()).fill_nan(0)
     # A puzzle that few have played may be far off by chance.
     gap = (pl.col("as_played") - given).abs() * pl.col("timed") / (pl.col("timed") + 3)
-    rows = rows.with_columns(as_played=as_played.fill_null(given), predicted=predicted)
+    rows = rows.with_columns(as_played=as_played.fill_null(given).clip(0, 100), predicted=predicted)
     return [
         Played(
             id=row["id"],
@@ -101,7 +101,7 @@ def _calibrated(work: Work, kind: str, rows: pl.DataFrame) -> Calibrated:
         better=fit.better,
         needs=fit.needs,
         weights=weights,
-        misplaced=tuple(puzzles[:MISPLACED]),
+        misplaced=tuple([p for p in puzzles if p.as_played != p.difficulty][:MISPLACED]),
         puzzles=tuple(puzzles),
     )
 

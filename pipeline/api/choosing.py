@@ -243,4 +243,4 @@ def untheme(edit: Editing, first: date, last: date, every_year: bool, title: str
     if not going:
         raise InputError(f"No {books.edition.code} day from {first} to {last} has a theme.")
     subject = f"{first} to {last} {going[min(going)]}"
-    return Edit(**carry_out(edit, "untheme", subject, aimed_at=going))
+    return Edit(**carry_out(edit, "untheme", subject, aimed_at=going, reaches_heirs=True))

@@ -11,7 +11,7 @@ from pipeline.calendar.imported import ImportedPuzzle
 from pipeline.io.errors import PuzzleError
 from pipeline.kinds import KINDS
 from pipeline.schedule.rests import Ledger
-from pipeline.stages.work import FILTER, Work
+from pipeline.stages.work import CLUES, FILTER, Work
 
 FAR = 90  # Days. A leap this long in a date is more often a slip than a plan.
 NEARLY_A_YEAR = 300
@@ -104,6 +104,8 @@ def decision_notices(work: Work, since: date = date.min) -> Iterator[Notice]:
             yield notice(work, "released-theme", date=day, title=title)
     for day in sorted(set(books.calendar.overruled) - told):
         yield notice(work, "overruled", date=day)
+    for place, word in work.facts(CLUES)["withheld"]:
+        yield notice(work, "withheld-clue", place=place, word=word)
     for pin in books.pins.values():
         if since <= pin.day < (work.calendar.first or pin.day):
             yield notice(work, "early-pin", place=pin.place, date=pin.day, slot=pin.slot)

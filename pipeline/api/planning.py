@@ -144,21 +144,21 @@ def carry_out(
     applies = edit.apply or edit.reissue
 
     plan_edit(call, works, applies)
-    facts = _facts(works, applies) | {"action": action, "subject": subject}
+    facts = _facts(works, applies and call.store.writes) | {"action": action, "subject": subject}
     facts["warnings"] = (*warnings, *facts["warnings"])
     save(call.store, works, edited=[work], applies=applies)
     return facts | {"dry_run": not call.store.writes}
 
 
-def _facts(works: Sequence[Work], applies: bool) -> dict[str, Any]:
+def _facts(works: Sequence[Work], is_applied: bool) -> dict[str, Any]:
     plans = [work.latest_plan for work in works]
     changes = tuple(change for plan in plans for change in plan.changes)
     warnings: list[Notice] = [each for work in works for each in decision_notices(work)]
     return {
         "edition": works[0].edition.code,
-        "applied": applies,
+        "applied": is_applied,
         "changes": changes,
-        "displaces": () if applies else changes,
+        "displaces": () if is_applied else changes,
         "revisions": plans[0].revisions,
         "obstacles": tuple(str(trouble) for plan in plans for trouble in plan.troubles),
         "warnings": tuple(warnings),

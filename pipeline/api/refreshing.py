@@ -76,7 +76,7 @@ def _outdated(root: Path, files: dict[Path, bytes]) -> dict[Path, bytes]:
     }
 
 
-def _newer_word_data(edition: EditionConfig) -> dict[Path, bytes]:
+def newer_word_data(edition: EditionConfig) -> dict[Path, bytes]:
     """The shipped files that differ from the edition's; none if it uses no shipped word list."""
     root, files = edition.folders.root, shipped.word_data(edition.code)
     # Once a workspace has its holidays, they are the editor's to change.
@@ -88,7 +88,7 @@ def _newer_word_data(edition: EditionConfig) -> dict[Path, bytes]:
 def refresh(call: Call, apply: bool) -> Refresh:
     root, copy = call.folders.root, call.folders.output / "replaced" / str(call.today)
     works = [call.work(code, Request(action="refresh")) for code in call.folders.codes()]
-    newer, kept = {work: _newer_word_data(work.edition) for work in works}, list[str]()
+    newer, kept = {work: newer_word_data(work.edition) for work in works}, list[str]()
     for work, its in newer.items():
         for name, content in its.items():
             if name.name in OWN_SHEETS and (root / name).exists():
@@ -111,9 +111,9 @@ def refresh(call: Call, apply: bool) -> Refresh:
     return Refresh(
         files=tuple(files),
         kept=tuple(kept),
-        applied=apply,
+        applied=(is_applied := apply and call.store.writes),
         changes=tuple(change for plan in plans.values() for change in plan.changes),
-        displaces={code: () if apply else plan.changes for code, plan in plans.items()},
+        displaces={code: () if is_applied else plan.changes for code, plan in plans.items()},
         obstacles={code: tuple(map(str, plan.troubles)) for code, plan in plans.items()},
         copy=copy,
         dry_run=not call.store.writes,

@@ -13,6 +13,7 @@ from pipeline.api.notices import (
     word_notices,
 )
 from pipeline.api.planning import planned
+from pipeline.api.refreshing import newer_word_data
 from pipeline.api.results import Notice, Skipped, Status
 from pipeline.api.stock import has_link, link_notices, stock, supply_notices
 from pipeline.calendar.history import Change
@@ -21,6 +22,7 @@ from pipeline.publish.guard import departures, released_versions
 from pipeline.publish.horizon import Horizon, moves
 from pipeline.stages.runner import with_pools
 from pipeline.stages.work import SCHEDULE, Work
+from pipeline.words.marks import SHIPPED_CLUES
 
 SHORT_REACH = 30  # Days ahead under which the calendar counts as running out.
 WEEK = timedelta(days=7)
@@ -66,6 +68,11 @@ def _warnings(work: Work, days_ahead: int, supply: dict[str, int]) -> Iterator[N
     yield from exposure_notices(work)
     yield from decision_notices(work)
     yield from _approval_notices(work)
+    own = books.edition.curated / SHIPPED_CLUES
+    if not own.exists() and own.relative_to(books.edition.folders.root) in newer_word_data(
+        books.edition
+    ):
+        yield notice(work, "no-clues")
     if books.calendar.days and days_ahead < SHORT_REACH:
         yield notice(work, "short-reach", days=days_ahead)
     yield from supply_notices(work, supply)

@@ -201,7 +201,7 @@ class Chooser:
         if options:
             if any(any(self.displacer.possible(day, options, self.waived)) for day in self.days):
                 return None
-            return "is resting after a released, pinned or imported day, or is in the practice set"
+            return "is resting near a released, pinned, themed or imported day, or is for practice"
         has_it = pl.any_horizontal(pl.col(KINDS[kind].wish.named_by) == word)
         tried = self.named.tables[kind].filter(has_it)
         verdicts = (

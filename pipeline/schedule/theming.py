@@ -87,13 +87,23 @@ class Theming:
         words = list(dict.fromkeys(word for theme, _ in runs for word in theme.words))
         slots = (slot for day in days for slot in seating.slots_on(day).values())
         few, shared = made_around(seating, words, slots, is_thorough=False), Shared(seating)
+        before = set(seating.seated)
         for theme, its in runs:
             for made in (few, None):
                 for place, puzzle in Chooser(shared, theme, its, made, displaces).choose().items():
-                    self._seat(
-                        place, puzzle, exact_pin(seating, place, puzzle, theme.allowed).waived
-                    )
+                    self._seat(place, puzzle, theme.allowed)
                     shared.displacer.note(place)
+        self._drop_needless_waivers([place for place in seating.seated if place not in before])
+
+    def _drop_needless_waivers(self, places: Sequence[Place]) -> None:
+        seating = self.seating
+        entries = {place: seating.seated[place] for place in places}
+        for kind in KINDS:  # Checking them together is far quicker than one by one, below.
+            if puzzles := [each.puzzle for each in entries.values() if each.puzzle.kind == kind]:
+                seating.pool.check(puzzles)
+        for place, entry in entries.items():
+            needed = exact_pin(seating, place, entry.puzzle, entry.waived).waived
+            seating.seated[place] = replace(entry, waived=needed)
 
     def seat_decided(self) -> None:
         """Seat the puzzles that themes have already, and choose some for newly themed days."""

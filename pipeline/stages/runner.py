@@ -24,7 +24,7 @@ def _is_wanted(work: Work, stage: str) -> bool:
 def _bring_up(work: Work, steps: Sequence[Step]) -> None:
     """Make each step's tables, unless they are up to date."""
     only = work.request.only
-    for step in steps:
+    for index, step in enumerate(steps):
         if not _is_wanted(work, step.stage) or (step.stage != only and work.is_current(step)):
             continue
         # A lone stage needs the earlier ones done. `export` makes them itself, for a fresh clone.
@@ -39,6 +39,8 @@ def _bring_up(work: Work, steps: Sequence[Step]) -> None:
         resolve_name(f"pipeline.stages.tables:{step.kind if step == CLUES else step.stage}")(
             work, step
         )
+        if index:
+            work.unload(steps[index - 1])
 
 
 def with_words(work: Work) -> Work:
@@ -51,7 +53,7 @@ def with_clues(work: Work) -> Work:
     """As `with_words`, and the table `clues` too."""
     _bring_up(with_words(work), [CLUES])
     if _is_wanted(work, CLUES.stage):
-        report_bad_rows(work.facts(CLUES), work.books.bad_rows)
+        report_bad_rows(work.facts(CLUES)["faults"], work.books.bad_rows)
     return work
 
 

@@ -40,7 +40,7 @@ class Store:
         self._path, self._waiting = folders.output / "stamps.json", folders.output / "building"
         self._new: dict[tuple[str, Step], Record] = {}
         self._writer = ThreadPoolExecutor(1)
-        self._writes: list[Future[None]] = []
+        self._writes: dict[Path, Future[None]] = {}
         try:
             state = json.loads(self._path.read_bytes())
             self._views = state["views"]
@@ -80,13 +80,21 @@ class Store:
             self._new[code, step] = {"stamp": stamp, "tables": list(tables), "facts": facts}
             for name, table in tables.items():
                 path = self._waiting / self._file(code, step, name)
-                self._writes.append(self._writer.submit(_write_parquet, table, path))
+                self._writes[path] = self._writer.submit(_write_parquet, table, path)
+
+    def new_files(self, code: str, step: Step) -> dict[str, Path]:
+        """The files that this command has made for the step, by table. They last until `commit`."""
+        names = self._new.get((code, step), {}).get("tables", ())
+        paths = {name: self._waiting / self._file(code, step, name) for name in names}
+        for path in paths.values():
+            self._writes[path].result()
+        return paths
 
     def restamp(self, code: str, step: Step, stamp: str) -> None:
         self._new[code, step]["stamp"] = stamp
 
     def flush(self) -> None:
-        for write in self._writes:
+        for write in self._writes.values():
             write.result()
 
     def _take_in(self, code: str, step: Step, record: Record) -> None:

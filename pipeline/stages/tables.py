@@ -8,7 +8,7 @@ from pipeline.kinds.rules import On, passes, rejections, rules_of
 from pipeline.schedule.supply import is_linked
 from pipeline.stages.definitions import Step
 from pipeline.stages.work import Work
-from pipeline.words.clues import clue_table
+from pipeline.words.clues import Remarks, clue_table
 from pipeline.words.ingest import read_sources
 from pipeline.words.lists import read_list, tally
 from pipeline.words.marks import read_marks
@@ -44,8 +44,8 @@ def filter(work: Work, step: Step) -> None:
 
 
 def clues(work: Work, step: Step) -> None:
-    faults: list[str] = []
-    work.put(step, {"clues": clue_table(work.edition, work.table("words"), faults)}, faults)
+    table = clue_table(work.edition, work.table("words"), remarks := Remarks())
+    work.put(step, {"clues": table}, vars(remarks))
 
 
 def graph(work: Work, step: Step) -> None:

@@ -202,6 +202,11 @@ class Work:
         with self._lock:
             self.ran[step.stage].update({name: table.height for name, table in tables.items()})
 
+    def unload(self, step: Step) -> None:
+        """Free the memory of a step's tables. They are read from their files if needed again."""
+        for name, path in self.store.new_files(self.edition.code, step).items():
+            self._tables[name][step] = path
+
     def facts(self, step: Step) -> Any:
         return self._held[step][1]
 

@@ -42,6 +42,10 @@ NOTICES = {
     + REISSUE,
     "early-pin": "{place}: {date} is before the calendar's first day, so this pin does nothing. "
     "`puzzles unpin {date} --lang {edition} --slot {slot}` takes it away.",
+    "withheld-clue": '{place}: this clue holds "{word}", which is never shown, so neither is the '
+    "clue. Reword it.",
+    "no-clues": "This workspace lacks the clues that this release ships. "
+    "`puzzles init . --refresh` brings them.",
     "pin-replaced": "It takes the place of the pin {pin}{reason}.",
     "trouble": "The next run will stop. {text}",
     "released-import": "Released {date} {slot} has {what}, which was also published on {on}. It "
@@ -97,7 +101,7 @@ def news(added: int, replaced: int, reworded: int) -> str:
     parts = {
         f"{counted(added, 'day')} added": added,
         f"{counted(replaced, 'puzzle')} replaced": replaced,
-        f"word lists refreshed on {counted(reworded, 'day')}": reworded,
+        f"word lists or titles renewed on {counted(reworded, 'day')}": reworded,
     }
     return ", ".join(part for part, number in parts.items() if number)
 

@@ -56,7 +56,7 @@ class LadderProof(Proof[PackedLadder]):
         super().__init__(language, lexicon)
         steps = _Steps()
         # A ladder with barred words has a lexicon to itself, so only the latest few are kept.
-        self._graph = lru_cache(16)(lambda file: (its := lexicon(file)) and _Graph(its, steps))
+        self._graph = lru_cache(128)(lambda file: (its := lexicon(file)) and _Graph(its, steps))
 
     def headwords(self, puzzle: PackedLadder) -> tuple[str, ...]:
         return puzzle.start, puzzle.end

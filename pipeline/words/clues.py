@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cache
 
 import polars as pl
@@ -77,8 +78,17 @@ def _shipped_words(code: str, name: str) -> set[Word]:
     return {line.partition(",")[0] for line in lines}
 
 
+@dataclass
+class Remarks:
+    """What an editor must be told about the sheets of clues."""
+
+    faults: list[str] = field(default_factory=list)  # The bad rows, which are left out.
+    # For each of an editor's clues that holds an offensive word: its file and line, and that word.
+    withheld: list[tuple[str, Word]] = field(default_factory=list)
+
+
 def _clues_in(
-    sheet: Sheet, table: pl.DataFrame, alphabet: str, faults: list[str]
+    sheet: Sheet, table: pl.DataFrame, alphabet: str, remarks: Remarks
 ) -> dict[Word, str]:
     """The sheet's clues, by word.
 
@@ -95,17 +105,20 @@ def _clues_in(
             sheet.path.parent.name, sheet.path.name
         ):
             checker.refuse_faults(word, row["clue"], used)
-        return word, "" if any(each in checker.offensive for each in used) else row["clue"]
+        offensive = next((each for each in used if each in checker.offensive), None)
+        if offensive and sheet.path.name == OWN_CLUES:
+            remarks.withheld.append((row.place, offensive))
+        return word, "" if offensive else row["clue"]
 
-    return dict(sheet.parsed(parse, faults))
+    return dict(sheet.parsed(parse, remarks.faults))
 
 
-def clue_table(edition: EditionConfig, words: pl.DataFrame, faults: list[str]) -> pl.DataFrame:
+def clue_table(edition: EditionConfig, words: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
     """The clue in force for each word that can be shown."""
     clues: dict[Word, str] = {}
     for path in filter(edition.draft.has, edition.inherited(SHIPPED_CLUES, OWN_CLUES)):
         sheet = Sheet(path, COLUMNS, 2, edition.draft)
-        clues |= _clues_in(sheet, words, edition.language.alphabet, faults)
+        clues |= _clues_in(sheet, words, edition.language.alphabet, remarks)
     table = pl.DataFrame(
         [list(clues), list(clues.values())], dict.fromkeys(COLUMNS, pl.String), orient="col"
     )

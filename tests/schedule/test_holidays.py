@@ -127,3 +127,11 @@ def test_a_theme_takes_its_words_in_order_and_the_first_on_its_last_day(endless)
     words = [word for word in featured(endless, 0, 30) if word not in used][::-1]
     endless.edition.theme(jan(8), jan(9), words=words, title="Order", apply=True)
     assert [endless.edition.day(jan(n)).puzzles[0].words[0] for n in (9, 8)] == words[:2]
+
+
+def test_taking_a_holiday_off_reaches_the_editions_that_inherit_it(endless):
+    write_holiday(endless, "2000-01-09", featured(endless, 0, 9))
+    endless.write("configs/no-x.yaml", 'extends: "no"\n')
+    endless.run(days=10)
+    changes = endless.on("untheme", jan(9), "--json").json()["changes"]
+    assert {change["edition"] for change in changes} == {"no", "no-x"}

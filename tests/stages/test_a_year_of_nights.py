@@ -1,4 +1,4 @@
-"""A year of nightly jobs from fresh clones, among editors' crossing edits, kills and lost nights."""
+"""A year of nightly jobs from fresh clones, among crossing edits, kills and missed nights."""
 
 import signal
 from datetime import timedelta

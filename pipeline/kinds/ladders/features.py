@@ -14,7 +14,7 @@ Floats = NDArray[np.float64]
 
 # The simulated player. It knows a word less often the more obscure the word is.
 PLAYS = 8
-PATIENCE = 400
+PATIENCE = 160
 RECALL_OF_EVERYDAY_WORD = 0.98
 RECALL_LOST_PER_OBSCURITY = 0.005
 WHIM = 1.5

@@ -83,7 +83,7 @@ def init(
         print(f"Newer in this release: {', '.join(path.as_posix() for path in result.files)}.")
         for row in result.kept:
             print(f"Your own row is kept. {row}")
-        print_changes(result.changes, result.applied and not dry_run)
+        print_changes(result.changes, result.applied)
         for obstacle in (text for texts in result.obstacles.values() for text in texts):
             print(f"The next run will stop. {obstacle}")
         print(NOTHING_WRITTEN if dry_run else f"The old files are in {api.shown(result.copy)}.")

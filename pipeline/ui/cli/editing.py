@@ -43,12 +43,12 @@ def show(edit: "api.Edit", lines: Iterable[str], as_json: bool) -> None:
         print_json(plain(edit))
         return
     print(*lines, sep="\n")
-    print_changes(edit.changes, edit.applied and not edit.dry_run, edit.edition)
+    print_changes(edit.changes, edit.applied, edit.edition)
     for obstacle in edit.obstacles:
         print(f"The next run will stop. {obstacle}")
     for notice in edit.warnings:
         print(warning(notice))
-    if edit.dry_run or not edit.applied:
+    if not edit.applied:
         print(NOTHING_WRITTEN if edit.dry_run else "It is on record. `puzzles run` applies it.")
 
 
