@@ -158,6 +158,7 @@ def test_the_archive_has_the_past_and_practice_and_no_future(player):
     player.follow("20 February 2024")
     expect(player.when).to_contain_text("20 Feb")
     expect(player.page.locator("#name")).to_contain_text("Grid 4×4")
+    expect(player.page.locator("#board")).to_be_focused()  # Or Enter would open the archive again.
     player.press("Archive")
     player.follow("Practice")
     expect(player.page.locator("#turn")).to_have_value("1")

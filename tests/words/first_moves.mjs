@@ -8,11 +8,19 @@ const read = (file) => JSON.parse(readFileSync(`${folder}/${file}`, "utf8"));
 
 function graphOf(file) {
   const { accepted, familiar, hidden } = read(file);
-  const gaps = (word) => [...word].map((_, i) => `${word.slice(0, i)}.${word.slice(i + 1)}`);
-  const alike = {};
-  accepted.forEach((word, id) => gaps(word).forEach((gap) => (alike[gap] ??= []).push(id)));
-  const near = accepted.map((word, id) => gaps(word).flatMap((gap) => alike[gap].filter((n) => n !== id)));
-  return { accepted, near, familiar: new Set(familiar), hidden: new Set(hidden) };
+  const [alike, near] = [new Map(), accepted.map(() => [])];
+  for (const [id, word] of accepted.entries()) {
+    for (let i = 0; i < word.length; i++) {
+      const gap = `${word.slice(0, i)}.${word.slice(i + 1)}`;
+      const earlier = alike.get(gap) ?? [];
+      for (const other of earlier) near[other].push(id);
+      near[id].push(...earlier);
+      alike.set(gap, [...earlier, id]);
+    }
+  }
+  const tiers = { familiar: new Set(familiar), hidden: new Set(hidden) };
+  const passable = [accepted.map((word) => tiers.familiar.has(word)), accepted.map((word) => !tiers.hidden.has(word))];
+  return { accepted, near, passable, ...tiers };
 }
 
 /** Each word's steps to the end, up to a limit, by words that may be passed through. */
@@ -20,7 +28,7 @@ function stepsTo({ near }, end, limit, mayPass) {
   const [steps, reached] = [new Uint8Array(near.length).fill(255), [end]];
   steps[end] = 0;
   for (const id of reached) {
-    if (steps[id] === limit || !mayPass(id)) continue;
+    if (steps[id] === limit || !mayPass[id]) continue;
     for (const next of near[id]) {
       if (steps[next] !== 255) continue;
       steps[next] = steps[id] + 1;
@@ -33,7 +41,7 @@ function stepsTo({ near }, end, limit, mayPass) {
 /** The words on the shortest ways from one. */
 function onward({ near }, from, steps, mayPass) {
   const found = new Set([from]);
-  for (const id of found) for (const next of near[id]) if (steps[next] < steps[id] && mayPass(next)) found.add(next);
+  for (const id of found) for (const next of near[id]) if (steps[next] < steps[id] && mayPass[next]) found.add(next);
   return found;
 }
 
@@ -43,10 +51,7 @@ for (const { start, end, par, lexicon } of read("index.json").days.flatMap((day)
   const graph = (graphs[lexicon] ??= graphOf(lexicon));
   const { accepted: words, near, familiar, hidden } = graph;
   // A first move can be taken back, so it is at most par + 1 steps from the end.
-  const rules = [(id) => familiar.has(words[id]), (id) => !hidden.has(words[id])].map((mayPass) => [
-    stepsTo(graph, words.indexOf(end), par + 1, mayPass),
-    mayPass,
-  ]);
+  const rules = graph.passable.map((mayPass) => [stepsTo(graph, words.indexOf(end), par + 1, mayPass), mayPass]);
   for (const move of near[words.indexOf(start)].filter((id) => words[id] !== end)) {
     // The client gets the shortest ways of familiar words and of any words, and nothing else.
     // That leaves it every hint that it should give or might be tempted to, at a small part of the time.

@@ -136,7 +136,7 @@ export class KeptPacks extends Packs {
    */
   async fetchPack(folder, listed) {
     const { text, content } = await download(`${folder}/${listed.file}?${listed.sha256}`);
-    for (const { lexicon } of /** @type {Day} */ (content).ladders) {
+    for (const lexicon of new Set(/** @type {Day} */ (content).ladders.map((ladder) => ladder.lexicon))) {
       if (!(await this.kept(`${folder}/${lexicon}`))) await this.latest(`${folder}/${lexicon}`);
     }
     const issue = await sha256(text); // In the middle of an upload, it may not be the one listed.

@@ -43,7 +43,12 @@ let isToldUnsaved = false;
 export const openGame = () => open?.game;
 export const isLoading = () => loading !== null;
 export const redraw = () => open?.draw();
-const focusBoard = () => board.focus({ preventScroll: true });
+
+/** While a puzzle loads, the board refuses the focus. It takes it later, unless a button still has it. */
+function focusBoard() {
+  if (loading) /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
+  board.focus({ preventScroll: true });
+}
 
 /**
  * @param {string | (string | Node)[]} text
