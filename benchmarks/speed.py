@@ -160,6 +160,19 @@ def with_pins(year: Path, root: Path, count: int) -> Cost:
     return puzzles(root, "run", "--lang", "en")
 
 
+def calibrating(root: Path, count: int) -> Cost:
+    """`calibrate` on this many made-up plays of the English year."""
+    luck, days = random.Random(1), Workspace(root).edition("en").days()
+    played = luck.choices([puzzle for day in days for puzzle in day.puzzles], k=count)
+    rows = (
+        f"{p.id},{luck.randrange(count // 50)},{luck.random() < 0.8},{p.par},"
+        f"{luck.lognormvariate(3 + p.difficulty / 40, 0.6):.0f}\n"
+        for p in played
+    )
+    (plays := root / "plays.csv").write_text(f"id,player,solved,moves,seconds\n{''.join(rows)}")
+    return puzzles(root, "calibrate", str(plays), "--lang", "en")
+
+
 def commands(scratch: Path) -> Iterator[tuple[str, Cost]]:
     """Each whole command once, from a cold compile cache on."""
     os.environ["NUMBA_CACHE_DIR"] = str(scratch / "compiled")
@@ -218,6 +231,10 @@ def measure(peer_python: str, scratch: Path) -> None:
     few, many = (with_pins(scratch / "0/cold", scratch / f"pins-{n}", n) for n in (700, 2800))
     figures = f"{many.seconds:.1f} s, 700 pins {few.seconds:.1f} s"
     show("2,800 pins", figures, many.seconds / few.seconds, high=4)
+    few, many = (calibrating(scratch / "0/cold", count) for count in (250_000, 1_000_000))
+    figures = f"{many.seconds:.1f} s, a quarter {few.seconds:.1f} s"
+    show("calibrate, a million plays", figures, many.seconds / few.seconds, high=4)
+    show("calibrate, peak memory", "GB", many.gigabytes, high=1.0)
     usual = puzzles(fresh(scratch / "usual"), "run", "--lang", "en")
     tenfold = puzzles(tenfold_english(scratch / "tenfold"), "run", "--lang", "en")
     figures = f"{tenfold.seconds:.1f} s and {tenfold.gigabytes:.1f} GB, usual {usual.seconds:.1f} s"

@@ -34,7 +34,7 @@ def approve(edit: Editing, first: date, last: date | None, by: str) -> Signed:
 def unapprove(
     edit: Editing, first: date, last: date | None, meant: Callable[[Approval], bool] = bool
 ) -> Signed:
-    """Remove the days' approvals, or only those for which `meant` is true."""
+    """Remove the days' approvals. `meant` is asked of each approval whether it is to go."""
     approvals = edit.work.books.approvals
     days = [
         d for d in edit.work.books.stretch(first, last) if d in approvals and meant(approvals[d])

@@ -136,7 +136,7 @@ class Edition(Words):
             return running.run(call, [self.code], request)[0]
 
     def apply(self, *, dry_run: bool = False, progress: Progress | None = None) -> Run:
-        """Bring the waiting edits, and a new publish_ahead_days, into the calendar and packs."""
+        """Update the calendar and packs by the saved decisions and settings. Add no day."""
         return self._run(running.APPLYING, dry_run, progress)
 
     def redeal(
@@ -172,7 +172,7 @@ class Edition(Words):
             return restarting.restart(call, self.code, first, reason)
 
     def verify(self) -> Verification:
-        """Prove the packs and the days not yet exported, against the workspace's words too."""
+        """Solve every scheduled puzzle again, and check its par, words, rests and pack."""
         from pipeline.api.verifying import verify
 
         return verify(self._home, self._home.folders.packs / self.code)[0]

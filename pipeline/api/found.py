@@ -48,7 +48,7 @@ def _own_pin(work: Work, wanted: str) -> tuple[Kind, Pin]:
     """The kind of the puzzle with this id, and a pin for it. The slot is "" if it fits none."""
     if (cells := _remembered(work).get(wanted, {})).get("date"):
         pin = parse_pin(work.edition, Row(_path(work), range(0), cells))
-        return kind_of_slot(pin.slot), replace(pin, place="")
+        return kind_of_slot(pin.slot), replace(pin, origin="")
     for day, name, entry in work.books.calendar.entries():
         if entry.puzzle.id == wanted:
             kind = KINDS[entry.puzzle.kind]

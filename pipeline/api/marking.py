@@ -26,7 +26,7 @@ def _remark(edit: Editing, word: Word, cells: Mapping[str, str] | None) -> Marke
         # Repeating the command must never take a word off the offensive list.
         if other := read_marks(edition).get(word):
             raise InputError(
-                f"{word} has no mark of yours. It is {other.tier} by {other.place}: overrule that "
+                f"{word} has no mark of yours. It is {other.tier} by {other.origin}: overrule that "
                 "with `puzzles mark`."
             )
         raise InputError(f"{word} has no mark in {edition.code}. `puzzles explain` shows its tier.")

@@ -108,7 +108,7 @@ def decision_notices(work: Work, since: date = date.min) -> Iterator[Notice]:
         yield notice(work, "withheld-clue", place=place, word=word)
     for pin in books.pins.values():
         if since <= pin.day < (work.calendar.first or pin.day):
-            yield notice(work, "early-pin", place=pin.place, date=pin.day, slot=pin.slot)
+            yield notice(work, "early-pin", place=pin.origin, date=pin.day, slot=pin.slot)
 
 
 def import_notices(work: Work, imported: Iterable[ImportedPuzzle]) -> Iterator[Notice]:

@@ -101,7 +101,7 @@ def refuse_broken_pins(call: Call, work: Work, plan: "Plan") -> None:
     A pin that was refused already is ignored, or it could block the edit that mends it.
     """
     refused, pins = plan.seating.refused, work.books.pins
-    for place in (place for place in refused if not pins[place].place):
+    for place in (place for place in refused if not pins[place].origin):
         raise refused[place]
     if refused:
         earlier = planned(call.without_draft().work(work.edition.code)).seating.refused

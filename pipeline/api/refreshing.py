@@ -65,7 +65,7 @@ def _keep_added_rows(edition: EditionConfig, name: Path, newer: bytes) -> Iterat
     if moved := [row for subject, row in added.items() if subject not in overruled]:
         own.extend(row.cells for row in moved)
     for row in moved:
-        yield f"{row.place}: {' '.join(sorted(about(row)))} is now in {shown(own.path)}."
+        yield f"{row.origin}: {' '.join(sorted(about(row)))} is now in {shown(own.path)}."
 
 
 def _outdated(root: Path, files: dict[Path, bytes]) -> dict[Path, bytes]:

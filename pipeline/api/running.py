@@ -33,7 +33,7 @@ APPLYING = Request(horizon=Horizon.FOLLOW_SETTING)
 
 
 def filling(start: date | None, days: int, through: date | None = None) -> Request:
-    """The request of `run`."""
+    """The request to fill so many days and export them, which is what `run` does."""
     if not 1 <= days <= MAX_DAYS:
         raise InputError(f"A run fills 1 to {MAX_DAYS:,} days, not {days:,}.")
     return Request(start, days, through, Horizon.ADVANCE, releases=True)

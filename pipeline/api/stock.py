@@ -41,7 +41,7 @@ def _words_to_plant(work: Work, slot: Slot) -> int:
 def stock(work: Work) -> tuple[dict[str, int], int]:
     """Each slot's unused candidates, and the number of unused links.
 
-    Grids are made by count and limited only by their words, so for them it counts the words.
+    More grids can always be designed, so a grid slot counts the words that it could still plant.
     """
     unused, supply = {kind: _unused(work, kind) for kind in KINDS}, {}
     for slot in weeks_slots(work.edition):
@@ -71,8 +71,8 @@ def link_notices(work: Work, left: int) -> Iterator[Notice]:
         yield notice(work, "unlinked", date=coming[0], links=left)
     elif ahead and ahead + left < LOW_LINKS:
         yield notice(work, "low-links", days=ahead + left)
-    if own := [link for link in read_links(work.edition) if link.place]:
+    if own := [link for link in read_links(work.edition) if link.origin]:
         usable = set(work.table(Ladder.kind).filter(pl.col("slots").list.len() > 0)["id"])
         for link in own:
             if ladder_id(work.edition.code, link.start, link.end) not in usable:
-                yield notice(work, "unfit-link", place=link.place, start=link.start, end=link.end)
+                yield notice(work, "unfit-link", place=link.origin, start=link.start, end=link.end)

@@ -35,7 +35,7 @@ def parse_pin(edition: EditionConfig, row: Row) -> Pin:
         raise InputError(pin_needs())
     theme, title = label(row["theme"], "theme"), label(row["title"], "title")
     waived = parse_waivers([row["waive"]])
-    return Pin(parse_date(row["date"]), slot, wish, theme, waived, title, row["reason"], row.place)
+    return Pin(parse_date(row["date"]), slot, wish, theme, waived, title, row["reason"], row.origin)
 
 
 def pin_needs() -> str:
@@ -62,9 +62,11 @@ def read_pins(edition: EditionConfig, sheet: Sheet, faults: list[str] | None) ->
     def take(row: Row) -> None:
         pin = parse_pin(edition, row)
         if (other := pins.get(pin.at, pin)) != pin:
-            raise InputError(f"{pin.slot} of {pin.day} is pinned at {other.place} too. Keep one.")
+            raise InputError(f"{pin.slot} of {pin.day} is pinned at {other.origin} too. Keep one.")
         if pin.title and (other := titled.setdefault(pin.day, pin)).title != pin.title:
-            raise InputError(f'{pin.day} has the title "{other.title}" at {other.place}. Keep one.')
+            raise InputError(
+                f'{pin.day} has the title "{other.title}" at {other.origin}. Keep one.'
+            )
         pins.setdefault(pin.at, pin)
 
     sheet.parsed(take, faults)

@@ -48,7 +48,7 @@ class Theme:
     puzzles: tuple[Pin, ...] = ()  # Chosen by `theme`. One that turns invalid is replaced.
     repeats: str = ""  # On the same dates, or as far from Easter Sunday, in each later year.
     skipped: tuple[date, ...] = ()  # The days that a repeating theme passes over.
-    place: str = field(default="", compare=False)  # Its file and line.
+    origin: str = field(default="", compare=False)  # Its file and line.
 
     def __post_init__(self) -> None:
         if not 0 <= (self.last - self.first).days < MAX_DAYS:
@@ -158,7 +158,7 @@ def parse_theme(edition: EditionConfig, row: Row) -> Theme:
         tuple(parse_pin(edition, replace(row, cells=cells)) for cells in chosen if cells),
         row["repeats"].lower(),
         tuple(map(parse_date, _words_in(row["except"]))),
-        row.place,
+        row.origin,
     )
 
 

@@ -62,19 +62,19 @@ class EditionConfig:
 
 def _documents(folders: Folders, code: str, draft: Draft) -> dict[str, Document]:
     """The edition's YAML file and those of the editions that it extends, eldest first."""
-    place = ""
+    origin = ""
     documents: dict[str, Document] = {}
     while code:
-        folders.require_edition(code, place)
+        folders.require_edition(code, origin)
         if code in documents:
             circle = " extends ".join([*documents, code])
-            raise InputError(f"{place}{circle}, which is a cycle. Remove one `extends`.")
+            raise InputError(f"{origin}{circle}, which is a cycle. Remove one `extends`.")
         if len(documents) == MAX_GENERATIONS:
-            raise InputError(f"{place}That is over the limit of {MAX_GENERATIONS} generations.")
+            raise InputError(f"{origin}That is over the limit of {MAX_GENERATIONS} generations.")
         own = documents[code] = Document(folders.config(code), draft)
         if not re.fullmatch(r"[a-z]{2,3}([-_]\w+)*", code, re.ASCII):
             raise InputError(f"{shown(own.path)}: name the file by a language code, like sv.yaml.")
-        code, place = str(own.values.get("extends", "")), f"{own.place(('extends',))}: extends: "
+        code, origin = str(own.values.get("extends", "")), f"{own.origin(('extends',))}: extends: "
     return dict(reversed(documents.items()))
 
 

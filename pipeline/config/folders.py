@@ -45,9 +45,9 @@ class Folders:
     def config(self, name: str) -> Path:
         return self.root / "configs" / f"{name}.yaml"
 
-    def require_edition(self, code: str, place: str = "") -> None:
+    def require_edition(self, code: str, origin: str = "") -> None:
         if code not in (known := self.codes()):
-            raise InputError(f"{place}There is no configs/{code}.yaml. {suggest(code, known)}")
+            raise InputError(f"{origin}There is no configs/{code}.yaml. {suggest(code, known)}")
 
     def codes(self) -> list[str]:
         """The codes of the configured editions."""

@@ -63,7 +63,7 @@ class Document:
             values[name] = self._plain(value, (*key, name))
         return values
 
-    def place(self, key: Key) -> str:
+    def origin(self, key: Key) -> str:
         """The file and line of the key, or of its nearest parent that the file has."""
         while key not in self.lines:
             key = key[:-1]
@@ -105,6 +105,6 @@ def checked(model: type[Model], values: Any, document: Document, under: Key = ()
                 f"{fault['msg'].replace('Input', 'the value')}, not {reprlib.repr(fault['input'])}"
             )
         name = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in (*under, *key))
-        where = ": ".join(filter(None, [document.place((*under, *key)), name.lstrip(".")]))
+        where = ": ".join(filter(None, [document.origin((*under, *key)), name.lstrip(".")]))
         stop = "" if problem.endswith((".", "?")) else "."
         raise InputError(f"{where}: {problem}{stop}") from error

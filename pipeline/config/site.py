@@ -73,11 +73,11 @@ class Branding:
 def _logo(folders: Folders, name: str, document: Document) -> tuple[Path, bytes]:
     # The path may be relative to configs/site/ or to the workspace.
     places = folders.site_config / name, folders.root / name
-    path, place = next(filter(Path.is_file, places), None), document.place(("logo",))
+    path, origin = next(filter(Path.is_file, places), None), document.origin(("logo",))
     if not path:
-        raise InputError(f"{place}: there is no {shown(places[0])}. Put the logo there.")
+        raise InputError(f"{origin}: there is no {shown(places[0])}. Put the logo there.")
     if path.stat().st_size > MAX_LOGO_BYTES:
-        raise InputError(f"{place}: the logo is over the limit of {MAX_LOGO_BYTES // MIB} MiB.")
+        raise InputError(f"{origin}: the logo is over the limit of {MAX_LOGO_BYTES // MIB} MiB.")
     return path, read_bytes(path)
 
 

@@ -41,7 +41,7 @@ class Row:
         return self.cells.get(column, "")
 
     @property
-    def place(self) -> str:
+    def origin(self) -> str:
         """The row's file and line, for messages."""
         return at(self.path, self.lines.start + 1)
 
@@ -198,7 +198,7 @@ class Sheet:
                     )
                 values.append(parse(row))
             except InputError as error:
-                errors.append(f"{row.place}: {error}")
+                errors.append(f"{row.origin}: {error}")
         report_bad_rows(errors, faults)
         return values
 

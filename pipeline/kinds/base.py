@@ -227,7 +227,7 @@ class Pin:
     waived: tuple[str, ...] = ()
     title: str = ""  # The whole day's.
     reason: str = field(default="", compare=False)
-    place: str = field(default="", compare=False)  # Its file and line.
+    origin: str = field(default="", compare=False)  # Its file and line.
 
     @property
     def at(self) -> tuple[date, str]:

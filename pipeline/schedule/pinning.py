@@ -35,8 +35,8 @@ def _refusal(
         lines.append(f"Some of that yields to {' '.join(filter(None, flags))}, but not all.")
     if fits:
         lines.append(f"Its par and difficulty fit {one_of(fits)}.")
-    if pin.place:
-        lines[0] = f"{pin.place}: {lines[0]}"
+    if pin.origin:
+        lines[0] = f"{pin.origin}: {lines[0]}"
         lines.append(
             f"`puzzles unpin {pin.day} --lang {seating.edition.code} --slot {pin.slot}` "
             "takes the pin back."

@@ -22,9 +22,10 @@ class Pool:
         maker: Callable[[str], Maker],
         checked: dict[str, pl.DataFrame],
     ) -> None:
-        """`checked` caches, by kind, the rows that `check` has solved with today's words.
+        """Give the scheduler the stages' tables, and a way to solve puzzles that those lack.
 
-        A maker takes a second to load, so it is asked only about puzzles that no table has.
+        `checked` has, by kind, the puzzles that earlier commands solved that way with the same
+        words. It spares loading a maker, which takes a second.
         """
         self.edition, self.maker, self.checked = edition, maker, checked
         self.table, self._has_table = cache(table), has_table

@@ -101,7 +101,7 @@ def seat_pins(seating: Seating, first: date | None) -> None:
 
     def seniority(pin: Pin) -> tuple[bool, bool, Place]:
         old = seating.stored.entry(*pin.at)
-        return not pin.place, not (old and old.pinned and pin.wish.is_met_by(old.puzzle)), pin.at
+        return not pin.origin, not (old and old.pinned and pin.wish.is_met_by(old.puzzle)), pin.at
 
     waiting = (
         pin

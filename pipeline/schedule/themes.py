@@ -63,9 +63,11 @@ class Chooser:
         made: Made | None = None,
         displaces: bool = True,
     ) -> None:
-        """Given `made` candidates, it uses only those whose headwords are all theme words.
+        """Prepare to choose the theme's puzzles for these days.
 
-        Unless it `displaces`, it fills only empty places, and with puzzles that push no other out.
+        It makes candidates around the theme's words. If `made` has some ready, it makes none, and
+        takes only those whose headwords are all theme words. Unless it `displaces`, it fills only
+        empty places, and only with puzzles that break no rest of another scheduled puzzle.
         """
         self.shared, self.seating, self.displacer = shared, shared.seating, shared.displacer
         self.theme, self.waived, self.words = theme, theme.allowed, set(theme.words)

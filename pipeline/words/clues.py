@@ -107,7 +107,7 @@ def _clues_in(
             checker.refuse_faults(word, row["clue"], used)
         offensive = next((each for each in used if each in checker.offensive), None)
         if offensive and sheet.path.name == OWN_CLUES:
-            remarks.withheld.append((row.place, offensive))
+            remarks.withheld.append((row.origin, offensive))
         return word, "" if offensive else row["clue"]
 
     return dict(sheet.parsed(parse, remarks.faults))

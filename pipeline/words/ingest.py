@@ -82,7 +82,11 @@ def _lists(edition: EditionConfig) -> list[WordList]:
 
 
 def read_sources(edition: EditionConfig) -> dict[str, pl.DataFrame]:
-    """The tables `entries`, `unlisted`, `skipped_lines` and `sources`."""
+    """Read the edition's word lists into four tables.
+
+    `entries` has their words, and `unlisted` the frequent words that no list has. `skipped_lines`
+    and `sources` count the lines that were left out, and those that were read.
+    """
     named = dict(zip((s.file for s in edition.language.sources), _lists(edition), strict=True))
     lists = [v.words.drop("count").with_columns(sources=pl.lit(k)) for k, v in named.items()]
     skipped = [v.skipped.select(pl.lit(k).alias("source"), pl.all()) for k, v in named.items()]

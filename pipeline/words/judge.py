@@ -31,7 +31,7 @@ class Ruling(NamedTuple):
 def _by_mark(mark: Mark, word: Word) -> Ruling:
     subject = "mark" if word == mark.word else f'form of "{mark.word}", mark'
     reason = f": {mark.reason}" if mark.reason else ""
-    return Ruling(mark.tier, f"{subject} at {mark.place}{reason}", mark.offensive)
+    return Ruling(mark.tier, f"{subject} at {mark.origin}{reason}", mark.offensive)
 
 
 def _first_that_holds(*cases: tuple[pl.Expr, str]) -> pl.Expr:

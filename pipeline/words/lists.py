@@ -147,7 +147,7 @@ def _respelt(texts: pl.Series, respell: Callable[[pl.Series], pl.Series]) -> pl.
 
 
 def _lowered(texts: pl.Series, alphabet: str) -> pl.Series:
-    """As `as_word`, for a column."""
+    """A column of texts in lower case and NFC, as `as_word` gives one text."""
     capitals = odd_capitals(alphabet)
     return _respelt(
         texts, lambda odd: odd.str.replace_many(capitals).str.to_lowercase().str.normalize("NFC")

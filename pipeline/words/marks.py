@@ -23,7 +23,7 @@ class Mark:
     covers_forms: bool
     slur: bool
     layer: int
-    place: str
+    origin: str
 
     @property
     def offensive(self) -> bool:
@@ -77,10 +77,10 @@ def _layer(edition: EditionConfig, path: Path, layer: int) -> dict[Word, Mark]:
         # The length is not checked: a mark outside it waits, in case the setting changes.
         word, tier = spelt(edition, row["word"]), as_tier(row["tier"])
         if (other := marks.get(word)) and other.tier != tier:
-            raise InputError(f'"{word}" is {tier} here but {other.tier} at {other.place}.')
-        place = f"{name}, line {row.lines.start + 1}"
+            raise InputError(f'"{word}" is {tier} here but {other.tier} at {other.origin}.')
+        origin = f"{name}, line {row.lines.start + 1}"
         forms, slur = row.says("forms", default=True), row.says("slur", default=True)
-        marks[word] = Mark(word, tier, row["reason"], forms, slur, layer, place)
+        marks[word] = Mark(word, tier, row["reason"], forms, slur, layer, origin)
 
     Sheet(path, COLUMNS, 2, edition.draft).parsed(take)
     return marks

@@ -60,7 +60,7 @@ def _in_play(language: Language, marks: Mapping[Word, Mark], endings: Endings) -
 
 
 def _judged(entries: pl.DataFrame, language: Language, marks: Mapping[Word, Mark]) -> pl.DataFrame:
-    """The judge's verdicts on the entries that `_in_play` picks, keyed by their `row`."""
+    """The tier of each entry that is frequent or marked, by its `row`. All others stay accepted."""
     endings = Endings(language)
     playing = entries.filter(_in_play(language, marks, endings))
     verdicts = Judge(playing, Families(playing, endings), marks, language).verdicts()
@@ -115,7 +115,7 @@ def word_table(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The table `words`, and the entries that do not fit the language, each with its `reason`.
 
-    The `themed` words become familiar, unless a mark or a pattern says otherwise.
+    The `themed` words become familiar, unless a mark or the setting hidden_patterns says otherwise.
     """
     entries = _with_added(entries, unlisted, set(marks), "marks")
     entries = _with_added(entries, unlisted, set(themed), "themes").with_row_index("row")

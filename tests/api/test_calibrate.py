@@ -98,6 +98,13 @@ def test_any_way_of_saving_gives_the_same_result(desk):
     assert calibrated(desk, lines, header="", name="plays.jsonl") == clean
 
 
+@pytest.mark.parametrize("seconds", ["1234", "1 234,0", "1,234.0", "1.234,0", "1,234"])
+def test_thousands_may_be_grouped(desk, seconds):
+    plays = f'{HEADER}\n{desk.edition.day(jan(1)).puzzles[0].id},a,yes,9,"{seconds}"\n'
+    (played,) = desk.edition.calibrate(desk.write("plays.csv", plays)).ladders.puzzles
+    assert played.seconds == 1234
+
+
 def test_unknown_and_impossible_rows_are_counted(desk):
     id = desk.edition.day(jan(1)).puzzles[0].id
     impossible = [f"{id},a,yes,1,30", f"{id},a,yes,9,-4", f"{id},a,maybe,9,30", f"{id},,no,9,30"]

@@ -18,14 +18,14 @@ HEADER_WITHIN = 20  # Lines. A title or comments may stand above the header.
 BLANK_LINES = re.compile(r"\n[\s\ufeff]*(?=\n)|(?<=\n)\ufeff")
 
 
-def _require_columns(place: str, names: list[str]) -> None:
+def _require_columns(origin: str, names: list[str]) -> None:
     if missing := [name for name in REQUIRED if name not in names]:
         raise InputError(
-            f'{place}: the column "{missing[0]}" is missing. A file of plays has '
+            f'{origin}: the column "{missing[0]}" is missing. A file of plays has '
             f"{', '.join(REQUIRED)}, and may have hints."
         )
     if twice := [name for name in COLUMNS if names.count(name) > 1]:
-        raise InputError(f'{place}: the column "{twice[0]}" comes twice. Keep one.')
+        raise InputError(f'{origin}: the column "{twice[0]}" comes twice. Keep one.')
 
 
 def _json_query(path: Path, lines: list[str]) -> str:
@@ -49,7 +49,7 @@ def _json_query(path: Path, lines: list[str]) -> str:
 
 
 def _csv_query(path: Path, lines: list[str]) -> tuple[str, int]:
-    """The query, and how many lines the header and all above it take."""
+    """Build the SQL that reads a CSV file of plays. Also returns the header's line number."""
     headers = [
         ([cell.strip(PADDING).lower() for cell in cells_of(line, delimiter)], delimiter, number)
         for number, line in enumerate(lines, 1)
@@ -73,7 +73,9 @@ def _csv_query(path: Path, lines: list[str]) -> tuple[str, int]:
 def load_cells(connection: duckdb.DuckDBPyConnection, path: Path, scratch: Path) -> int:
     """Make the table `cells`. Returns how many of the file's rows could not be split into cells."""
     text = BLANK_LINES.sub("", read_text(path, MAX_BYTES).strip() + "\n")
-    if "\0" in text or not text.strip():
+    if "\0" in text:
+        raise InputError(f"{shown(path)} is not text. Save the plays as CSV or JSON Lines.")
+    if not text.strip():
         raise InputError(f"{shown(path)} holds no plays. Save them as CSV or JSON Lines.")
     lines = [line[:10_000] for line in text[:MIB].split("\n")[:HEADER_WITHIN]]
     is_json = text.startswith(("{", "["))

@@ -1,6 +1,15 @@
 -- Each row of the file as a typed play, with its `verdict`: whether it can be used, or why not.
 CREATE TABLE plays AS
 WITH
+-- A spreadsheet may group the thousands of a long time: 1 234,5 or 1,234.5 or 1.234,5 or 1,234.
+ungrouped AS (
+    SELECT * REPLACE (
+        regexp_replace(regexp_replace(regexp_replace(trim(seconds, $padding),
+            '[\s\pZ'']', '', 'g'),
+            '^(\d+)[.,](\d{3}[.,])', '\1\2'),
+            '^([1-9]),(\d{3})$', '\1\2') AS seconds)
+    FROM cells
+),
 typed AS (
     SELECT
         lower(trim(id, $padding)) AS id,
@@ -11,10 +20,10 @@ typed AS (
                  THEN false
         END AS solved,
         try_cast(replace(trim(moves, $padding), ',', '.') AS DOUBLE) AS moves,
-        try_cast(replace(trim(seconds, $padding), ',', '.') AS DOUBLE) AS seconds,
+        try_cast(replace(seconds, ',', '.') AS DOUBLE) AS seconds,
         try_cast(replace(coalesce(nullif(trim(hints, $padding), ''), '0'), ',', '.') AS DOUBLE)
             AS hints
-    FROM cells
+    FROM ungrouped
     -- A spreadsheet leaves empty rows, and files that were joined repeat their header.
     WHERE trim(concat(id, player, solved, moves, seconds), $padding) <> ''
       AND lower(trim(id, $padding)) IS DISTINCT FROM 'id'

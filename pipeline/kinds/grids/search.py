@@ -252,7 +252,7 @@ def _lures(board: Ints, found: Ints, count: int) -> tuple[int, int]:
 
 @inner
 def _fault(board: Ints, room: Room, count: int, length: int) -> int:
-    """The cells of an offensive word or a rival; 0 for a fair grid, and -1 for a crowded one."""
+    """The cells of an offensive word or a rival; 0 for a fair grid, -1 for too many traces."""
     if count < 0:
         return -1
     for index in range(count):

@@ -201,11 +201,12 @@ def _measure(
         for step in range(away[start] + 1):
             found.paths[pair, step] = word
             word = onward[word]
-        for turn in range(PLAYS):
-            play, dice = pair * PLAYS + turn + 1, (seeds[pair] * PLAYS + turn) * 0x9E3779B97F4B | 1
-            found.effort[pair] += (
-                _play(edges, start, looks, recall, tried, trail, play, dice) / PLAYS
-            )
+        moves = plays = 0
+        while plays < PLAYS and moves < PATIENCE:  # A few long plays say enough, and cost most.
+            dice = (seeds[pair] * PLAYS + plays) * 0x9E3779B97F4B | 1
+            plays += 1
+            moves += _play(edges, start, looks, recall, tried, trail, pair * PLAYS + plays, dice)
+        found.effort[pair] = moves / plays
 
 
 def _as_bits(graph: WordGraph) -> tuple[Bits, Bits]:
@@ -218,7 +219,7 @@ def _as_bits(graph: WordGraph) -> tuple[Bits, Bits]:
 
 
 def features(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Features:
-    """Measure each pair. Familiar words must connect it in at most `longest` steps."""
+    """Each pair's solution, traps and effort. Give only pairs at most `longest` steps apart."""
     size, count = graph.words.height, len(starts)
     found = Features(
         paths=np.full((count, longest + 1), -1, np.int32),

@@ -108,6 +108,10 @@ class WordGraph:
         return np.frombuffer(text, "<u4").reshape(-1, self.length).astype(np.uint32)
 
     @cached_property
+    def letters_by_position(self) -> NDArray[np.uint32]:
+        return self.letters.T.copy()
+
+    @cached_property
     def obscurity(self) -> NDArray[np.int32]:
         return np.array(self.words["obscurity"].to_numpy(), np.int32)
 

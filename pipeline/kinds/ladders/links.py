@@ -21,7 +21,7 @@ class Link(NamedTuple):
     end: Word
     link: str
     why: str
-    place: str  # Its file and line, if an editor added it.
+    origin: str  # Its file and line, if an editor added it.
 
 
 def link_files(edition: EditionConfig) -> list[Path]:
@@ -40,7 +40,7 @@ def _links_in(edition: EditionConfig, path: Path) -> list[Link]:
             *parse_ends(edition, row["start"], row["end"]),
             link,
             why,
-            row.place if path.name == OWN_LINKS else "",
+            row.origin if path.name == OWN_LINKS else "",
         )
 
     return Sheet(path, COLUMNS, 2, edition.draft).parsed(parse)

@@ -44,8 +44,8 @@ def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
     familiar_par, ways = search.shortest(familiar.edge_arrays, nodes[starts], nodes[ends], True)
     par, _ = search.shortest(graph.edge_arrays, starts, ends, False)
     known = (starts >= 0) & (ends >= 0)
-    differing = np.zeros(pairs.height, np.int32)
-    differing[known] = (graph.letters[starts[known]] != graph.letters[ends[known]]).sum(axis=1)
+    differing, one, other = np.zeros(pairs.height, np.int32), starts[known], ends[known]
+    differing[known] = sum(each[one] != each[other] for each in graph.letters_by_position)
     return pairs.with_columns(par=par, familiar_par=familiar_par, ways=ways, detour=par - differing)
 
 
@@ -84,14 +84,11 @@ class LadderMaker(Maker):
     def _by_length(
         self, pairs: pl.DataFrame, work: Callable[[WordGraph, pl.DataFrame], pl.DataFrame]
     ) -> pl.DataFrame:
-        """Apply `work` to the pairs of each length, in threads, and keep the pairs' order.
-
-        `work` gets its pairs grouped by end word, as the compiled searches need.
-        """
+        """Apply `work` to the pairs of each length, in threads, and keep the pairs' order."""
         pairs = pairs.with_row_index("position")
         lengths = sorted(pairs["length"].unique()) or self.lengths[:1]
         done = side_by_side(
-            lambda graph: work(graph, pairs.filter(length=graph.length).sort(pl.col("end").hash())),
+            lambda graph: work(graph, pairs.filter(length=graph.length)),
             map(self.graph_of, lengths),
         )
         return pl.concat(done).sort("position").drop("position")

@@ -1,4 +1,4 @@
-"""The compiled search for pars. Pairs come grouped by their end, so one search answers many."""
+"""The compiled search for pars. One search from an end word answers all of its pairs."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -91,10 +91,12 @@ def shortest(edges: Edges, starts: Ints, ends: Ints, counting: bool) -> tuple[In
     It searches from 64 ends at once: each has a bit in a word's mask, and a lane in its counts.
     """
     steps, counts = np.full(len(starts), -1, np.int32), np.zeros(len(starts), np.float32)
-    turns = np.cumsum(np.diff(ends, prepend=ends[:1]) != 0, dtype=np.int64)
     known = np.flatnonzero((starts >= 0) & (ends >= 0)).astype(np.int64)
-    cuts = np.searchsorted(turns[known], np.arange(LANES, turns.max(initial=0) + 1, LANES))
-    pairs, size = (starts, ends, turns % LANES), len(edges[0]) - 1
+    size = len(edges[0]) - 1
+    turns = np.cumsum(np.bincount(ends[known], minlength=size + 1) > 0)[ends] - 1  # Of each end.
+    blocks = (turns[known] // LANES).astype(np.uint16)  # Short numbers sort far faster.
+    known, cuts = known[np.argsort(blocks, kind="stable")], np.cumsum(np.bincount(blocks))[:-1]
+    pairs = starts, ends, turns % LANES
     reached, gained, nearer = np.empty((3, size), np.int64)
     ways, counted = np.empty((2, size, LANES if counting else 0), np.float32)
     for block in np.split(known, cuts):
@@ -104,20 +106,20 @@ def shortest(edges: Edges, starts: Ints, ends: Ints, counting: bool) -> tuple[In
 
 
 @compiled
-def _spread_from(edges: Edges, start: int, away: Ints, queue: Ints) -> None:
+def _spread_from(edges: Edges, start: int, most: Ints, away: Ints, queue: Ints) -> None:
     offsets, others = edges
     away[start], queue[0], head, tail = 0, start, 0, 1
     while head < tail:
         word = queue[head]
         head += 1
         for edge in range(offsets[word], offsets[word + 1]):
-            if away[others[edge]] == FAR:
+            if away[others[edge]] == FAR and away[word] < most[others[edge]]:
                 away[others[edge]], queue[tail] = away[word] + 1, others[edge]
                 tail += 1
 
 
-def steps_from(edges: Edges, start: int) -> Ints:
-    """The fewest steps from one word to each of the others; FAR where there is no way."""
+def steps_from(edges: Edges, start: int, most: Ints) -> Ints:
+    """The fewest steps from one word to each other; FAR where that is over the word's `most`."""
     away = np.full(len(edges[0]) - 1, FAR, np.int32)
-    _spread_from(edges, start, away, np.empty_like(away))
+    _spread_from(edges, start, most, away, np.empty_like(away))
     return away

@@ -20,8 +20,12 @@ class Shortcuts:
     def __init__(self, graph: WordGraph, start: Word, end: Word, par: int) -> None:
         self.start, self.end, self.par, self.familiar = start, end, par, graph.familiar_words
         edges, words = graph.edge_arrays, graph.spellings
-        from_start, to_end = (steps_from(edges, bisect_left(words, word)) for word in (start, end))
-        # Only these words lie on a way under par, which keeps the search for bars small.
+        first, last = bisect_left(words, start), bisect_left(words, end)
+        # Only words on a way under par matter, which keeps the searches small. Each letter that
+        # differs from the end's takes a step, so a word with many must be near the start.
+        wrong = sum(letters != letters[last] for letters in graph.letters_by_position)
+        from_start = steps_from(edges, first, np.int32(par - 1) - np.asarray(wrong, np.int32))
+        to_end = steps_from(edges, last, np.int32(par - 1) - from_start)
         near = set(np.flatnonzero(from_start + to_end < par).tolist())
         offsets, others = edges
         self.neighbours = {
@@ -104,7 +108,7 @@ def _link_bars(graph: WordGraph, start: Word, end: Word, par: int) -> tuple[str 
 
 
 def with_link_bars(graph: WordGraph, solved: pl.DataFrame, longest: int) -> pl.DataFrame:
-    """Bar a rare word or two for each link whose par that makes unbeatable.
+    """The pairs with a column `barred`: for a link, the rare word or two that beat its par.
 
     A link of more than `longest` steps fits no slot, and would be slow to search, so it gets none.
     """

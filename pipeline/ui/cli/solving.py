@@ -125,7 +125,7 @@ def list_words(
     capitals_are_names: Names = False,
     as_json: Json = False,
 ) -> None:
-    """List the words as the pipeline sees them, sorted."""
+    """List the words with their tiers, sorted."""
     listed = _words(context, lang, words, capitals_are_names).words()
     if as_json:
         print_json([{"word": w.word, "tier": w.tier, "obscurity": w.obscurity} for w in listed])

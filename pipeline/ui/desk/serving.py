@@ -56,7 +56,7 @@ def desk() -> Desk:
 
 
 def opened(code: str) -> api.Edition:
-    """The request's edition, which is also put in `g` with its version.
+    """The web request's edition. Flask's `g` gets it too, with its version for the forms.
 
     The version is read before the page's data, so a form never claims a newer one than it shows.
     """
