@@ -122,9 +122,8 @@ class WordGraph:
 
     def nodes(self, words: pl.Series) -> NDArray[np.int32]:
         """Each word's node, or -1 for a word that is not accepted."""
-        nodes = self.words["word", "node"]
-        found = words.to_frame("word").join(nodes, "word", "left", maintain_order="left")
-        return np.array(found["node"].fill_null(-1).to_numpy(), np.int32)
+        found = words.cast(pl.Enum(self.words["word"]), strict=False).to_physical()
+        return np.array(found.cast(pl.Int32).fill_null(-1).to_numpy(), np.int32)
 
     def statistics(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         """A summary row each for the accepted and the familiar graph, and a row for each word."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import seed_of
@@ -47,6 +48,13 @@ def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
     differing, one, other = np.zeros(pairs.height, np.int32), starts[known], ends[known]
     differing[known] = sum(each[one] != each[other] for each in graph.letters_by_position)
     return pairs.with_columns(par=par, familiar_par=familiar_par, ways=ways, detour=par - differing)
+
+
+def _lowest(values: NDArray[np.floating], count: int) -> NDArray[np.intp]:
+    """The indexes of the lowest values, in order. Leaving the rest unsorted is far quicker."""
+    limit = np.partition(values, count)[count] if count < len(values) else np.inf
+    low = np.flatnonzero(values <= limit)
+    return low[np.argsort(values[low], kind="stable")][:count]
 
 
 class LadderMaker(Maker):
@@ -115,7 +123,7 @@ class LadderMaker(Maker):
         order = (
             luck / (1 + 2 * merit["vivid_ends"] ** 2 + 4 * merit["charming_ends"]) - merit["scene"]
         )
-        drawn = np.argsort(order, kind="stable")[: self.settings.pairs_per_length]
+        drawn = _lowest(order, self.settings.pairs_per_length)
         words = graph.words["word"]
         pairs = pl.DataFrame({"start": words[one[drawn]], "end": words[other[drawn]]})
         return pairs.with_columns(draw=pl.int_range(pl.len(), dtype=pl.Int32))

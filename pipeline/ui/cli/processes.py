@@ -12,19 +12,19 @@ M_ARENA_MAX = -8
 
 
 def tune() -> None:
-    """Set the garbage collector, thread switching and allocators for a short, heavy process."""
-    # A run makes millions of small objects that all stay alive, and its threads often trade the
-    # interpreter lock for a moment. The defaults for both cost seconds.
+    """Set the garbage collector and the allocators for a short, heavy process.
+
+    Each figure is what the default year gains on two cores; see docs/performance.md.
+    """
+    # A run makes millions of small objects that all stay alive, so collecting is wasted: 8%.
     gc.set_threshold(1_000_000)
-    sys.setswitchinterval(0.0005)
-    atexit.register(gc.freeze)  # Or the exit would search them all for cycles.
-    # Polars' allocator would keep freed memory for long, and its address space, which `ulimit -v`
-    # counts, for good. The C library's would keep a heap for each thread.
+    atexit.register(gc.freeze)  # Or every exit would search them all for cycles: 0.1 s.
+    # Polars' allocator would keep freed memory for long: 0.25 GB. It would also keep the address
+    # space, which `ulimit -v` counts.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,dirty_decay_ms:1000,muzzy_decay_ms:0")
+    # The C library would keep a heap for each thread: 0.2 GB.
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(M_ARENA_MAX, 1)
-    # No matrix here is large enough for numpy's threads, which would spin while they wait.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _start_worker() -> None:
