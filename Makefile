@@ -22,9 +22,9 @@ notebooks: .venv/.notebooks
 test: .venv/.dev node_modules/.installed
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
-# The slow trials: a simulated year of nights, ten years of real puzzles, and long random sequences.
-soak: .venv/.dev
-	$(BIN)/pytest -m soak --numprocesses auto --dist worksteal $(ARGS)
+# The slow tests, a simulated year of nights, ten years of real puzzles, and long random sequences.
+soak: .venv/.dev node_modules/.installed
+	$(BIN)/pytest -m 'slow or soak' --numprocesses auto --dist worksteal $(ARGS)
 
 lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check

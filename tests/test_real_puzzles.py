@@ -56,6 +56,7 @@ def test_the_year_has_the_promised_shape(real):
             assert all(sum(path[0][axis] == edge for path in paths) > 50 for edge in (0, side - 1))
 
 
+@pytest.mark.slow
 def test_levels_get_harder_for_a_player_that_the_score_was_not_fitted_to(real):
     ladders = quality.played(real.root, real.lang, "ASC", 120)
     assert quality.rank_correlation(ladders, "difficulty", "effort") >= 0.8
@@ -82,6 +83,7 @@ def test_links_fill_every_level_and_seldom_bar_a_word(real):
     assert len(list(real.curated.glob("lexicons/*"))) == 3
 
 
+@pytest.mark.slow
 def test_every_file_fits_its_schema(real):
     schemas = {
         p.name.split(".")[0]: json.loads(p.read_bytes()) for p in real.packs.glob("schema/*")
@@ -133,6 +135,7 @@ def test_ten_years_fill_and_stay_as_hard(real_root, tmp_path, lang):
 
 
 @pytest.mark.parametrize("lang", ["en", "nb"])
+@pytest.mark.slow
 def test_other_sizes_fill_a_year(tmp_path, lang):
     puzzles("init", tmp_path)
     (tmp_path / "configs/day.yaml").write_text(
@@ -144,6 +147,7 @@ def test_other_sizes_fill_a_year(tmp_path, lang):
     assert [grid["size"] for grid in desk.days()[-1]["grids"]] == ["3x3", "5x6", "8x8"]
 
 
+@pytest.mark.slow
 def test_a_grid_slot_that_runs_dry_names_the_setting_that_gives_more(tmp_path):
     puzzles("init", tmp_path)
     (tmp_path / "configs/day.yaml").write_text("grids: {designs_per_day: 1, slots: [{size: 3x3}]}")

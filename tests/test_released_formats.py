@@ -95,6 +95,7 @@ def test_the_old_packs_are_proved_on_their_own_and_in_their_workspace(tmp_path):
 @pytest.mark.parametrize(
     "old", ["format-1/puzzles.js", "format-2/exported/packs/client/puzzles.js"]
 )
+@pytest.mark.slow
 def test_the_old_client_plays_a_new_year(real, tmp_path, old):
     client = shutil.copy(FORMAT_1.parent / old, tmp_path / "puzzles.mjs")
     script = Path(__file__).with_name("old_client_plays.mjs")

@@ -31,7 +31,10 @@ from pipeline.api import running
 
 SEQUENCES = int(os.environ.get("PUZZLES_SEQUENCES", 300))
 SHARE = 6  # Sequences in one test, so that xdist can spread them.
-SHARES = [0, *(pytest.param(n, marks=pytest.mark.soak) for n in range(SHARE, SEQUENCES, SHARE))]
+SHARES = [
+    pytest.param(first, marks=pytest.mark.soak if first else pytest.mark.slow)
+    for first in range(0, SEQUENCES, SHARE)
+]
 STEPS, DAYS, MOST_CURES = 3, 6, 12
 RELEASED_AHEAD = timedelta(2)
 EASY, HARD = {"level": 1, "par": [3, 3]}, {"level": 2, "par": [4, 6], "detour": True}

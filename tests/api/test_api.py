@@ -12,6 +12,7 @@ from pipeline.ui.cli import app
 PAGE = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_the_examples_run(english, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(english.copy(tmp_path / "desk").root)
     exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), {})

@@ -45,6 +45,7 @@ def calibrated(desk, rows, *flags, header=HEADER, name="plays.csv"):
     return desk.on("calibrate", plays, "--json", *flags).json()
 
 
+@pytest.mark.slow
 def test_a_planted_bias_is_recovered_and_governs_only_new_days(game, tmp_path):
     desk = game.copy(tmp_path / "desk")
     # These players find a switch of vowel and consonant 8 points harder than the score does.

@@ -102,6 +102,7 @@ def test_the_british_edition_is_one_step_away(english, tmp_path):
 
 
 @pytest.mark.skipif(not Path("/usr/share/dict/nynorsk").exists(), reason="needs wnorwegian")
+@pytest.mark.slow
 def test_the_documented_steps_make_nynorsk(tmp_path):
     page = (Path(__file__).parents[2] / "docs/editions.md").read_text("utf-8")
     steps = re.search(r"## Nynorsk.*?```sh\n(.*?)```", page, re.DOTALL)[1]
@@ -112,6 +113,7 @@ def test_the_documented_steps_make_nynorsk(tmp_path):
     assert "nn: 240 puzzles on 30 days proved" in done.stdout
 
 
+@pytest.mark.slow
 def test_the_childrens_example_gives_a_year_and_refuses_hidden_words(english, tmp_path):
     desk = Desk(english.root, "en-kids").copy(tmp_path / "kids")
     desk.write("configs/en-kids.yaml", (desk.root / "configs/examples/en-kids.yaml").read_text())

@@ -10,6 +10,7 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
+import pytest
 from conftest import tool
 
 from pipeline.config.folders import CLIENT
@@ -70,6 +71,7 @@ def grid_cases(index, grid, luck):
         yield "paths", [index, cells], won
 
 
+@pytest.mark.slow
 def test_the_module_agrees_with_python(real, tmp_path):
     luck, questions, expected = random.Random(1), [], []
     for day in real.days()[:31]:

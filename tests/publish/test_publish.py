@@ -103,6 +103,7 @@ def test_a_day_that_fails_its_proof_is_held_back(desk, monkeypatch):
     assert (max(days["no"]), "a fault" in said.err) == ("2027-01-08", True)
 
 
+@pytest.mark.slow
 def test_thirty_nights(desk, tmp_path, clock):
     remote, seen, site = Remote(desk, tmp_path), {}, {}
     for night in range(30):

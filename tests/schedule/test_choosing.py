@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from conftest import Desk, jan, moved
+from conftest import Desk, jan, moved, with_small_pools
 
 from pipeline import InputError, PinRefused, Workspace
 
@@ -134,7 +134,7 @@ def test_a_theme_that_cannot_serve_a_day_changes_nothing(desk):
 def chosen(tmp_path_factory):
     """A real month with a barred ladder and a grid that holds a hidden word."""
     desk = Desk(Workspace.init(tmp_path_factory.mktemp("chosen") / "desk").root, "en")
-    desk.edition.run(days=30, through=jan(30))
+    with_small_pools(desk).edition.run(days=30, through=jan(30))
     desk.edition.pin(
         jan(20), ladder=("head", "tail"), level=3, bar_shortcuts=True, waive=["difficulty"]
     )

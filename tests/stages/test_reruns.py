@@ -43,6 +43,7 @@ def test_a_rerun_writes_what_a_run_from_nothing_would(long_toy, tmp_path, edit):
     assert_reruns_as_from_nothing(desk, tmp_path)
 
 
+@pytest.mark.slow
 def test_and_so_it_does_on_real_words(english, tmp_path):
     desk = english.copy(tmp_path / "desk")
     ladder, *_, grid = desk.edition.day(date.fromisoformat(DAY)).puzzles

@@ -3,7 +3,8 @@
 import re
 import shlex
 
-from conftest import jan, puzzles
+import pytest
+from conftest import Desk, jan, puzzles, with_small_pools
 
 from pipeline import Workspace
 from pipeline.ui.cli.help import EXAMPLES
@@ -19,11 +20,13 @@ def test_the_commands_are_grouped_and_each_has_an_example():
         assert f"Example: puzzles {name}" in puzzles(name, "--help").out
 
 
+@pytest.mark.slow
 def test_every_example_works_in_the_order_given(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     puzzles(*EXAMPLES["init"].split())
     monkeypatch.chdir(tmp_path := tmp_path / "my-game")
     (tmp_path / "configs/nb.yaml").unlink()  # One language is quicker.
+    with_small_pools(Desk(tmp_path))
     (tmp_path / "sea.txt").write_text("ship boat wave sail reef anchor harbor island", "utf-8")
     (tmp_path / "old-puzzles.csv").write_text("date,start,end\n2026-01-01,lead,gold\n", "utf-8")
     puzzles(*EXAMPLES["run"].split())

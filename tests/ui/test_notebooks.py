@@ -11,6 +11,7 @@ NOTEBOOKS = sorted(path.name for path in FOLDER.glob("*.ipynb"))
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
+@pytest.mark.slow
 def test_a_new_workspaces_notebook_runs_and_draws(name, english, monkeypatch):
     monkeypatch.delenv("PUZZLES_WORKSPACE", raising=False)
     folder, before = english.root / "notebooks", english.files("curated")

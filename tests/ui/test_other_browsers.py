@@ -47,6 +47,7 @@ def driver(request, tmp_path):
         yield stack.enter_context(request.param(stack, os.environ | {"HOME": str(tmp_path)}))
 
 
+@pytest.mark.slow
 def test_both_games_can_be_played_and_then_offline(driver, tmp_path):
     def until(expression):
         check = f"const $ = (selector) => document.querySelector(selector); return {expression}"

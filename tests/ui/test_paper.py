@@ -95,6 +95,7 @@ def test_the_largest_day_runs_on_and_loses_nothing(built_toy, day, page, tmp_pat
     assert text.count("Lørdag") == 28
 
 
+@pytest.mark.slow
 def test_clued_days_number_their_rungs_and_still_take_a_page(real, page, tmp_path):
     real.on("print", "2027-01-04", "2027-01-10", "--clues", "--out", tmp_path / "week.html")
     pages, clues = (
@@ -109,6 +110,7 @@ def test_clued_days_number_their_rungs_and_still_take_a_page(real, page, tmp_pat
             assert all(f"{n}. {clues[w]}" in whole for n, w in enumerate(ladder.to_find, 1))
 
 
+@pytest.mark.slow
 def test_the_book_has_numbered_pages_whole_puzzles_and_the_answers_last(english, page, tmp_path):
     desk = english.copy(tmp_path / "desk")
     desk.on("practice", "--count", 160)

@@ -1,5 +1,6 @@
 """The site over days: today, midnight, the archive and practice."""
 
+from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
@@ -166,21 +167,26 @@ def test_the_archive_has_the_past_and_practice_and_no_future(player):
 
 
 def test_a_slow_change_shows_that_it_is_loading_and_the_old_puzzle_takes_no_input(arrive, site):
-    player = arrive(site.address).go("en")
     changes = {
         "en/2024-03-04.json": lambda: player.press("The day before"),
         "barn/2024-03-04.json": lambda: player.page.select_option("#language", "barn"),
         "barn/practice.json": lambda: player.page.evaluate("location.hash = 'barn/practice'"),
     }
-    for file, change in changes.items():
-        with site.failing(file, SLOW):
+    with ExitStack() as faults:
+        # All are slow from the start, or the offline copy might fetch one before it is asked for.
+        waits = {file: faults.enter_context(ExitStack()) for file in changes}
+        for file, wait in waits.items():
+            wait.enter_context(site.failing(file, SLOW))
+        player = arrive(site.address).go("en")
+        for file, change in changes.items():
             change()
             expect(player.page.locator("#loading")).to_be_visible()
             player.enter("cord", "bår")
             player.page.touchscreen.tap(*player.centre('[data-key="b"]'))
             expect(player.page.locator("#board .rung, #board .filled")).to_have_count(1)
-        expect(player.page.locator("#loading")).to_be_hidden()
-        expect(player.page.locator("#board .rung, #board .filled")).to_have_count(1)
+            waits[file].close()
+            expect(player.page.locator("#loading")).to_be_hidden()
+            expect(player.page.locator("#board .rung, #board .filled")).to_have_count(1)
 
 
 def test_the_practice_strip_shows_the_place_among_2000_puzzles(arrive, own_site):

@@ -1,9 +1,10 @@
 import pytest
-from conftest import Desk, tiers_of
+from conftest import Desk, puzzles, tiers_of
 
 
-def test_a_mark_covers_forms_and_spares_other_words(english, tmp_path):
-    desk = english.copy(tmp_path / "copy")
+def test_a_mark_covers_forms_and_spares_other_words(tmp_path):
+    puzzles("init", tmp_path)
+    desk = Desk(tmp_path, "en")
     said = desk.on("mark", "leaf", "blocked").out
     assert "leafs (blocked)" in said
     assert "leaves (blocked)" not in said  # It is a form of "leave" too.

@@ -12,6 +12,7 @@ import pipeline
 from pipeline.config.folders import CLIENT
 
 
+@pytest.mark.slow
 def test_no_hint_from_any_first_move_of_the_year_is_unfamiliar(real, tmp_path):
     module = shutil.copy(CLIENT / "puzzles.js", tmp_path / "puzzles.mjs")
     command = [tool("node"), Path(__file__).with_name("first_moves.mjs"), module, real.packs]

@@ -50,7 +50,7 @@ def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
     return pairs.with_columns(par=par, familiar_par=familiar_par, ways=ways, detour=par - differing)
 
 
-def _lowest(values: NDArray[np.floating], count: int) -> NDArray[np.intp]:
+def _lowest(values: NDArray[np.number], count: int) -> NDArray[np.intp]:
     """The indexes of the lowest values, in order. Leaving the rest unsorted is far quicker."""
     limit = np.partition(values, count)[count] if count < len(values) else np.inf
     low = np.flatnonzero(values <= limit)
