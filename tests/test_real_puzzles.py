@@ -35,6 +35,7 @@ def assert_varied(days):
     )
 
 
+@pytest.mark.slow
 def test_the_year_is_proved(real_root):
     assert puzzles("-C", real_root, "verify").out.count("2,920 puzzles on 365 days proved") == 2
 

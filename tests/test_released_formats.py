@@ -66,6 +66,7 @@ def test_the_workspace_opens(tmp_path):
 
 
 @pytest.mark.parametrize("with_output", [True, False])
+@pytest.mark.slow
 def test_an_upgrade_moves_nothing(tmp_path, with_output):
     desk = old_workspace(tmp_path / "old", with_output)
     runs = desk.run("--json", days=11).json()  # One day more, so the calendar is written anew.
@@ -130,6 +131,7 @@ def test_the_second_fixtures_are_as_they_were_made_and_are_proved():
 
 
 @pytest.mark.parametrize("with_output", [True, False])
+@pytest.mark.slow
 def test_an_upgrade_from_the_second_release_moves_no_byte(tmp_path, with_output):
     desk = second_workspace(tmp_path / "old", with_output)
     editions = [Desk(desk.root, code) for code in ("en", "en-x", "nb")]
@@ -148,6 +150,7 @@ def test_an_upgrade_from_the_second_release_moves_no_byte(tmp_path, with_output)
     assert [day.date for day in desk.edition.days() if day.approval] == approved != []
 
 
+@pytest.mark.slow
 def test_a_theme_of_the_second_release_carries_over_with_its_puzzles(tmp_path):
     desk = second_workspace(tmp_path / "old", with_output=True)
     assert desk.edition.apply().changes == ()

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,11 @@ FORMAT = 1
 MERGE_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 
 
+@cache
+def _parser(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
 def read_journal(path: Path, kind: Any, newest_format: int = FORMAT) -> list[Any]:
     """Each line as a value of this kind, which is any type that pydantic can check.
 
@@ -21,7 +27,7 @@ def read_journal(path: Path, kind: Any, newest_format: int = FORMAT) -> list[Any
     """
     if not path.exists():
         return []
-    values, parser = [], TypeAdapter(kind)
+    values, parser = [], _parser(kind)
     for number, line in enumerate(read_own_text(path).split("\n"), 1):
         if not line.strip() or line.startswith(("#", *MERGE_MARKERS)):
             continue

@@ -73,6 +73,7 @@ def test_a_planted_bias_is_recovered_and_governs_only_new_days(game, tmp_path):
 
 
 @pytest.mark.parametrize("truth", ["4", "3 + points / 40"], ids=["noise", "the score itself"])
+@pytest.mark.slow
 def test_nothing_is_better_where_there_is_nothing_to_learn(game, truth):
     files = game.files("configs", "curated")
     found = calibrated(game, simulated(game, truth, seed=2), "--apply")

@@ -287,6 +287,7 @@ def test_the_calendar_keeps_comments_and_survives_windows_line_ends(desk):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_random_edits_runs_and_passing_days(desk, monkeypatch, seed):
     luck, today = random.Random(seed), date(2027, 1, 1)
     vetoed, pinned = set(), set()

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+import pytest
 from browsers import browser  # noqa: F401
 from hosts import hosting, next_release
 from playing import arrive  # noqa: F401
@@ -12,6 +13,7 @@ def january(day, hour=8, minute=0):
     return datetime(2027, 1, day, hour, minute, tzinfo=UTC)
 
 
+@pytest.mark.slow
 def test_ten_days_in_a_row_end_with_a_streak_of_ten(arrive, desk, clock, tmp_path):
     def ladder(day):
         return desk.day(f"2027-01-{day:02}")["ladders"][0]

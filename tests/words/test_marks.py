@@ -2,6 +2,7 @@ import pytest
 from conftest import Desk, puzzles, tiers_of
 
 
+@pytest.mark.slow
 def test_a_mark_covers_forms_and_spares_other_words(tmp_path):
     puzzles("init", tmp_path)
     desk = Desk(tmp_path, "en")
