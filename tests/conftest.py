@@ -199,9 +199,9 @@ def make_toy(root):
 
 
 def with_small_pools(desk):
-    """Cut a real workspace's ladder pools to what a few months need, so that edits are quick."""
-    desk.edit("configs/day.yaml", "pairs_per_length: 400000", "pairs_per_length: 40000")
-    desk.edit("configs/day.yaml", "kept_per_par: 13000", "kept_per_par: 1000")
+    """Cut a real workspace's ladder pools to what a year needs, so that edits are quick."""
+    desk.edit("configs/day.yaml", "pairs_per_length: 400000", "pairs_per_length: 100000")
+    desk.edit("configs/day.yaml", "kept_per_par: 13000", "kept_per_par: 2500")
     return desk
 
 

@@ -256,7 +256,10 @@ class Editor(RuleBasedStateMachine):
             self.check_out(self.newest, *names)
             self.newest = None
         elif "git checkout COMMIT" in said:
-            self.check_out(self.older, "lexicons")
+            note("git brings back the lexicons of the commits that the calendar came from")
+            for name, content in ((self.older or {}) | self.merged).items():
+                if name.startswith("lexicons"):
+                    self.desk.write(self.desk.curated / name, content.decode())
         elif "Cannot fill" in said:
             named = [key for key in SETTINGS if key in said]
             self.configure({key: FIRST_SETTINGS[key] for key in named})
@@ -303,7 +306,7 @@ class Editor(RuleBasedStateMachine):
         self.committed_on = self.players.clock
         days = pipeline.Workspace(self.desk.root).edition("no").days()
         self.scheduled = [puzzle for day in days for puzzle in day.puzzles]
-        self.older = self.newest = None
+        self.older, self.newest, self.merged = None, None, {}
         self.has_lost_a_record = False
 
     def check_out(self, commit, *names):
@@ -461,6 +464,7 @@ class Editor(RuleBasedStateMachine):
             note(f"a colleague vetoes {(puzzle := self.puzzle()).id}, runs, and is merged")
             clone("veto", puzzle.id, code=None)
             clone("run", "--days", DAYS + 1, code=None)
+        self.merged |= curated(clone)
         for name, theirs in curated(clone).items():
             sides = [self.desk.curated / name, clone.root / "base", clone.curated / name]
             if not sides[0].exists() and name not in base:

@@ -151,9 +151,10 @@ class ReleaseLog:
         save_journal(path, map(_stored, lines))
 
     def is_newer_than(self, other: Self) -> bool:
-        """Whether it records something that the other does not."""
+        """Whether it records something that the other does not, and lacks no later restart."""
         known = {*other.versions, *other.exports, *other.restarts}
-        return not known.issuperset([*self.versions, *self.exports, *self.restarts])
+        lines = [*self.versions, *self.exports, *self.restarts]
+        return self.era >= other.era and not known.issuperset(lines)
 
     @property
     def era(self) -> int:

@@ -44,9 +44,9 @@ def _in_the_packs(books: Books) -> Iterator[tuple[date, PackVersion]]:
         known = books.versions[when].revision if when in books.versions else 0
         if when <= books.released and (revision := revision_in(path) or 0) > known:
             found, indexed = file_stamp(path), listed.get(path.name)
-            # If the index has the hash of the calendar's day, a file that differs is only damaged.
-            damaged = found != indexed and when in books.calendar.days
-            if not (damaged and indexed == version_of(books.calendar, when).sha256):
+            # If the index lists the calendar's day, a file of no later revision is only damaged.
+            own = version_of(books.calendar, when) if when in books.calendar.days else None
+            if not (own and found != indexed == own.sha256 and revision <= own.revision):
                 yield when, PackVersion(revision, found)
 
 

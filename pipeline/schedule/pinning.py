@@ -37,8 +37,10 @@ def _refusal(
         lines.append(f"Its par and difficulty fit {one_of(fits)}.")
     if pin.origin:
         lines[0] = f"{pin.origin}: {lines[0]}"
+        # Only a reissue changes a released day, so there the unpinning has to wait for that.
+        waits = " --no-apply" if seating.books.is_released(pin.day) else ""
         lines.append(
-            f"`puzzles unpin {pin.day} --lang {seating.edition.code} --slot {pin.slot}` "
+            f"`puzzles unpin {pin.day} --lang {seating.edition.code} --slot {pin.slot}{waits}` "
             "takes the pin back."
         )
     return PinRefused("\n".join(lines), tuple(objections), fits)

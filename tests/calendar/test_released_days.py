@@ -108,6 +108,35 @@ def test_an_older_calendar_does_not_change_a_day_that_was_released_since(desk, b
     assert "released on 2027-01-05." in desk.run(code=2).err
 
 
+def test_nor_does_one_from_before_a_restart_with_reissues_of_its_own(desk, tmp_path, clock):
+    older = desk.copy(tmp_path / "older")
+    reissue_first_ladder(older, "2027-01-02")
+    desk("veto", desk.day("2027-01-05")["ladders"][0]["id"])
+    desk.on("restart", "--from", "2027-01-05", "--yes")
+    desk.run()
+    clock("2027-01-04")
+    restore(desk, older, ".")
+    assert "2027-01-05. It may be an older one" in desk.run(code=2).err
+
+
+def test_a_reissue_that_was_killed_before_its_index_is_not_taken_for_damage(desk, built_toy):
+    reissue_first_ladder(desk, "2027-01-02")
+    for name in ("output/packs/no/index.json", "output/releases/no.jsonl"):
+        shutil.copy(built_toy.root / name, desk.root / name)
+    restore(desk, built_toy, ".")
+    assert "released on 2027-01-02." in desk.run(code=2).err
+
+
+def test_a_bad_pin_that_stops_the_advised_reissue_can_be_taken_back(desk, built_toy):
+    reissue_first_ladder(desk, "2027-01-02")
+    restore(desk, built_toy, ".")
+    desk.write("curated/no/pins.csv", "date,level,start,end\n2027-01-02,1,bbb,ddd\n")
+    reissue = advice(desk.run(code=2).err, "puzzles reissue")
+    desk(*advice(desk(*reissue, code=2).err, "puzzles unpin"))
+    desk(*reissue)
+    runs_and_is_proved(desk)
+
+
 @pytest.mark.parametrize("keeps_output", [True, False])
 def test_a_clock_set_back_frees_no_released_day(desk, clock, keeps_output):
     before = released(desk)
