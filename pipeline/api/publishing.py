@@ -98,7 +98,8 @@ def _outcomes(call: Call, request: Request, goes_on: bool) -> dict[str, Outcome]
                 _all_that_is_sound(work, outcome)
             elif work.days:
                 _all_or_nothing(work)
-            outcome.files, outcome.run = work.files or {}, result_of(call, work)
+            if work.files is not None:
+                outcome.files, outcome.run = work.files, result_of(call, work)
         except PuzzleError as error:
             if not goes_on:
                 raise

@@ -154,3 +154,8 @@ def test_a_parent_and_its_child_share_only_a_link_and_that_on_one_day(toy, built
     shared = ours.keys() & theirs.keys()
     assert len(shared) > 15
     assert all(ours[each].link and ours[each].date == theirs[each].date for each in shared)
+
+
+def test_a_site_leaves_out_an_edition_that_has_no_days_yet(desk):
+    desk.write("configs/no-x.yaml", "extends: no\nname: Another\n")
+    assert list(site(desk)) == ["no"]

@@ -35,3 +35,14 @@ def test_every_example_works_in_the_order_given(tmp_path, monkeypatch):
     for name, example in EXAMPLES.items():
         if name not in (*SERVERS, "init"):
             puzzles(*shlex.split(example.replace("f0123456789a", id)))
+
+
+@pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {*SERVERS, "init", "publish"}))
+def test_with_nothing_scheduled_each_command_works_or_says_why_not(toy, name, monkeypatch):
+    monkeypatch.chdir(toy.root)
+    toy.write("sea.txt", "bad dab")
+    toy.write("old-puzzles.csv", "date,start,end\n2026-01-01,bad,dab\n")
+    toy.write("plays.csv", "id,player,solved,moves,seconds\nf0123456789a,a,yes,9,30\n")
+    example = EXAMPLES[name].replace("--lang en", "--lang no").replace("--days 60", "--days 3")
+    done = toy(*shlex.split(example), code=None)
+    assert done.code == 0 or re.search(r"\w[.?]\s", done.err)
