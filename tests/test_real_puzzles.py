@@ -3,12 +3,13 @@
 import gzip
 import json
 from collections import Counter, defaultdict
+from datetime import date
 from itertools import groupby, pairwise
 from statistics import mean
 
 import jsonschema
 import pytest
-from conftest import Desk, puzzles
+from conftest import Desk, moved, puzzles
 
 from benchmarks import quality
 
@@ -156,3 +157,40 @@ def test_a_grid_slot_that_runs_dry_names_the_setting_that_gives_more(tmp_path):
     assert "raise grids.designs_per_day" in desk.on("run", "--days", 900, code=1).err
     desk.edit("configs/day.yaml", "designs_per_day: 1", "designs_per_day: 2")
     desk.on("run", "--days", 900)
+
+
+@pytest.mark.slow
+def test_the_whole_year_can_be_redealt(real, tmp_path):
+    desk = real.copy(tmp_path / "desk")
+    before = desk.ids()
+    desk.on("redeal", "2027-01-10")
+    assert len(moved(before, desk.ids())) == 356 * 8
+
+
+@pytest.mark.slow
+def test_the_british_edition_fills_a_year_beside_its_parent(english, tmp_path):
+    desk = Desk(english.root, "en-gb").copy(tmp_path / "desk")
+    desk.write("configs/en-gb.yaml", (desk.root / "configs/examples/en-gb.yaml").read_text("utf-8"))
+    desk.on("run")
+    assert len(desk.edition.days()) == 365
+
+
+@pytest.mark.slow
+def test_a_holiday_plants_other_words_the_next_year(english, tmp_path):
+    desk = english.copy(tmp_path / "desk")
+    desk.on("run", "--days", 520)
+    first, second = (
+        {p.words for p in desk.edition.day(date(year, 6, 1)).puzzles if p.themed}
+        for year in (2027, 2028)
+    )
+    assert len(first) == len(second) == 4 and not first & second
+
+
+def test_an_editors_theme_takes_a_scheduled_holidays_day(english, tmp_path):
+    desk, words = english.copy(tmp_path / "desk"), "ship boat wave sail anchor harbor island"
+    listed = desk.write("sea.txt", words)
+    desk.on("theme", "2027-02-14", "2027-02-14", "--words", listed, "--title", "At sea")
+    day = desk.edition.day(date(2027, 2, 14))
+    themed = [p for p in day.puzzles if p.themed]
+    assert (day.title, [p.kind for p in themed]) == ("At sea", ["ladders", "grids"])
+    assert all(set(p.words) & set(words.split()) for p in themed)

@@ -5,7 +5,13 @@ from datetime import date
 
 from pipeline.api.planning import Editing
 from pipeline.api.results import Signed
-from pipeline.calendar.approvals import Approval, fingerprint, read_approvals, save_approvals
+from pipeline.calendar.approvals import (
+    Approval,
+    Withdrawal,
+    fingerprint,
+    read_approvals,
+    record_approvals,
+)
 from pipeline.calendar.history import Event, record_event
 from pipeline.io.errors import InputError
 from pipeline.io.text import label
@@ -17,7 +23,8 @@ def _signed(edit: Editing, action: str, days: list[date], new: list[Approval]) -
     if writes and days:
         subject = f"{days[0]} to {days[-1]}" + (f" by {new[0].by}" if new else "")
         record_event(edition, Event(edit.call.today, action, subject, edit.reason))
-        save_approvals(edition, [*(a for a in read_approvals(edition) if a.day not in days), *new])
+        old = (Withdrawal(each) for each in read_approvals(edition) if each.day in days)
+        record_approvals(edition, [*old, *new])
     return Signed(edition=edition.code, action=action, days=tuple(days), dry_run=not writes)
 
 

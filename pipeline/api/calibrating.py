@@ -1,6 +1,9 @@
 """`calibrate`: comparing difficulty with play results, and adopting weights that fit better."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +22,7 @@ from pipeline.stages.runner import with_pools
 from pipeline.stages.work import Work
 
 MISPLACED = 10
+MOST_LOSS = 5  # New weights may leave a slot no less than a fifth of its designs.
 BASE = "base"  # The one weight that belongs to no term.
 
 
@@ -106,21 +110,44 @@ def _calibrated(work: Work, kind: str, rows: pl.DataFrame) -> Calibrated:
     )
 
 
-def _with_weights(edit: Editing, better: dict[str, Calibrated]) -> Editing:
-    """The edit, with the new weights drafted into its settings. Refused if a slot would run low."""
-    code, draft, (before, _) = edit.work.edition.code, edit.call.draft, stock(edit.work)
+def _with_settings(edit: Editing, values: Mapping[str, Mapping[str, float] | float]) -> Editing:
+    """The edit, with these settings of the day drafted into its edition's file, and new pools."""
+    code, draft = edit.work.edition.code, edit.call.draft
     text = draft.read(path := edit.call.folders.config(code))
-    for kind, found in better.items():
-        text = with_setting(text, ("day", kind, "weights"), found.weights)
+    for name, value in values.items():
+        text = with_setting(text, ("day", *name.split(".")), value)
     draft.edited[path] = text.encode()
-    work = (call := edit.call.reloaded()).work(code)
-    for slot, left in stock(with_pools(work))[0].items():
-        if left < LOW_SUPPLY <= before[slot]:
-            raise PuzzleError(
-                f"The better weights would leave {slot} only {left} puzzles, so nothing is "
-                "changed. Widen its par in configs/day.yaml, and calibrate again."
-            )
-    return replace(edit, call=call, work=work)
+    return replace(edit, call=(call := edit.call.reloaded()), work=with_pools(call.work(code)))
+
+
+def _fitting(work: Work, kind: str) -> Counter[str]:
+    """How many of the kind's candidates fit each slot."""
+    return Counter(work.table(kind)["slots"].explode().drop_nulls())
+
+
+def _with_weights(edit: Editing, better: dict[str, Calibrated]) -> Editing:
+    """The edit, with the new weights drafted into its settings. Refused if a slot would run low.
+
+    Where fewer of a kind's designs now land in their bands, its count is raised to make up for it.
+    """
+    before, _ = stock(edit.work)
+    fitted = {kind: _fitting(edit.work, kind) for kind in better if KINDS[kind].count_setting}
+    edit = _with_settings(edit, {f"{kind}.weights": its.weights for kind, its in better.items()})
+    lacking = [
+        slot for slot, left in stock(edit.work)[0].items() if left < LOW_SUPPLY <= before[slot]
+    ]
+    counts = {}
+    for kind, earlier in fitted.items():
+        now, name = _fitting(edit.work, kind), KINDS[kind].count_setting
+        lacking += [slot for slot in earlier if earlier[slot] > MOST_LOSS * now[slot]]
+        if not lacking and (loss := max(earlier[slot] / now[slot] for slot in earlier)) > 1:
+            counts[name] = round(loss * attrgetter(name)(edit.work.edition.rules), 1)
+    if lacking:
+        raise PuzzleError(
+            f"The better weights would leave {lacking[0]} too few puzzles, so nothing is changed. "
+            "Widen its par or difficulty in configs/day.yaml, and calibrate again."
+        )
+    return _with_settings(edit, counts) if counts else edit
 
 
 def calibrate(edit: Editing, path: Path) -> Calibration:

@@ -209,10 +209,11 @@ def theme(
     # Draft the theme first: that adds its new words to the table, where marks and patterns apply.
     books.put_theme(trial := replace(new, words=tuple(_spelt(work, typed)[0])))
     words, unusable = _usable(work, typed)
-    # Plan without the theme, to see what room there is. Its row in the draft keeps the words known.
-    books.themes.remove(trial)
+    # Plan with the title alone, which takes the days from any holiday, to see what room there is.
+    # The theme's row in the draft keeps its words known.
+    books.themes[-1] = new
     seating, new = planned(work).seating, replace(new, words=tuple(words))
-    books.themes.append(trial)
+    books.themes[-1] = trial
     chooser = Chooser(Shared(seating), new, new.days)
     chooser.refuse_gaps(chosen := chooser.choose(), unusable)
     pins = (

@@ -75,20 +75,26 @@ def _days(books: Books, first: date | None, last: date | None, practice: bool) -
     return books.whole_stretch(first, last) if first else []
 
 
+def _refuse_behind(work: Work, days: list[date]) -> None:
+    """Refuse to hand out these days, or else the practice set, while an edit to them waits."""
+    plan, practice = planned(work), work.books.practice
+    if days:
+        refuse_waiting_edits(work, days[0], days[-1])
+    elif {puzzle.id for _, puzzle in plan.practice} != {puzzle.id for _, puzzle in practice}:
+        raise PuzzleError("The practice set is behind the latest edits. Run `puzzles run`.")
+
+
 def sheet(work: Work, first: date | None, last: date | None, practice: bool) -> str:
     books, days = work.books, _days(work.books, first, last, practice)
+    _refuse_behind(work, days)
     rows = dated(books.calendar, days) if days else numbered(books.practice)
-    return sheet_text(rows, with_clues(work).clues())
+    return sheet_text(rows, work.clues())
 
 
 def printable(work: Work, first: date | None, last: date | None, practice: bool) -> Printable:
     edition, books, days = work.edition, work.books, _days(work.books, first, last, practice)
     refuse_unscreened(with_words(work))
-    plan = planned(work)
-    if days:
-        refuse_waiting_edits(work, days[0], days[-1])
-    elif {puzzle.id for _, puzzle in plan.practice} != {puzzle.id for _, puzzle in books.practice}:
-        raise PuzzleError("The practice set is behind the latest edits. Run `puzzles run`.")
+    _refuse_behind(work, days)
     exercises = easy_to_hard(books.practice if practice else ())
     return Printable(
         days=tuple(Day.of(books, when) for when in days),

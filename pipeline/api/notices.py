@@ -1,17 +1,23 @@
 """What needs an editor's eye, as data. The front ends put it into words."""
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 from itertools import takewhile
 from typing import Any
 
 from pipeline.api.results import Notice
 from pipeline.calendar.days import Entry
+from pipeline.calendar.decisions import decision_files
 from pipeline.calendar.imported import ImportedPuzzle
-from pipeline.io.errors import PuzzleError
+from pipeline.io.errors import InputError, PuzzleError
+from pipeline.io.files import at
+from pipeline.io.removals import removed_rows
 from pipeline.kinds import KINDS
 from pipeline.schedule.rests import Ledger
+from pipeline.stages.request import YEAR
 from pipeline.stages.work import CLUES, FILTER, Work
+from pipeline.words.marks import OWN_CLUES, OWN_MARKS
 
 FAR = 90  # Days. A leap this long in a date is more often a slip than a plan.
 NEARLY_A_YEAR = 300
@@ -106,9 +112,35 @@ def decision_notices(work: Work, since: date = date.min) -> Iterator[Notice]:
         yield notice(work, "overruled", date=day)
     for place, word in work.facts(CLUES)["withheld"]:
         yield notice(work, "withheld-clue", place=place, word=word)
+    yield from removed_row_notices(work)
+    yield from spoiler_notices(work)
     for pin in books.pins.values():
         if since <= pin.day < (work.calendar.first or pin.day):
             yield notice(work, "early-pin", place=pin.origin, date=pin.day, slot=pin.slot)
+
+
+def removed_row_notices(work: Work) -> Iterator[Notice]:
+    """Warn of rows that do not count, since a command has removed them."""
+    edition = work.edition
+    own = edition.curated / OWN_MARKS, edition.curated / OWN_CLUES
+    for path in filter(edition.draft.has, (*own, *decision_files(edition))):
+        with suppress(InputError):  # Whoever reads the sheet reports that.
+            for row, note in removed_rows(edition.draft.read(path).split("\n")).items():
+                yield notice(work, "removed-row", place=at(path, row + 1), note=note + 1)
+
+
+def spoiler_notices(work: Work) -> Iterator[Notice]:
+    """Warn of pinned puzzles that a related edition has too, on a day that can still change."""
+    entries = work.calendar.entries() if work.relatives else ()
+    pinned = {entry.puzzle.subject: day for day, _, entry in entries if entry.pinned}
+    for other in work.relatives if pinned else ():
+        with suppress(InputError):  # Its own run reports that.
+            for day, _, entry in other.calendar.entries():
+                puzzle, ours = entry.puzzle, pinned.get(entry.puzzle.subject)
+                is_open = day > other.books.released and not entry.pinned
+                if ours and is_open and 0 < abs((day - ours).days) <= YEAR:
+                    theirs = {"other": other.edition.code, "on": day, "id": puzzle.id}
+                    yield notice(work, "spoiler", date=ours, what=str(puzzle), **theirs)
 
 
 def import_notices(work: Work, imported: Iterable[ImportedPuzzle]) -> Iterator[Notice]:

@@ -8,8 +8,10 @@ from pathlib import Path
 from pipeline.calendar.days import Day
 from pipeline.calendar.history import Mention
 from pipeline.config.edition import EditionConfig
-from pipeline.io.journal import read_journal, save_journal
+from pipeline.io.journal import extend_journal, read_journal
 from pipeline.io.seeds import digest
+
+FORMAT = 2  # Format 1 has no withdrawals.
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,11 @@ class Approval:
     by: str
     on: date
     content: str  # The fingerprint of the day as it was signed.
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    withdrawn: Approval
 
 
 def fingerprint(day: Day) -> str:
@@ -34,8 +41,16 @@ def approvals_path(edition: EditionConfig) -> Path:
 
 
 def read_approvals(edition: EditionConfig) -> list[Approval]:
-    return read_journal(approvals_path(edition), Approval)
+    """The approvals that have not been withdrawn."""
+    standing: dict[Approval, None] = {}
+    for line in read_journal(approvals_path(edition), Approval | Withdrawal, FORMAT):
+        if isinstance(line, Withdrawal):
+            standing.pop(line.withdrawn, None)
+        else:
+            standing[line] = None
+    return list(standing)
 
 
-def save_approvals(edition: EditionConfig, approvals: Iterable[Approval]) -> None:
-    save_journal(approvals_path(edition), map(asdict, sorted(approvals, key=lambda a: a.day)))
+def record_approvals(edition: EditionConfig, lines: Iterable[Approval | Withdrawal]) -> None:
+    """Lines are only ever added, so that no merge can bring a withdrawn approval back."""
+    extend_journal(approvals_path(edition), ({"format": FORMAT} | asdict(line) for line in lines))

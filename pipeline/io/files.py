@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import logging
 import lzma
 import os
 import zipfile
@@ -87,6 +88,7 @@ def read_text(path: Path, limit: int = MAX_BYTES, content: bytes | None = None) 
         raise InputError(f"Cannot read {shown(path)}: {getattr(e, 'strerror', None) or e}.") from e
     if len(data) > limit:
         raise InputError(f"{shown(path)} is over the limit of {limit // MIB} MiB unpacked.")
+    logging.getLogger("bs4.dammit").disabled = True  # The error below says it better.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     if decoded.original_encoding not in ENCODINGS or decoded.unicode_markup is None:
         raise InputError(f"{shown(path)} is not UTF-8, UTF-16 or Latin-1 text. Save it as UTF-8.")

@@ -49,11 +49,9 @@ def journal_text(records: Iterable[dict[str, Any]]) -> bytes:
 
 
 def save_journal(path: Path, records: Iterable[dict[str, Any]]) -> None:
-    """Replace the file with these records. With none, delete it."""
-    if text := journal_text(records):
+    """Replace the file with these records. It stays even if empty, as a deletion can conflict."""
+    if (text := journal_text(records)) or path.exists():
         write_whole(path, text)
-    else:
-        path.unlink(missing_ok=True)
 
 
 def extend_journal(path: Path, records: Iterable[dict[str, Any]]) -> None:

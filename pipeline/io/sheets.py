@@ -11,7 +11,8 @@ from typing import TypeVar
 from pipeline.io.cells import PADDING, cells_of, delimiter_of, line_of
 from pipeline.io.dates import MONTHS, order_shown_by, parse_date
 from pipeline.io.errors import InputError, suggest
-from pipeline.io.files import MIB, Draft, at, shown
+from pipeline.io.files import MIB, Draft, at, read_text, shown
+from pipeline.io.removals import key_of, note_text, notes_in, removed_rows
 from pipeline.io.text import one_line
 
 Value = TypeVar("Value")
@@ -154,9 +155,11 @@ class Sheet:
                 raise self._error(self.header_index, f'"{name}" is not a column. {hint}')
 
     def _records(self) -> Iterable[tuple[range, list[str]]]:
-        """Each row's lines and raw cells, without comments and blank rows."""
+        """Each row's lines and raw cells, without comments, blank rows and removed rows."""
         start = self.header_index + 1
         body = ["\n" if line.lstrip().startswith("#") else f"{line}\n" for line in self.lines]
+        for index in removed_rows(self.lines):
+            body[index] = "\n"
         reader = csv.reader(body[start:], delimiter=self.delimiter, skipinitialspace=True)
         try:
             for record in reader:
@@ -229,18 +232,34 @@ class Sheet:
         """Take the matching rows out of the draft, and return them."""
         self._settle()
         gone = [row for row in self.rows if matches(row)]
+        # A row that never reached the disk is in no other clone, and so needs no note.
+        saved = read_text(self.path, MAX_BYTES) if gone and self.path.exists() else ""
+        on_disk, notes = set(saved.lstrip("\ufeff").split("\n")), notes_in(self.lines)
         for row in reversed(gone):
-            del self.lines[row.lines.start : row.lines.stop]
+            key = key_of(line := self.lines[row.lines.start])
+            turn = notes[key].turn + 1 if key in notes else 1
+            self.lines[row.lines.start : row.lines.stop] = (
+                [note_text(key, turn)] if line in on_disk else []
+            )
         if gone:
             self._save()
         return gone
 
     def extend(self, rows: Iterable[Mapping[str, str]]) -> None:
         """Append rows, in the draft."""
+        first = len(self.lines)
         for cells in rows:
             self._widen(cells)
             self.lines.append(line_of(self._written(cells), self.delimiter))
+        self._note_returns(self.lines[first:])
         self._save()
+
+    def _note_returns(self, added: list[str]) -> None:
+        """Make these new lines count, even if the same were once removed."""
+        notes = notes_in(self.lines)
+        for key in notes.keys() & map(key_of, added):
+            if notes[key].turn % 2:
+                self.lines[notes[key].line_index] = note_text(key, notes[key].turn + 1)
 
     def _widen(self, cells: Mapping[str, str]) -> None:
         """Add to the header any column that these cells fill and the file lacks."""
@@ -255,4 +274,5 @@ class Sheet:
         merged = {**old[0].cells, **cells} if old else cells
         line = line_of(self._written(merged), self.delimiter)
         self.lines.insert(old[0].lines.start if old else len(self.lines), line)
+        self._note_returns([line])
         self._save()

@@ -36,7 +36,8 @@ def sheet_text(puzzles: Iterable[Placed], clues: Mapping[Word, str]) -> str:
     for puzzle, place in puzzles:
         cells = puzzle.record() | place | {"id": puzzle.id, "par": puzzle.par}
         cells |= {"words": " ".join(puzzle.headwords), "solution": " ".join(puzzle.printed)}
-        cells["clues"] = " | ".join(clues.get(word, "") for word in puzzle.to_find)
+        # A clue's own bar would pass for the next clue's beginning.
+        cells["clues"] = " | ".join(clues.get(w, "").replace("|", "¦") for w in puzzle.to_find)
         cells |= {name: guarded(str(cells.get(name, ""))) for name in TEXTS}
         lines.append(line_of(str(cells.get(column, "")) for column in COLUMNS))
     text = "".join(f"{line}\n" for line in lines)

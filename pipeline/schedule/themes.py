@@ -1,6 +1,6 @@
 """Choosing a themed puzzle of each kind for each day of a stretch."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date, timedelta
 from functools import cache, cached_property
@@ -85,6 +85,13 @@ class Chooser:
         made = self.made or self.shared.made(self.theme.words, self.slots)
         return Named(self.seating, made, self.theme.words, self.waived)
 
+    @cached_property
+    def earlier_uses(self) -> Counter[Word]:
+        """How often a repeating theme has had each of its words in earlier years."""
+        seated = self.seating.seated.items() if self.theme.repeats else ()
+        puzzles = (e.puzzle for (day, _), e in seated if e.themed and day < self.days[0])
+        return Counter(word for each in puzzles for word in each.headwords if word in self.words)
+
     @property
     def kinds(self) -> list[str]:
         return list(self.named.tables)
@@ -122,7 +129,9 @@ class Chooser:
 
         def cost(option: Option) -> tuple[int, ...]:
             again = len(used.intersection(option.puzzle.headwords))
-            return again, *option.merit[:2], not option.puzzle.link, len(option.displaces)
+            stale = sum(self.earlier_uses[word] for word in option.puzzle.headwords)
+            named, listed = option.merit[:2]
+            return again, named, stale, listed, not option.puzzle.link, len(option.displaces)
 
         sparing, unlinking = tee(allowed)
         linked = seating.linked_slots(day)

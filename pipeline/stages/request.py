@@ -12,6 +12,9 @@ from pipeline.schedule.slots import weeks_slots
 MAX_DAYS = 7400  # Twenty years.
 YEAR = 365
 SPARE_ROUNDS = 60  # To replace some puzzles, and to offer others in their place.
+# Most designs are of the few vivid words. Once those are turned down, or taken by a related
+# edition, it takes this many rounds to give a day enough of the others.
+ROUNDS_WITHOUT_VIVID = 4
 
 
 @dataclass(frozen=True)
@@ -69,9 +72,9 @@ def rounds_of(books: Books, request: Request, days: list[date], relatives: int) 
     wanted = max(new, request.days, len(request.redeal), min(len(days), YEAR))
     slots = len(weeks_slots(books.edition))
     turned_down = sum(day > books.released for _, day in books.turned_down)
-    set_aside = (practice_count(books, request) + turned_down) // slots + len(request.redeal)
+    rejected = turned_down // slots + len(request.redeal)
+    set_aside = practice_count(books, request) // slots + rejected * ROUNDS_WITHOUT_VIVID
     # Rounded to a multiple of SPARE_ROUNDS, or every pin would change the range and redo the grids.
     spare = SPARE_ROUNDS * (1 + (set_aside + SPARE_ROUNDS // 2) // SPARE_ROUNDS)
     stop = max(days, default=books.clock).toordinal() + 1
-    # Twice as many with a related edition, since its planted words cannot be used here.
-    return range(stop - (wanted + spare) * (2 if relatives else 1), stop)
+    return range(stop - wanted * (ROUNDS_WITHOUT_VIVID if relatives else 1) - spare, stop)

@@ -10,7 +10,7 @@ from pipeline.io.threads import side_by_side
 from pipeline.publish.guard import refuse_lost_calendar
 from pipeline.stages import exporting
 from pipeline.stages.definitions import STAGES, WORD_STAGES, Step
-from pipeline.stages.work import CLUES, EXPORT, SCHEDULE, Work
+from pipeline.stages.work import CLUES, EXPORT, FILTER, SCHEDULE, Work
 
 NAMES = [stage.name for stage in STAGES]
 # Scheduling is plain Python. Two at once would only fight over the interpreter.
@@ -50,10 +50,11 @@ def with_words(work: Work) -> Work:
 
 
 def with_clues(work: Work) -> Work:
-    """As `with_words`, and the table `clues` too."""
+    """As `with_words`, and the table `clues` too. It reports the bad rows of both."""
     _bring_up(with_words(work), [CLUES])
     if _is_wanted(work, CLUES.stage):
-        report_bad_rows(work.facts(CLUES)["faults"], work.books.bad_rows)
+        faults = [fault for step in (FILTER, CLUES) for fault in work.facts(step)["faults"]]
+        report_bad_rows(faults, work.books.bad_rows)
     return work
 
 

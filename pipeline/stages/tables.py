@@ -31,7 +31,9 @@ def _digests(words: pl.DataFrame) -> dict[str, int]:
 
 
 def filter(work: Work, step: Step) -> None:
-    edition, language, marks = work.edition, work.edition.language, read_marks(work.edition)
+    edition, language = work.edition, work.edition.language
+    clashes: list[str] = []
+    marks = read_marks(edition, clashes)
     entries, unlisted = work.table("entries"), work.table("unlisted")
     words, misfits = word_table(entries, unlisted, language, marks, own_theme_words(edition))
     words = with_pictures(edition, words)
@@ -40,7 +42,7 @@ def filter(work: Work, step: Step) -> None:
         words = only_showing(words, listed.words["word"])
     notes = word_notes(language, marks, misfits, work.table("sources"), work.table("skipped_lines"))
     tables = {"words": words, "skipped_words": tally(misfits), "word_notes": notes}
-    work.put(step, tables, {"notes": notes.rows(), "digests": _digests(words)})
+    work.put(step, tables, {"notes": notes.rows(), "digests": _digests(words), "faults": clashes})
 
 
 def clues(work: Work, step: Step) -> None:

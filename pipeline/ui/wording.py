@@ -44,6 +44,10 @@ NOTICES = {
     "`puzzles unpin {date} --lang {edition} --slot {slot}` takes it away.",
     "withheld-clue": '{place}: this clue holds "{word}", which is never shown, so neither is the '
     "clue. Reword it.",
+    "removed-row": "{place}: this row does not count, since a command removed it. A merge may have "
+    "brought it back. Delete it, or to make it count, delete the note on line {note}.",
+    "spoiler": "{what} is pinned on {date}, and {other} has it on {on}, so one gives the other "
+    "away. `puzzles veto {id} --lang {other}` replaces it there.",
     "no-clues": "This workspace lacks the clues that this release ships. "
     "`puzzles init . --refresh` brings them.",
     "pin-replaced": "It takes the place of the pin {pin}{reason}.",
@@ -54,8 +58,8 @@ NOTICES = {
     "{last}. Read them, then `puzzles approve {first} {last} --lang {edition} --by NAME`.",
     "unlinked": "No coming day has a linked ladder, though {links:,} links are unused. "
     "`puzzles redeal {date} --lang {edition}` deals the days anew, with links.",
-    "low-links": "The links last for {days} more days at most, and then days are plain. Add pairs "
-    "to curated/{edition}/pairs.csv.",
+    "low-links": "The links last for {days} more days at most, scheduled ones included, and then "
+    "days are plain. Add pairs to curated/{edition}/pairs.csv.",
     "unfit-link": "{place}: {start} → {end} is unfair or fits no level, so it is never dealt. "
     "`puzzles pin` says why, and may take it all the same.",
     "behind": "The calendar and packs are behind the latest edits. Run `puzzles run`.",

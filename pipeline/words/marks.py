@@ -68,7 +68,12 @@ def markable(edition: EditionConfig, typed: str) -> Word:
     return word
 
 
-def _layer(edition: EditionConfig, path: Path, layer: int) -> dict[Word, Mark]:
+def _caution(mark: Mark) -> tuple[bool, int]:
+    """A sort key that puts the stricter of two marks first."""
+    return not mark.offensive, list(Tier).index(mark.tier)
+
+
+def _layer(edition: EditionConfig, path: Path, layer: int, clashes: list[str]) -> dict[Word, Mark]:
     """The marks of one file. `layer` is the file's position in `mark_files`."""
     marks: dict[Word, Mark] = {}
     name = path.relative_to(edition.folders.root).as_posix()
@@ -76,22 +81,31 @@ def _layer(edition: EditionConfig, path: Path, layer: int) -> dict[Word, Mark]:
     def take(row: Row) -> None:
         # The length is not checked: a mark outside it waits, in case the setting changes.
         word, tier = spelt(edition, row["word"]), as_tier(row["tier"])
-        if (other := marks.get(word)) and other.tier != tier:
-            raise InputError(f'"{word}" is {tier} here but {other.tier} at {other.origin}.')
         origin = f"{name}, line {row.lines.start + 1}"
         forms, slur = row.says("forms", default=True), row.says("slur", default=True)
-        marks[word] = Mark(word, tier, row["reason"], forms, slur, layer, origin)
+        mark = Mark(word, tier, row["reason"], forms, slur, layer, origin)
+        if (other := marks.get(word)) and other.tier != tier:
+            clashes.append(
+                f'{row.origin}: "{word}" is {tier} here but {other.tier} at {other.origin}. '
+                "Delete one of the rows."
+            )
+            mark = min(mark, other, key=_caution)
+        marks[word] = mark
 
     Sheet(path, COLUMNS, 2, edition.draft).parsed(take)
     return marks
 
 
-def read_marks(edition: EditionConfig) -> dict[Word, Mark]:
-    """The mark in force for each marked word."""
+def read_marks(edition: EditionConfig, clashes: list[str] | None = None) -> dict[Word, Mark]:
+    """The mark in force for each marked word.
+
+    Where one file gives a word two tiers, as after a merge, the stricter counts, and an error
+    message is added to `clashes`.
+    """
     for name in edition.language.marks:
         if not edition.raw(name).is_file():
             raise InputError(f"configs/{edition.code}.yaml: there is no raw_wordlists/{name}.")
     marks: dict[Word, Mark] = {}
     for layer, path in enumerate(mark_files(edition)):
-        marks |= _layer(edition, path, layer)
+        marks |= _layer(edition, path, layer, [] if clashes is None else clashes)
     return marks

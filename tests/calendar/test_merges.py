@@ -1,10 +1,15 @@
 """Calendars that git has merged or restored."""
 
 import shutil
+from unittest.mock import patch
 
 import pytest
-from conftest import jan
-from slips import Remote, advice, commit, git, push, released, runs_and_is_proved
+from conftest import books, jan
+from slips import Remote, advice, commit, git, published_days, push, released, runs_and_is_proved
+
+from pipeline.api import running
+
+FILLING = running.filling  # `publish` asks it for a year, which the toy language does not have.
 
 
 @pytest.fixture
@@ -67,3 +72,82 @@ def test_the_advice_on_missing_lexicons_works(desk, remote):
     assert "is missing, and the calendar needs it" in said
     git(desk.root, *(part.replace("COMMIT", "HEAD") for part in advice(said, "git checkout")))
     runs_and_is_proved(desk)
+
+
+def decisions(desk, day):
+    """For each kind of decision on that day: its command, its undoing, and a test of its force."""
+    ladder, _, grid = desk.edition.day(jan(day)).puzzles
+    word, on = ladder.words[0], (jan(day), "--lang", "no")
+    listed = desk.write(f"../words-{day}.txt", " ".join([*ladder.words, *grid.words]))
+    return {
+        "pin": (
+            ("pin", *on, "--id", ladder.id),
+            ("unpin", *on),
+            lambda merged: merged.edition.day(jan(day)).puzzles[0].pinned,
+        ),
+        "veto": (("veto", grid.id), ("unveto", grid.id), lambda m: grid.id in books(m).vetoes),
+        "mark": (
+            ("mark", word, "hidden", "--lang", "no"),
+            ("unmark", word, "--lang", "no"),
+            lambda merged: merged.edition.explain(word).tier == "hidden",
+        ),
+        "theme": (
+            ("theme", jan(day), *on, "--words", listed, "--title", "Ours"),
+            ("untheme", jan(day), *on),
+            lambda merged: merged.edition.day(jan(day)).title == "Ours",
+        ),
+        "approval": (
+            ("approve", *on, "--by", "Kari"),
+            ("unapprove", *on),
+            lambda merged: bool(merged.edition.day(jan(day)).approval),
+        ),
+    }
+
+
+@pytest.mark.parametrize("kind", ["pin", "veto", "mark", "theme", "approval"])
+@pytest.mark.parametrize("is_made_again", [False, True])
+def test_a_merge_undoes_no_taking_back_and_no_second_thought(desk, remote, kind, is_made_again):
+    (make, undo, holds), (theirs, _, theirs_holds) = (decisions(desk, d)[kind] for d in (9, 18))
+    for command in [make, undo][: 1 + is_made_again]:
+        desk(*command)
+    push(desk)
+    other = remote.clone()
+    desk(*(make if is_made_again else undo))
+    other(*theirs)
+    push(desk)
+    push(other)
+    runs_and_is_proved(other)
+    assert (holds(other), theirs_holds(other)) == (is_made_again, True)
+
+
+def test_a_removed_row_that_is_typed_again_is_told_of_and_can_be_made_to_count(desk):
+    word = desk.edition.day(jan(9)).puzzles[0].words[0]
+    sheet = desk.write("curated/no/words.csv", f"word,tier\n{word},hidden\n")
+    desk.on("unmark", word)
+    header, note = sheet.read_text("utf-8-sig").splitlines()
+    sheet.write_text(f"{header}\n{note}\n{word},hidden\n", "utf-8")
+    said = desk.run().err
+    assert "words.csv, line 3: this row does not count" in said and "note on line 2" in said
+    desk.edit("curated/no/words.csv", f"{note}\n", "")
+    assert desk.edition.explain(word).tier == "hidden"
+
+
+@pytest.mark.parametrize("is_both_sides", [False, True])
+def test_two_tiers_for_a_word_cost_no_night(desk, remote, is_both_sides):
+    word, unrelated = (desk.edition.day(jan(day)).puzzles[0].words[0] for day in (9, 18))
+    desk.on("mark", word, "familiar")
+    push(desk)
+    other = remote.clone()
+    desk.on("mark", word, "hidden")
+    other.on("mark", word if is_both_sides else unrelated, "accepted")
+    push(desk)
+    push(other)
+    with patch.object(running, "filling", lambda s, _, *rest: FILLING(s, 22, *rest)):
+        said = other("publish", other.root / "output/site", code=int(is_both_sides))
+    assert ("Delete one of the rows" in said.err) == is_both_sides
+    assert len(published_days(other.root / "output/site")["no"]) == 22
+    assert word not in {
+        w for day in other.days()[3:] for x in day["ladders"] for w in x["solution"]
+    }
+    other.on("mark", word, "blocked")
+    runs_and_is_proved(other)

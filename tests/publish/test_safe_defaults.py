@@ -159,3 +159,17 @@ def test_a_parent_and_its_child_share_only_a_link_and_that_on_one_day(toy, built
 def test_a_site_leaves_out_an_edition_that_has_no_days_yet(desk):
     desk.write("configs/no-x.yaml", "extends: no\nname: Another\n")
     assert list(site(desk)) == ["no"]
+
+
+def test_a_pin_that_gives_a_childs_puzzle_away_is_told_with_its_remedy(desk, child):
+    theirs = child.edition.day(jan(8)).puzzles[-1]
+    said = desk.on("pin", jan(12), "--word", *theirs.words, "--size", "4x4").err
+    assert "no-x has it on 2027-01-08" in said
+    desk(*advice(said, "puzzles veto"))
+    assert "gives the other away" not in desk("status").out
+
+
+def test_a_sheet_waits_for_an_edit_to_its_days(desk):
+    desk("veto", desk.edition.day(jan(9)).puzzles[0].id, "--no-apply")
+    assert "behind the latest edits" in desk.on("sheet", jan(9), code=1).err
+    assert "2027-01-08" in desk.on("sheet", jan(8)).out

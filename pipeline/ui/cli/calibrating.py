@@ -20,10 +20,10 @@ def _lines(kind: str, found: "api.Calibrated") -> Iterator[str]:
         )
     if found.better:
         yield f"  Better: {', '.join(f'{name} {its:g}' for name, its in found.weights.items())}."
-    elif found.needs:
-        yield f"  Too few plays to tell. It needs about {found.needs:,}, over many puzzles."
-    else:
+    elif found.before is not None:
         yield "  No weights are better than chance would make them."
+    if found.needs:
+        yield f"  Too few plays to be sure. It needs about {found.needs:,}, over many puzzles."
     if found.misplaced:
         yield "  Most misplaced:"
     for each in found.misplaced:
