@@ -6,8 +6,10 @@ that one had removed. So a comment takes the row's place, and names it by a hash
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+from pipeline.io.files import read_text
 from pipeline.io.seeds import digest
 
 NOTE = re.compile(r'[" ]*# row ([0-9a-f]{8}) was (?:removed|put back) \((\d{1,9})\)')
@@ -40,3 +42,10 @@ def removed_rows(lines: Sequence[str]) -> dict[int, int]:
     gone = {key: note.line_index for key, note in notes_in(lines).items() if note.turn % 2}
     keys = map(key_of, lines) if gone else ()
     return {index: gone[key] for index, key in enumerate(keys) if key in gone}
+
+
+def shared_lines(path: Path) -> set[str]:
+    """The lines that another clone may have: those of the saved file, if it is in a repository."""
+    if path.exists() and any((folder / ".git").exists() for folder in path.absolute().parents):
+        return set(read_text(path).lstrip("\ufeff").split("\n"))
+    return set()

@@ -11,8 +11,8 @@ from typing import TypeVar
 from pipeline.io.cells import PADDING, cells_of, delimiter_of, line_of
 from pipeline.io.dates import MONTHS, order_shown_by, parse_date
 from pipeline.io.errors import InputError, suggest
-from pipeline.io.files import MIB, Draft, at, read_text, shown
-from pipeline.io.removals import key_of, note_text, notes_in, removed_rows
+from pipeline.io.files import MIB, Draft, at, shown
+from pipeline.io.removals import key_of, note_text, notes_in, removed_rows, shared_lines
 from pipeline.io.text import one_line
 
 Value = TypeVar("Value")
@@ -232,14 +232,12 @@ class Sheet:
         """Take the matching rows out of the draft, and return them."""
         self._settle()
         gone = [row for row in self.rows if matches(row)]
-        # A row that never reached the disk is in no other clone, and so needs no note.
-        saved = read_text(self.path, MAX_BYTES) if gone and self.path.exists() else ""
-        on_disk, notes = set(saved.lstrip("\ufeff").split("\n")), notes_in(self.lines)
+        shared, notes = shared_lines(self.path) if gone else set(), notes_in(self.lines)
         for row in reversed(gone):
             key = key_of(line := self.lines[row.lines.start])
             turn = notes[key].turn + 1 if key in notes else 1
             self.lines[row.lines.start : row.lines.stop] = (
-                [note_text(key, turn)] if line in on_disk else []
+                [note_text(key, turn)] if line in shared else []
             )
         if gone:
             self._save()

@@ -85,7 +85,11 @@ def decisions(desk, day):
             ("unpin", *on),
             lambda merged: merged.edition.day(jan(day)).puzzles[0].pinned,
         ),
-        "veto": (("veto", grid.id), ("unveto", grid.id), lambda m: grid.id in books(m).vetoes),
+        "veto": (
+            ("veto", grid.id, "--no-apply"),
+            ("unveto", grid.id),
+            lambda m: grid.id in books(m).vetoes,
+        ),
         "mark": (
             ("mark", word, "hidden", "--lang", "no"),
             ("unmark", word, "--lang", "no"),
@@ -120,7 +124,7 @@ def test_a_merge_undoes_no_taking_back_and_no_second_thought(desk, remote, kind,
     assert (holds(other), theirs_holds(other)) == (is_made_again, True)
 
 
-def test_a_removed_row_that_is_typed_again_is_told_of_and_can_be_made_to_count(desk):
+def test_a_removed_row_that_is_typed_again_is_told_of_and_can_be_made_to_count(desk, remote):
     word = desk.edition.day(jan(9)).puzzles[0].words[0]
     sheet = desk.write("curated/no/words.csv", f"word,tier\n{word},hidden\n")
     desk.on("unmark", word)

@@ -163,7 +163,7 @@ def test_a_site_leaves_out_an_edition_that_has_no_days_yet(desk):
 
 def test_a_pin_that_gives_a_childs_puzzle_away_is_told_with_its_remedy(desk, child):
     theirs = child.edition.day(jan(8)).puzzles[-1]
-    said = desk.on("pin", jan(12), "--word", *theirs.words, "--size", "4x4").err
+    said = desk.on("pin", jan(12), "--word", *theirs.words, "--size", "4x4").out
     assert "no-x has it on 2027-01-08" in said
     desk(*advice(said, "puzzles veto"))
     assert "gives the other away" not in desk("status").out
