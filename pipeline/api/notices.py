@@ -129,6 +129,13 @@ def removed_row_notices(work: Work) -> Iterator[Notice]:
                 yield notice(work, "removed-row", place=at(path, row + 1), note=note + 1)
 
 
+def practice_notices(work: Work) -> Iterator[Notice]:
+    """Name the practice puzzles that the plan replaces, which have no date to be listed by."""
+    kept = {puzzle.id for _, puzzle in work.practice}
+    if gone := [str(puzzle) for _, puzzle in work.books.practice if puzzle.id not in kept]:
+        yield notice(work, "practice-replaced", gone=", ".join(gone))
+
+
 def spoiler_notices(work: Work) -> Iterator[Notice]:
     """Warn of pinned puzzles that a related edition has too, on a day that can still change."""
     entries = work.calendar.entries() if work.relatives else ()

@@ -11,7 +11,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from pipeline.api.call import Call, Home
-from pipeline.api.notices import decision_notices
+from pipeline.api.notices import decision_notices, practice_notices
 from pipeline.api.results import Notice
 from pipeline.io.errors import InputError, PinRefused, PuzzleError
 from pipeline.io.text import one_line
@@ -153,7 +153,9 @@ def carry_out(
 def _facts(works: Sequence[Work], is_applied: bool) -> dict[str, Any]:
     plans = [work.latest_plan for work in works]
     changes = tuple(change for plan in plans for change in plan.changes)
-    warnings: list[Notice] = [each for work in works for each in decision_notices(work)]
+    warnings = [
+        each for work in works for each in (*practice_notices(work), *decision_notices(work))
+    ]
     return {
         "edition": works[0].edition.code,
         "applied": is_applied,

@@ -38,8 +38,9 @@ NOTICES = {
     "released-pin": "Released {date} {slot} has a newer pin." + REISSUE,
     "released-unpinned": "Released {date} {slot} is no longer pinned." + REISSUE,
     "released-theme": 'Released {date} lacks the title "{title}".' + REISSUE,
-    "overruled": "An edit to {date} came too late, and the day stands as it was released."
-    + REISSUE,
+    "overruled": "An edit to {date} came too late, and the day stands as it was released. To "
+    "change it, veto or pin its puzzles, and then run `puzzles reissue {date} --lang {edition}`.",
+    "practice-replaced": "In the practice set, this replaces {gone}.",
     "early-pin": "{place}: {date} is before the calendar's first day, so this pin does nothing. "
     "`puzzles unpin {date} --lang {edition} --slot {slot}` takes it away.",
     "withheld-clue": '{place}: this clue holds "{word}", which is never shown, so neither is the '

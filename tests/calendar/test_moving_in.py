@@ -96,7 +96,8 @@ def test_practice_follows_marks_and_vetoes_and_takes_no_link(desk):
     first, second, *_ = exercises = desk.edition.exercises()
     assert not set(map(frozenset, links)) & {frozenset(each.words) for each in exercises}
     desk.on("mark", first.solution[1], "hidden", "--no-apply")
-    desk("veto", second.id, "--no-apply")
+    said = desk("veto", second.id, "--no-apply").out
+    assert second.words[0] in said.partition("In the practice set, this replaces")[2]
     assert "no practice:" in desk("verify", code=1).out + "".join(desk.edition.verify().faults)
     desk.run()
     ids = {each.id for each in desk.edition.exercises()}
