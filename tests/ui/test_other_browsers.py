@@ -56,6 +56,9 @@ def test_both_games_can_be_played_and_then_offline(driver, tmp_path):
     def go(slot, name, day=TODAY):
         driver.execute_script(f"location.hash = 'en/{day}/{slot}'")
         until(f"$('#name')?.textContent.startsWith('{name} ') && !$('.won')")
+        # The tiles get their size just before they are painted, and a driver can aim sooner.
+        painted = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
+        driver.execute_async_script(painted)
 
     def is_solved():
         until("$('#message').textContent.includes('on par!')")
