@@ -24,10 +24,9 @@ from conftest import TODAY, Result, books, make_toy
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
-from slips import git, published_days
+from slips import git, published_days, publishing_at_most
 
 import pipeline
-from pipeline.api import running
 
 SEQUENCES = int(os.environ.get("PUZZLES_SEQUENCES", 300))
 SHARE = 6  # Sequences in one test, so that xdist can spread them.
@@ -55,7 +54,6 @@ FIRST_SETTINGS = {key: values[0] for key, values in SETTINGS.items()}
 WAIVERS = "par", "detour", "endpoint-rest", "middle-rest", "passage-rest", "planted-rest"
 RECORDED = "mark", "veto", "pin", "swap", "theme", "import"
 MOVES = []
-FILLING = running.filling  # `publish` asks it for a year, which the toy language does not have.
 
 
 class Killed(BaseException):
@@ -171,9 +169,7 @@ class Editor(RuleBasedStateMachine):
         result = Result(137, "", f"Killed before write {fuse}.")
         with (
             patch.dict(os.environ, PUZZLES_TODAY=str(players.clock)),
-            patch.object(
-                running, "filling", lambda s, days, *rest: FILLING(s, min(days, 2 * DAYS), *rest)
-            ),
+            publishing_at_most(2 * DAYS),
             patch.multiple(Path, replace=fused(Path.replace), unlink=fused(Path.unlink)),
             suppress(Killed),
         ):

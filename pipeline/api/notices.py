@@ -8,16 +8,15 @@ from typing import Any
 
 from pipeline.api.results import Notice
 from pipeline.calendar.days import Entry
-from pipeline.calendar.decisions import decision_files
+from pipeline.calendar.decisions import edited_sheets
 from pipeline.calendar.imported import ImportedPuzzle
+from pipeline.io.dates import YEAR
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import at
 from pipeline.io.removals import removed_rows
 from pipeline.kinds import KINDS
 from pipeline.schedule.rests import Ledger
-from pipeline.stages.request import YEAR
 from pipeline.stages.work import CLUES, FILTER, Work
-from pipeline.words.marks import OWN_CLUES, OWN_MARKS
 
 FAR = 90  # Days. A leap this long in a date is more often a slip than a plan.
 NEARLY_A_YEAR = 300
@@ -122,8 +121,7 @@ def decision_notices(work: Work, since: date = date.min) -> Iterator[Notice]:
 def removed_row_notices(work: Work) -> Iterator[Notice]:
     """Warn of rows that do not count, since a command has removed them."""
     edition = work.edition
-    own = edition.curated / OWN_MARKS, edition.curated / OWN_CLUES
-    for path in filter(edition.draft.has, (*own, *decision_files(edition))):
+    for path in filter(edition.draft.has, edited_sheets(edition)):
         with suppress(InputError):  # Whoever reads the sheet reports that.
             for row, note in removed_rows(edition.draft.read(path).split("\n")).items():
                 yield notice(work, "removed-row", place=at(path, row + 1), note=note + 1)

@@ -9,7 +9,7 @@ from zipfile import BadZipFile, ZipFile
 
 from pipeline.calendar.approvals import approvals_path
 from pipeline.calendar.books import Books
-from pipeline.calendar.decisions import decision_files
+from pipeline.calendar.decisions import edited_sheets
 from pipeline.calendar.file import calendar_path
 from pipeline.calendar.history import Event, record_event
 from pipeline.calendar.practice import practice_path
@@ -17,7 +17,7 @@ from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import file_stamp, write_whole
 from pipeline.io.seeds import digest
-from pipeline.words.marks import OWN_CLUES, OWN_MARKS, mark_files
+from pipeline.words.marks import mark_files
 
 KEPT = 10
 Snapshot = dict[str, bytes]  # By path from the edition's folder in curated/.
@@ -25,13 +25,8 @@ Snapshot = dict[str, bytes]  # By path from the edition's folder in curated/.
 
 def _files(edition: EditionConfig) -> list[Path]:
     """The files in a snapshot. Lexicons are never deleted, so they need no copy."""
-    others = (
-        edition.curated / OWN_MARKS,
-        edition.curated / OWN_CLUES,
-        practice_path(edition),
-        approvals_path(edition),
-    )
-    return [*decision_files(edition), *others, calendar_path(edition)]
+    records = practice_path(edition), approvals_path(edition), calendar_path(edition)
+    return [*edited_sheets(edition), *records]
 
 
 def version_of(edition: EditionConfig) -> str:

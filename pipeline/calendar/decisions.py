@@ -28,12 +28,18 @@ from pipeline.io.errors import InputError
 from pipeline.io.sheets import Row, Sheet
 from pipeline.kinds import kind_of_slot
 from pipeline.kinds.base import Pin, Subject, subject_of
+from pipeline.words.marks import OWN_CLUES, OWN_MARKS
 
 VETOES = "vetoes.csv"
 
 
 def decision_files(edition: EditionConfig) -> list[Path]:
     return [edition.curated / name for name in (PINS, THEMES, HOLIDAYS, VETOES, IMPORTED)]
+
+
+def edited_sheets(edition: EditionConfig) -> list[Path]:
+    """Every sheet that an editing command may write."""
+    return [edition.curated / OWN_MARKS, edition.curated / OWN_CLUES, *decision_files(edition)]
 
 
 def veto_sheet(edition: EditionConfig) -> Sheet:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from pipeline.io.errors import InputError
 
+YEAR = 365  # Days.
 YEARS = range(1970, 2200)
 MONTHS = "jan feb mar apr ma[iy] jun jul aug sep o[ck]t nov de[cs]".split()  # noqa: SIM905
 TIME_OF_DAY = re.compile(r"[ t]\d\d?:\d\d(:\d\d(\.0+)?)?( ?[ap]m|z)?$")

@@ -21,6 +21,9 @@ MAX_BYTES = 64 * MIB
 PARTIAL = ".*.partial"
 ENCODINGS = ("utf-8", "windows-1252", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
 
+# It would warn of bytes that are no text, which `read_text` refuses in plainer words.
+logging.getLogger("bs4.dammit").disabled = True
+
 
 def shown(path: Path) -> str:
     """The path for a message: relative to the current folder, if it lies inside that."""
@@ -88,7 +91,6 @@ def read_text(path: Path, limit: int = MAX_BYTES, content: bytes | None = None) 
         raise InputError(f"Cannot read {shown(path)}: {getattr(e, 'strerror', None) or e}.") from e
     if len(data) > limit:
         raise InputError(f"{shown(path)} is over the limit of {limit // MIB} MiB unpacked.")
-    logging.getLogger("bs4.dammit").disabled = True  # The error below says it better.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     if decoded.original_encoding not in ENCODINGS or decoded.unicode_markup is None:
         raise InputError(f"{shown(path)} is not UTF-8, UTF-16 or Latin-1 text. Save it as UTF-8.")

@@ -231,16 +231,16 @@ class Sheet:
     def remove(self, matches: Callable[[Row], bool]) -> list[Row]:
         """Take the matching rows out of the draft, and return them."""
         self._settle()
-        gone = [row for row in self.rows if matches(row)]
-        shared, notes = shared_lines(self.path) if gone else set(), notes_in(self.lines)
+        if not (gone := [row for row in self.rows if matches(row)]):
+            return []
+        shared, notes = shared_lines(self.path), notes_in(self.lines)
         for row in reversed(gone):
             key = key_of(line := self.lines[row.lines.start])
             turn = notes[key].turn + 1 if key in notes else 1
             self.lines[row.lines.start : row.lines.stop] = (
                 [note_text(key, turn)] if line in shared else []
             )
-        if gone:
-            self._save()
+        self._save()
         return gone
 
     def extend(self, rows: Iterable[Mapping[str, str]]) -> None:

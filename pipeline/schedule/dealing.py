@@ -7,14 +7,13 @@ from functools import partial
 
 from pipeline.calendar.days import Entry
 from pipeline.calendar.history import PINNED, REDEALT
+from pipeline.io.dates import YEAR
 from pipeline.io.errors import PuzzleError
 from pipeline.kinds.base import Puzzle, Slot, Subject
 from pipeline.schedule.links import Links
 from pipeline.schedule.rests import RESERVED, Clash
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.supply import ELSEWHERE, VETOED, ClashTest, Supply, flavour_of
-
-YEAR = 365
 
 
 class EmptySlot(PuzzleError):

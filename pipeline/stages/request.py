@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from pipeline.calendar.books import Books
-from pipeline.io.dates import DAY, dates
+from pipeline.io.dates import DAY, YEAR, dates
 from pipeline.io.errors import InputError
 from pipeline.publish.horizon import Horizon
 from pipeline.schedule.slots import weeks_slots
 
 MAX_DAYS = 7400  # Twenty years.
-YEAR = 365
 SPARE_ROUNDS = 60  # To replace some puzzles, and to offer others in their place.
 # Most designs are of the few vivid words. Once those are turned down, or taken by a related
 # edition, it takes this many rounds to give a day enough of the others.

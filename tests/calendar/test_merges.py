@@ -1,15 +1,20 @@
 """Calendars that git has merged or restored."""
 
 import shutil
-from unittest.mock import patch
 
 import pytest
 from conftest import books, jan
-from slips import Remote, advice, commit, git, published_days, push, released, runs_and_is_proved
-
-from pipeline.api import running
-
-FILLING = running.filling  # `publish` asks it for a year, which the toy language does not have.
+from slips import (
+    Remote,
+    advice,
+    commit,
+    git,
+    published_days,
+    publishing_at_most,
+    push,
+    released,
+    runs_and_is_proved,
+)
 
 
 @pytest.fixture
@@ -146,7 +151,7 @@ def test_two_tiers_for_a_word_cost_no_night(desk, remote, is_both_sides):
     other.on("mark", word if is_both_sides else unrelated, "accepted")
     push(desk)
     push(other)
-    with patch.object(running, "filling", lambda s, _, *rest: FILLING(s, 22, *rest)):
+    with publishing_at_most(22):
         said = other("publish", other.root / "output/site", code=int(is_both_sides))
     assert ("Delete one of the rows" in said.err) == is_both_sides
     assert len(published_days(other.root / "output/site")["no"]) == 22
