@@ -1,0 +1,2 @@
+extends: en
+name: English too
