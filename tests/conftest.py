@@ -179,7 +179,7 @@ def config(desk):
 
 
 def books(desk):
-    return Books(config(desk), Workspace(desk.root).today)
+    return Books(config(desk), Workspace(desk.root).today, "")
 
 
 def make_toy(root):
@@ -207,7 +207,7 @@ def with_small_pools(desk):
 
 @pytest.fixture(scope="session", autouse=True)
 def fixed_today():
-    with patch.dict(os.environ, PUZZLES_TODAY=TODAY):
+    with patch.dict(os.environ, PUZZLES_TODAY=TODAY, PUZZLES_SECRET="for tests"):
         yield
 
 

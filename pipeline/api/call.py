@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 
 from pipeline.calendar.books import Books
+from pipeline.calendar.secret import secret_of
 from pipeline.config.edition import load_edition
 from pipeline.config.folders import Folders
 from pipeline.io.dates import read_clock
@@ -50,10 +52,14 @@ class Call:
     draft: Draft = field(default_factory=Draft)
     _works: dict[str, Work] = field(default_factory=dict)
 
+    @cached_property
+    def secret(self) -> str:
+        return secret_of(self.folders)
+
     def _loaded(self, code: str) -> Work:
         if code not in self._works:
             edition = load_edition(self.folders, code, day_model(), self.draft)
-            books = Books(edition, self.today, self.is_publishing, self.skips_bad_rows)
+            books = Books(edition, self.today, self.secret, self.is_publishing, self.skips_bad_rows)
             self._works[code] = Work(books, self.store, self.progress)
         return self._works[code]
 

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from pipeline.api.job import job_files
+from pipeline.calendar.secret import secret_of, store_secret
 from pipeline.calendar.themes import HOLIDAYS
-from pipeline.config.folders import DEFAULTS
+from pipeline.config.folders import DEFAULTS, Folders
 from pipeline.io.errors import InputError
 from pipeline.io.files import shown, write_whole
 from pipeline.kinds.ladders.links import SHIPPED_LINKS
@@ -41,6 +42,7 @@ def create_workspace(root: Path) -> None:
         raise InputError(f"{shown(root)} is a file. Name a folder.")
     for name, content in files.items():
         write_whole(root / name, content)
+    store_secret(Folders(root), secret_of(Folders(root)))
     (root / "output").mkdir(exist_ok=True)
     if not (root / ".gitignore").exists():
         (root / ".gitignore").write_text("/output/\n*.partial\n", "utf-8")

@@ -97,7 +97,7 @@ def undone(edition: EditionConfig, today: date) -> Iterator[None]:
         ) from None
     _put_back(edition, before)
     try:
-        if Books(edition, today).calendar.overruled:
+        if Books(edition, today, "").calendar.overruled:
             raise PuzzleError("The step changed a day that is now released.")
         yield
     except PuzzleError as error:

@@ -61,6 +61,11 @@ def _waiting(work: Work) -> tuple[tuple[Change, ...], list[Notice]]:
 
 def _warnings(work: Work, days_ahead: int, supply: dict[str, int]) -> Iterator[Notice]:
     books = work.books
+    unseen = max(books.log.exported, books.released)
+    if guessable := [
+        w for w, day in books.calendar.days.items() if w > unseen and not day.is_salted
+    ]:
+        yield notice(work, "guessable", date=guessable[0], last=guessable[-1])
     if departed := departures(books.calendar, released_versions(books)):
         yield notice(work, "departed", date=departed[0], days=len(departed))
     yield from clock_notices(work)
@@ -115,5 +120,5 @@ def status(work: Work) -> Status:
         funnel=_funnel(work),
         skipped=tuple(Skipped(source=s, reason=r, lines=n, examples=e) for s, r, n, e in skipped),
         history=tuple(books.history),
-        warnings=(*pressing, *_warnings(work, days_ahead, supply), *link_notices(work, links)),
+        warnings=(*_warnings(work, days_ahead, supply), *pressing, *link_notices(work, links)),
     )

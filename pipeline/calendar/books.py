@@ -14,6 +14,7 @@ from pipeline.calendar.themes import Theme
 from pipeline.config.edition import EditionConfig
 from pipeline.io.dates import DAY, parse_date
 from pipeline.io.errors import InputError
+from pipeline.io.seeds import digest
 
 RELEASED_AHEAD = timedelta(days=2)  # A run releases this far ahead, before any time zone is there.
 
@@ -25,11 +26,17 @@ class Books(Decisions):
         self,
         edition: EditionConfig,
         clock: date,
+        secret: str,
         is_publishing: bool = False,
         skips_bad_rows: bool = False,
     ) -> None:
         super().__init__(edition, skips_bad_rows)
-        self.clock, self.is_publishing = clock, is_publishing
+        self.clock, self.secret, self.is_publishing = clock, secret, is_publishing
+
+    @property
+    def salt(self) -> str:
+        """What every random choice of a deal is seeded with. A restart changes it."""
+        return digest(self.secret, self.edition.rules.seed, self.edition.code, self.log.era)
 
     @cached_property
     def _lines(self) -> Lines:

@@ -50,6 +50,7 @@ class Day:
     terms: Terms
     revision: int = 1
     title: str = ""
+    is_salted: bool = field(default=True, compare=False)  # Whether it was dealt under a secret.
     # After a merge these tell which of two versions is the newer. See `newness` in lines.py.
     era: int = field(default=0, compare=False)  # How many restarts came before it was filled.
     edits: int = field(default=0, compare=False)  # How often its puzzles have changed since.

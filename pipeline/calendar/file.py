@@ -23,7 +23,7 @@ RESTORE = "Restore it from git; `puzzles pin`, `veto` and `reissue` are the ways
 # This file exists during the first save, so that a kill then is not mistaken for a lost calendar.
 FIRST_SAVE = ".first-save"
 OLDER_HEADER = re.compile(r'(?m)^\{"format": [12],')
-MERGE_RULES = ("*.jsonl merge=union", "*.csv merge=union")
+MERGE_RULES = ("*.jsonl merge=union", "*.csv merge=union", "secret merge=union")
 
 
 def calendar_path(edition: EditionConfig) -> Path:

@@ -91,7 +91,7 @@ def day_record(calendar: Calendar, when: date) -> Record:
         "day": str(when),
         "number": calendar.number(when),
         "revision": day.revision,
-        **_set_only(era=day.era, edits=day.edits, title=day.title),
+        **_set_only(era=day.era, edits=day.edits, title=day.title, salted=day.is_salted),
         "puzzles": [_entry_record(slot, entry) for slot, entry in day.entries.items()],
         "terms": _terms_record(day.terms),
     }
@@ -104,7 +104,7 @@ def days_of(language: str, records: list[Record]) -> Iterator[tuple[date, Day]]:
         if record["terms"] != written:  # Most days have the terms of the day before.
             terms = _terms(written := record["terms"])
         entries = {each["slot"]: _entry(language, each) for each in record["puzzles"]}
-        versions = record.get("era", 0), record.get("edits", 0)
+        versions = record.get("salted", False), record.get("era", 0), record.get("edits", 0)
         day = Day(entries, terms, record["revision"], record.get("title", ""), *versions)
         yield date.fromisoformat(record["day"]), day
 

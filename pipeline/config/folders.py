@@ -32,6 +32,10 @@ class Folders:
         return self.output / "tables"
 
     @property
+    def secret(self) -> Path:
+        return self.root / "curated" / "secret"
+
+    @property
     def site_config(self) -> Path:
         return self.root / "configs" / "site"
 

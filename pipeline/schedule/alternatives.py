@@ -38,8 +38,8 @@ def _ranked(seating: Seating, slot: Slot, table: pl.DataFrame, salt: object) -> 
         pl.col("listed"),
         pl.col("link_rank").fill_null(10**9) if "link_rank" in table.columns else pl.lit(10**9),
         ~passes(seating.pool.rules(slot, On.SCORED)),
-        turn_of(table, salt),
-        luck_of(salt),
+        turn_of(table, seating.books.salt, salt),
+        luck_of(seating.books.salt, salt),
     )
     merit = pl.concat_list(each.cast(pl.Int64) for each in merits)
     ordered = table.with_columns(merit=merit).sort("merit", maintain_order=True)

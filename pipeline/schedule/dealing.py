@@ -112,7 +112,9 @@ def deal(seating: Seating, days: Sequence[date]) -> None:
     if not (unfilled := [day for day in days if empty_slots(seating, day)]):
         return
     _deal_links(seating, unfilled, unwanted := Unwanted(seating))
-    supplies = {slot: Supply(seating.pool, slot) for slot in _wanted(seating, unfilled)}
+    supplies = {
+        slot: Supply(seating.pool, slot, seating.books.salt) for slot in _wanted(seating, unfilled)
+    }
     for day in days:
         for slot in empty_slots(seating, day):
             supply, avoid = supplies[slot], _sole_flavour(seating, day, slot)

@@ -5,24 +5,25 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from operator import itemgetter
 
+from pipeline.io.dates import YEAR
 from pipeline.io.seeds import seed_of
 from pipeline.kinds.base import Puzzle, Slot, Subject
 from pipeline.schedule.rests import Clash
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.supply import ELSEWHERE, ClashTest, Queue
 
-SHUFFLE = 150  # Links go in the order of their lists, give or take this many places.
+SHUFFLE = YEAR  # The best links go first, but so many at a time are shuffled.
 
 
 class Links:
     """The links that fit these slots, queued in the order in which they are dealt."""
 
     def __init__(self, seating: Seating, slots: Iterable[Slot]) -> None:
-        self.seating, edition, pool, ranked = seating, seating.edition, seating.pool, []
+        self.seating, pool, ranked = seating, seating.pool, []
         for slot in slots:
             for order, row in enumerate(pool.fitting(slot).filter("linked").rows(named=True)):
-                luck = seed_of(edition.rules.seed, edition.code, row["id"]) % SHUFFLE
-                rank = row["link_rank"] + luck, order, slot.name
+                luck = seed_of(seating.books.salt, row["id"])
+                rank = row["link_rank"] // SHUFFLE, luck, order, slot.name
                 ranked.append((rank, slot, pool.puzzle(slot.kind, row)))
         self.offers = [(slot, puzzle) for _, slot, puzzle in sorted(ranked, key=itemgetter(0))]
         self.queue = Queue(list(range(len(self.offers))))

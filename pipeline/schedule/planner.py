@@ -99,7 +99,10 @@ def _next_calendar(seating: Seating, days: Sequence[date], changed: set[date]) -
         if when in seating.reissued:
             terms = replace(old.terms, lexicons=names)
         edits = old.edits + (when in changed or title != old.title)
-        return replace(old, entries=entries, terms=terms, title=title, edits=edits)
+        is_salted = old.is_salted or when in seating.redealt
+        return replace(
+            old, entries=entries, terms=terms, title=title, edits=edits, is_salted=is_salted
+        )
 
     next_days = {when: next_day(when) for when in days}
     return replace(stored, days=next_days, lexicons=lexicons, first_number=_first_number(seating))

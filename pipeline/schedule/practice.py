@@ -54,7 +54,10 @@ def stocked(seating: Seating, count: int) -> tuple[list[Exercise], PuzzleError |
     if len(exercises := _sound_practice(seating)[:count]) == count:
         return exercises, None
     slots = {slot.name: slot for slot in reversed(weeks_slots(seating.edition))}
-    supplies = {name: Supply(seating.pool, slot) for name, slot in slots.items()}
+    supplies = {
+        name: Supply(seating.pool, slot, f"{seating.books.salt} practice")
+        for name, slot in slots.items()
+    }
     claimed, ledger, rounds = (
         _claimed(seating),
         Ledger(),

@@ -82,9 +82,9 @@ class Queue:
 class Supply:
     """Deals one slot's unlinked candidates, and keeps the flavours in proportion."""
 
-    def __init__(self, pool: Pool, slot: Slot) -> None:
+    def __init__(self, pool: Pool, slot: Slot, salt: str) -> None:
         self.pool, self.edition, self.slot = pool, pool.edition, slot
-        self.name = self.edition.rules.seed, self.edition.code, slot.name
+        self.name = salt, slot.name
         self.candidates = (
             pool.fitting(slot)
             .filter(linked=False)

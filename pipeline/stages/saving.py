@@ -7,6 +7,7 @@ from pipeline.calendar.file import save_calendar
 from pipeline.calendar.history import Event, record_event
 from pipeline.calendar.practice import save_practice
 from pipeline.calendar.releases import copy_path, release_path
+from pipeline.calendar.secret import store_secret
 from pipeline.publish.export import heading_of, write_packs
 from pipeline.publish.guard import record_versions
 from pipeline.publish.horizon import Horizon
@@ -55,6 +56,7 @@ def _write(work: Work) -> None:
     path = release_path(edition.folders, edition.code)
     log.save(path)  # First, since lines inferred from an old-format calendar would be lost with it.
     if work.plan:
+        store_secret(edition.folders, work.books.secret)
         save_calendar(edition, work.calendar)
         if work.practice != work.books.practice:
             save_practice(edition, work.practice)

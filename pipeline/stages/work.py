@@ -160,7 +160,7 @@ class Work:
                 )
             case "schedule":
                 scored = [self._held.get(pool[-1], "")[:1] for pool in self.pools()]
-                reach = self.books.clock, self.days[-1:]
+                reach = self.books.clock, self.days[-1:], self.books.salt
                 return digest(self._held[FILTER][0], scored, stamps.records_stamp(edition), reach)
             case "export":
                 asked = self.through, self.request.releases, stamps.clues_stamp(edition)

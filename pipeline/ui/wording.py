@@ -16,6 +16,8 @@ NOTICES = {
     "unscreened": "{edition} has NO OFFENSIVE MARKS, so it cannot be published or printed. "
     "Mark its slurs and vulgar words hidden or blocked, or set `needs_offensive_marks: false` in "
     "configs/{edition}.yaml.",
+    "guessable": "The days from {date} were dealt without a secret, so anyone with the package can "
+    "work them out. `puzzles redeal {date} {last} --lang {edition}` renews those never exported.",
     "lost-lines": "{source}: {percent}% of its lines were skipped, mostly as {reason}, such as "
     "{examples}. Check the file and the alphabet.",
     "affixes": "{source}: Hunspell's affixes are not expanded, so inflected forms are missing, and "
