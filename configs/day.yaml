@@ -43,4 +43,3 @@ rests:
   corridor_days: 30
   headword_days: 14
   middle_uses_a_year: 26
-  barred_days_a_week: 2

@@ -4,7 +4,7 @@ from graphlib import TopologicalSorter
 
 from pipeline.config.folders import PACKAGE
 
-LAYERS = "ui api verify stages publish schedule calendar kinds words config io".split()  # noqa: SIM905
+LAYERS = "ui api verify stages publish schedule calendar kinds words config upgrade io".split()  # noqa: SIM905
 MODULES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
     for path in PACKAGE.rglob("*.py")
@@ -32,8 +32,8 @@ def test_no_module_imports_itself_by_any_route():
 
 
 def test_the_root_holds_only_the_layers():
-    names = {path.name for path in PACKAGE.iterdir()} - {"__pycache__"}
-    assert names == {"__init__.py", "__main__.py", *LAYERS}
+    names = {path.stem for path in PACKAGE.iterdir()} - {"__pycache__"}
+    assert names == {"__init__", "__main__", *LAYERS}
 
 
 def test_imports_point_down():

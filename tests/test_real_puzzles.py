@@ -76,12 +76,11 @@ def test_the_year_is_vivid_and_wears_out_no_step(real):
     assert max(Counter(word for each in ladders for word in each.to_find).values()) <= 36
 
 
-def test_links_fill_every_level_and_seldom_bar_a_word(real):
+def test_links_fill_every_level_and_no_ladder_bars_a_word(real):
     links = [x for day in real.days() for x in day["ladders"] if "link" in x]
     assert min(Counter(x["level"] for x in links)[level] for level in range(1, 6)) >= 20
-    assert all(x["why"] and len(x.get("barred", ())) <= 2 for x in links)
-    bars = ["barred" in x for x in links]
-    assert 0 < max(sum(bars[first : first + 7]) for first in range(len(bars))) <= 2
+    assert all(x["why"] for x in links)
+    assert not any("barred" in x for day in real.days() for x in day["ladders"])
     assert len(list(real.curated.glob("lexicons/*"))) == 3
 
 
@@ -107,12 +106,8 @@ def test_packs_are_small_and_credited(real):
 
     assert max(map(size, real.packs.glob("????-??-??.json"))) <= 5_000
     ladders = [ladder for day in real.days() for ladder in day["ladders"]]
-    shared, own = (
-        {real.packs / x["lexicon"] for x in ladders if ("barred" in x) == bars}
-        for bars in (False, True)
-    )
-    assert sum(map(size, [*real.packs.glob("2027-01-*"), *shared])) <= 200_000
-    assert max(map(size, own)) <= 40_000
+    lexicons = {real.packs / ladder["lexicon"] for ladder in ladders}
+    assert sum(map(size, [*real.packs.glob("2027-01-*"), *lexicons])) <= 200_000
     source, frequencies = json.loads((real.packs / "index.json").read_bytes())["credits"]
     assert {"en": "Kevin Atkinson", "nb": "Norsk Ordbank"}[real.lang] in source["licence_text"]
     assert "SUBTLEX" in frequencies["credit"]

@@ -21,7 +21,6 @@ class RestSettings(Settings):
     corridor_days: Days = 0
     headword_days: Days = 0
     middle_uses_a_year: int = Field(366, ge=1)
-    barred_days_a_week: int = Field(2, ge=1, le=7)
 
 
 def _days_or_all(value: object) -> object:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from pipeline.io.errors import InputError, suggest
 from pipeline.io.files import MIB, Draft, at, shown
+from pipeline.upgrade import is_retired_setting
 
 Model = TypeVar("Model", bound=BaseModel)
 Key = tuple[str | int, ...]
@@ -60,7 +61,8 @@ class Document:
             if name in values:
                 raise InputError(f'{at(self.path, line)}: "{name}" is set twice. Keep one.')
             self.lines[(*key, name)] = line
-            values[name] = self._plain(value, (*key, name))
+            if not is_retired_setting((*key, name)):
+                values[name] = self._plain(value, (*key, name))
         return values
 
     def origin(self, key: Key) -> str:

@@ -22,7 +22,6 @@ FRESHNESS_SETTINGS = {
     "corridor-rest": "rests.corridor_days",
     "headword-rest": "rests.headword_days",
     "worn-step": "rests.middle_uses_a_year",
-    "bar-rest": "rests.barred_days_a_week",
 }
 
 
@@ -47,7 +46,6 @@ def freshness_of(rules: RestSettings) -> Rests:
         "corridor-rest": _once_and_then(rules.corridor_days),
         "headword-rest": _once_and_then(rules.headword_days),
         "worn-step": Rest(rules.middle_uses_a_year, 365),
-        "bar-rest": Rest(rules.barred_days_a_week, 7),
     }
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from pipeline.kinds.base import Slot
-from pipeline.kinds.ladders.puzzle import MAX_BARRED, MAX_LINK_BARS, PackedLadder, ladder_id
+from pipeline.kinds.ladders.puzzle import MAX_BARRED, PackedLadder, ladder_id
 from pipeline.publish.schema import PackedLexicon
 from pipeline.verify.proof import Proof, TodaysWords
 
@@ -117,8 +117,7 @@ class LadderProof(Proof[PackedLadder]):
                 yield f"its lexicon of {len(puzzle.start)} letters is out of date"
 
     def pin_faults(self, puzzle: PackedLadder, asked: Mapping[str, str]) -> Iterator[str]:
-        most = MAX_LINK_BARS if puzzle.link and not asked else 0
-        if len(puzzle.barred) > most and not asked.get("bar_shortcuts"):
+        if puzzle.barred and not asked.get("bar_shortcuts"):
             yield "it bars words, and no pin lets it"
 
     def misfits(self, puzzle: PackedLadder, slot: Slot) -> Iterator[tuple[str, str]]:

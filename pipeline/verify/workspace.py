@@ -94,7 +94,9 @@ class WorkspaceAudit:
     ) -> Iterator[str]:
         pin, heads = self.pins.get((when, slot)), proof.headwords(puzzle)
         theme = self.books.theme_on(when) if self.books.is_themed((when, slot), entry) else None
-        yield from proof.pin_faults(puzzle, pin.wish.cells() if pin else {})
+        # A link that was dealt before there were secrets may bar words with no pin.
+        if pin or self.calendar.days[when].is_salted or not entry.puzzle.link:
+            yield from proof.pin_faults(puzzle, pin.wish.cells() if pin else {})
         if (entry.puzzle.kind, *sorted(heads)) in self.imported:
             yield "it was published before this calendar"
         if puzzle.id in self.books.vetoes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,6 @@ from numpy.typing import NDArray
 from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import seed_of
 from pipeline.io.threads import side_by_side
-from pipeline.kinds import slots_of
 from pipeline.kinds.base import Pin, Puzzle, Slot
 from pipeline.kinds.ladders import search
 from pipeline.kinds.ladders.graph import WordGraph
@@ -21,7 +21,7 @@ from pipeline.kinds.ladders.pin import Ends
 from pipeline.kinds.ladders.puzzle import ladder_id
 from pipeline.kinds.ladders.rules import UNBEATABLE
 from pipeline.kinds.ladders.settings import LadderSettings
-from pipeline.kinds.ladders.shortcuts import as_promised, with_link_bars
+from pipeline.kinds.ladders.shortcuts import as_promised
 from pipeline.kinds.maker import Maker, TableReader, Tables
 from pipeline.kinds.rules import NO_WORD
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
@@ -75,10 +75,13 @@ class LadderMaker(Maker):
 
     @cached_property
     def links(self) -> pl.DataFrame:
-        """The links as a table. `link_rank` is a link's position in the files."""
-        rows = [link[:4] for link in read_links(self.edition)]
-        links = pl.DataFrame(rows, ENDS | {"link": pl.String, "why": pl.String}, orient="row")
-        return links.with_columns(link_rank=pl.int_range(pl.len(), dtype=pl.Int32))
+        """The links as a table. `link_rank` counts the shipped ones, and is -1 for an editor's."""
+        ranks = count()
+        rows = [
+            (*link[:4], -1 if link.origin else next(ranks)) for link in read_links(self.edition)
+        ]
+        columns = ENDS | {"link": pl.String, "why": pl.String, "link_rank": pl.Int32}
+        return pl.DataFrame(rows, columns, orient="row")
 
     @cached_property
     def struck(self) -> set[frozenset[Word]]:
@@ -142,14 +145,7 @@ class LadderMaker(Maker):
         return pairs.with_columns(length=pl.lit(length, pl.Int8)).head(pairs.height if slots else 0)
 
     def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
-        week = (slot for weekday in range(7) for slot in slots_of(self.edition.rules, weekday))
-        longest = max((slot.par[1] for slot in week if slot.kind == self.settings.key), default=0)
-
-        def solved(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
-            found = _distances(graph, pairs)
-            return with_link_bars(graph, found, longest) if "link" in pairs.columns else found
-
-        return self._by_length(candidates, solved)
+        return self._by_length(candidates, _distances)
 
     def _measured(self, pairs: pl.DataFrame) -> pl.DataFrame:
         return self._by_length(pairs, partial(measured, language=self.edition.language))

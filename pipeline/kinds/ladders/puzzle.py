@@ -23,7 +23,6 @@ from pipeline.words.lexicon import Lexicon
 from pipeline.words.tiers import Word
 
 MAX_BARRED = 5  # The most words that a pin may bar.
-MAX_LINK_BARS = 2
 
 
 def ladder_id(language: str, start: Word, end: Word) -> str:
@@ -150,7 +149,6 @@ class Ladder(Puzzle):
             end_uses(self.headwords),
             zip(repeat("middle-rest"), words[1:-1]),
             zip(repeat("worn-step"), words[1:-1]),
-            [("bar-rest", "a barred word")] if self.barred else (),
             zip(repeat("once-a-day"), words),
             zip(repeat("passage-rest"), passages),
             zip(repeat("corridor-rest"), passages),

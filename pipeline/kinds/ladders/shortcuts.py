@@ -9,7 +9,7 @@ import polars as pl
 from pipeline.kinds.base import Record
 from pipeline.kinds.ladders.graph import WordGraph
 from pipeline.kinds.ladders.plain import distances
-from pipeline.kinds.ladders.puzzle import MAX_BARRED, MAX_LINK_BARS
+from pipeline.kinds.ladders.puzzle import MAX_BARRED
 from pipeline.kinds.ladders.search import steps_from
 from pipeline.words.tiers import Word
 
@@ -49,14 +49,14 @@ class Shortcuts:
     def unfamiliar(self, way: list[Word]) -> list[Word]:
         return [word for word in way[1:-1] if word not in self.familiar]
 
-    def fewest_bars(self, most: int = MAX_BARRED) -> list[Word] | None:
-        """The fewest words to bar so that no way beats par; None if it takes more than `most`.
+    def fewest_bars(self) -> list[Word] | None:
+        """The fewest words to bar so that no way beats par; None if it takes too many.
 
         Every shortcut must lose a word, so each set is extended by the words of one that it leaves
         open.
         """
         tries: set[frozenset[Word]] = {frozenset()}
-        for _ in range(most + 1):
+        for _ in range(MAX_BARRED + 1):
             larger = set()
             for barred in sorted(tries, key=sorted):
                 if not (way := self.way(barred)):
@@ -100,26 +100,3 @@ def as_promised(graph: WordGraph, solved: pl.DataFrame) -> pl.DataFrame:
         .with_columns(par=par, detour=pl.col("detour") + par - pl.col("par"))
         .drop("pair")
     )
-
-
-def _link_bars(graph: WordGraph, start: Word, end: Word, par: int) -> tuple[str | None, str]:
-    barred = Shortcuts(graph, start, end, par).fewest_bars(MAX_LINK_BARS) or []
-    return " ".join(barred) or None, " ".join(word for word in barred if word in graph.hidden_words)
-
-
-def with_link_bars(graph: WordGraph, solved: pl.DataFrame, longest: int) -> pl.DataFrame:
-    """The pairs with a column `barred`: for a link, the rare word or two that beat its par.
-
-    A link of more than `longest` steps fits no slot, and would be slow to search, so it gets none.
-    """
-    par, familiar_par = pl.col("par"), pl.col("familiar_par")
-    beaten = solved.filter(
-        pl.col("link").is_not_null(), par.is_between(1, familiar_par - 1), familiar_par <= longest
-    )
-    found = [_link_bars(graph, *pair) for pair in beaten["start", "end", "familiar_par"].rows()]
-    bars = pl.DataFrame(found, {"barred": pl.String, "barred_hidden": pl.String}, orient="row")
-    barred = solved.join(
-        beaten.select("position").hstack(bars), "position", "left", maintain_order="left"
-    )
-    fair = pl.when(pl.col("barred").is_not_null()).then(familiar_par).otherwise(par)
-    return barred.with_columns(par=fair, detour=pl.col("detour") + fair - par)
