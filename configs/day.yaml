@@ -25,7 +25,6 @@ ladders:
             switches: 1.5, bottlenecks: 0.3}
 
 grids:
-  designs_per_day: 1.4
   slots:
     - {size: 4x4, par: [5, 7], difficulty: [15, 30]}
     - {size: 5x5, par: [7, 9], difficulty: [31, 44]}

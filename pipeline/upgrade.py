@@ -5,7 +5,7 @@ from typing import Any
 Record = dict[str, Any]
 
 # Settings that no longer do anything. A file that has them still opens.
-RETIRED_SETTINGS = {("rests", "barred_days_a_week")}
+RETIRED_SETTINGS = {("rests", "barred_days_a_week"), ("grids", "designs_per_day")}
 
 
 def is_retired_setting(key: tuple[str | int, ...]) -> bool:

@@ -12,7 +12,6 @@ day:
       - {level: 1, par: [2, 3]}
       - {level: 2, par: [4, 5]}
   grids:
-    designs_per_day: 2
     slots:
       - {size: 4x4, par: [5, 7], difficulty: [0, 35]}
   rests:

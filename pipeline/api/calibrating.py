@@ -1,9 +1,7 @@
 """`calibrate`: comparing difficulty with play results, and adopting weights that fit better."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -16,13 +14,19 @@ from pipeline.config.rewrite import with_setting
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import shown
 from pipeline.kinds import KINDS
+from pipeline.kinds.base import Slot
 from pipeline.kinds.calibration.fit import Floats, fit_weights
 from pipeline.kinds.calibration.times import times_of
+from pipeline.schedule.plantings import Plantings
+from pipeline.schedule.slots import weeks_slots
 from pipeline.stages.runner import with_pools
 from pipeline.stages.work import Work
 
 MISPLACED = 10
-MOST_LOSS = 5  # New weights may leave a slot no less than a fifth of its designs.
+TRIED_WORDS = 40  # Of each slot that plants them. New weights must let half of those fit.
+NO_ROWS = pl.DataFrame(
+    schema={"id": pl.String, "slots": pl.List(pl.String), "difficulty": pl.Int16}
+)
 BASE = "base"  # The one weight that belongs to no term.
 
 
@@ -37,9 +41,8 @@ def _known(work: Work, kind: str) -> pl.DataFrame:
         orient="row",
     )
     others = pool.unpooled(kind, [puzzle for _, puzzle in placed], ())
-    rows = pl.concat(
-        [pool.table(kind), *([] if others is None else [others])], how="diagonal_relaxed"
-    )
+    parts = [NO_ROWS if KINDS[kind].is_planted else pool.table(kind), others]
+    rows = pl.concat([part for part in parts if part is not None], how="diagonal_relaxed")
     return (
         rows.join(seen, "id", "left")
         .unique("id")
@@ -120,34 +123,24 @@ def _with_settings(edit: Editing, values: Mapping[str, Mapping[str, float] | flo
     return replace(edit, call=(call := edit.call.reloaded()), work=with_pools(call.work(code)))
 
 
-def _fitting(work: Work, kind: str) -> Counter[str]:
-    """How many of the kind's candidates fit each slot."""
-    return Counter(work.table(kind)["slots"].explode().drop_nulls())
+def _can_plant(work: Work, slot: Slot) -> bool:
+    seating = planned(work).seating
+    return Plantings(seating, slot, seating.books.salt, TRIED_WORDS).share_that_fits() >= 0.5
 
 
 def _with_weights(edit: Editing, better: dict[str, Calibrated]) -> Editing:
-    """The edit, with the new weights drafted into its settings. Refused if a slot would run low.
-
-    Where fewer of a kind's designs now land in their bands, its count is raised to make up for it.
-    """
+    """The edit, with the new weights drafted into its settings. Refused if a slot would run low."""
     before, _ = stock(edit.work)
-    fitted = {kind: _fitting(edit.work, kind) for kind in better if KINDS[kind].count_setting}
     edit = _with_settings(edit, {f"{kind}.weights": its.weights for kind, its in better.items()})
-    lacking = [
-        slot for slot, left in stock(edit.work)[0].items() if left < LOW_SUPPLY <= before[slot]
-    ]
-    counts = {}
-    for kind, earlier in fitted.items():
-        now, name = _fitting(edit.work, kind), KINDS[kind].count_setting
-        lacking += [slot for slot in earlier if earlier[slot] > MOST_LOSS * now[slot]]
-        if not lacking and (loss := max(earlier[slot] / now[slot] for slot in earlier)) > 1:
-            counts[name] = round(loss * attrgetter(name)(edit.work.edition.rules), 1)
-    if lacking:
-        raise PuzzleError(
-            f"The better weights would leave {lacking[0]} too few puzzles, so nothing is changed. "
-            "Widen its par or difficulty in configs/day.yaml, and calibrate again."
-        )
-    return _with_settings(edit, counts) if counts else edit
+    after, _ = stock(edit.work)
+    for slot in (slot for slot in weeks_slots(edit.work.edition) if slot.kind in better):
+        is_low = after[slot.name] < LOW_SUPPLY <= before[slot.name]
+        if is_low or (KINDS[slot.kind].is_planted and not _can_plant(edit.work, slot)):
+            raise PuzzleError(
+                f"The better weights would leave {slot.name} too few puzzles, so nothing is "
+                "changed. Widen its par or difficulty in configs/day.yaml, and calibrate again."
+            )
+    return edit
 
 
 def calibrate(edit: Editing, path: Path) -> Calibration:

@@ -19,7 +19,7 @@ from pipeline.io.errors import InputError, suggest
 from pipeline.io.text import label
 from pipeline.kinds.base import Slot
 from pipeline.kinds.rules import On, rules_of
-from pipeline.schedule.alternatives import Displacer, Named, Option, best, from_pool, made_around
+from pipeline.schedule.alternatives import Displacer, Named, Option, best, made_around, next_in_line
 from pipeline.schedule.pinning import bad_waiver
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.slots import weeks_slots
@@ -85,13 +85,13 @@ def _slots(seating: Seating, day: date | None, name: str) -> list[Slot]:
 
 
 def _options(
-    seating: Seating, day: date | None, slot: Slot, named: Named | None, linked: bool
+    seating: Seating, day: date | None, slot: Slot, named: Named | None, linked: bool, limit: int
 ) -> Iterator[Option]:
     if named:
         return (option for option in named.options(slot, day) if option.puzzle.link or not linked)
     # Links are scarce, so unless asked for they are offered only to a day that has no other.
     has_one = not day or set(seating.linked_slots(day)) - {slot.name}
-    return from_pool(seating, slot, linked or (False if has_one else None), day)
+    return next_in_line(seating, slot, linked or (False if has_one else None), day, limit)
 
 
 def find(
@@ -114,7 +114,7 @@ def find(
     named = (
         None if typed is None else Named(seating, made_around(seating, words, slots), words, waived)
     )
-    streams = [_options(seating, day, slot, named, linked) for slot in slots]
+    streams = [_options(seating, day, slot, named, linked, limit) for slot in slots]
     options = Displacer(seating).possible(day, merge(*streams, key=lambda each: each.merit), waived)
     found, shown = [], []
     for _, slot, puzzle, going in best(options, limit, GRIDS_A_WORD if len(words) == 1 else 1):

@@ -53,7 +53,7 @@ def _own_pin(work: Work, wanted: str) -> tuple[Kind, Pin]:
         if entry.puzzle.id == wanted:
             kind = KINDS[entry.puzzle.kind]
             return kind, Pin(day, name, kind.wish.exactly(entry.puzzle), waived=entry.waived)
-    for kind in KINDS.values():
+    for kind in (kind for kind in KINDS.values() if not kind.is_planted):
         for row in with_pools(work).table(kind.name).filter(id=wanted).rows(named=True):
             wish = kind.wish.exactly(kind.puzzle.from_record(work.edition.code, row))
             return kind, Pin(date.max, next(iter(row["slots"]), ""), wish)

@@ -43,10 +43,11 @@ def stock(work: Work) -> tuple[dict[str, int], int]:
 
     More grids can always be designed, so a grid slot counts the words that it could still plant.
     """
-    unused, supply = {kind: _unused(work, kind) for kind in KINDS}, {}
+    unused = {name: _unused(work, name) for name, kind in KINDS.items() if not kind.is_planted}
+    supply = {}
     for slot in weeks_slots(work.edition):
         fits = pl.col("slots").list.contains(slot.name) & ~pl.col("linked")
-        by_count = KINDS[slot.kind].count_setting
+        by_count = KINDS[slot.kind].is_planted
         supply[slot.name] = (
             _words_to_plant(work, slot) if by_count else unused[slot.kind].filter(fits).height
         )
@@ -55,7 +56,7 @@ def stock(work: Work) -> tuple[dict[str, int], int]:
 
 def supply_notices(work: Work, supply: dict[str, int]) -> Iterator[Notice]:
     for name, slot in {slot.name: slot for slot in weeks_slots(work.edition)}.items():
-        if not KINDS[slot.kind].count_setting and supply[name] < LOW_SUPPLY:
+        if not KINDS[slot.kind].is_planted and supply[name] < LOW_SUPPLY:
             yield notice(work, "low-supply", slot=name, days=supply[name], setting=slot.setting)
 
 

@@ -68,12 +68,12 @@ class Decisions:
 
     @cached_property
     def turned_down(self) -> list[tuple[Subject, date]]:
-        """The subjects that an editor has redealt or pinned over, each with its day."""
+        """The subjects that an editor has redealt, pinned over or vetoed, each with its day."""
         return [
             (subject_of(kind_of_slot(change.slot).name, change.before.headwords), change.date)
             for event in self.history
             for change in event.changes
-            if change.why in (REDEALT, PINNED)
+            if change.why in (REDEALT, PINNED) or change.before.id in self.vetoes
         ]
 
     # Vetoes
@@ -163,6 +163,10 @@ class Decisions:
     def holidays(self) -> list[Theme]:
         sheet = Sheet(holidays_path(self.edition), THEME_COLUMNS, 1, self.edition.draft)
         return sheet.parsed(lambda row: parse_theme(self.edition, row), self.bad_rows)
+
+    @property
+    def yearly_themes(self) -> list[Theme]:
+        return [theme for theme in (*self.themes, *self.holidays) if theme.repeats]
 
     def put_theme(self, theme: Theme) -> None:
         """Add a theme, and take its days out of the editor's other themes."""

@@ -58,7 +58,7 @@ class KindSettings(Settings):
         return [0]
 
     def headword_lengths(self, slot: Slot) -> range:
-        """For a kind that is made by count: the lengths of the words that the slot can plant."""
+        """For a planted kind: the lengths of the words that the slot can plant."""
         return range(0)
 
     def read_by(self, stage: str, edition: EditionConfig, slots: Sequence[Slot]) -> object:
@@ -264,7 +264,7 @@ class Kind:
     rules: str  # Names a function from a slot and an edition to a list of rules.
     maker: str
     proof: str
-    count_setting: str = ""  # If its candidates are made by count, the setting that gives more.
+    is_planted: bool = False  # Whether it has no pool, and each puzzle is designed for a word.
 
     @property
     def name(self) -> str:

@@ -42,9 +42,13 @@ class Maker(ABC):
         """Build the graph or trie that the searches run on, and return the tables to store."""
         return {}
 
-    @abstractmethod
-    def sample(self, slots: Sequence[Slot], length: int, rounds: range) -> pl.DataFrame:
-        """One pool's candidates. A kind that is made by count makes those of the `rounds`."""
+    def sample(self, slots: Sequence[Slot], length: int) -> pl.DataFrame:
+        """One pool's candidates, for a kind that has pools."""
+        raise NotImplementedError
+
+    def planted(self, slot: Slot, plans: Sequence[tuple[Word, int]]) -> pl.DataFrame:
+        """A solved and scored design for each word and seed, for a kind that is planted."""
+        raise NotImplementedError
 
     @abstractmethod
     def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
@@ -59,7 +63,7 @@ class Maker(ABC):
         """Solved and scored candidates that would fulfil the pin, best first."""
 
     def around(
-        self, words: Sequence[Word], slots: Sequence[Slot], is_thorough: bool
+        self, words: Sequence[Word], slots: Sequence[Slot], salt: str, is_thorough: bool
     ) -> pl.DataFrame | None:
         """Make and score candidates with one of the words as a headword, for `find` and themes.
 

@@ -12,10 +12,12 @@ from pipeline.calendar.days import Place
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Puzzle, Slot, Subject, Use
 from pipeline.kinds.rules import On, Rule, passes
+from pipeline.schedule.plantings import Plantings
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.supply import luck_of, turn_of
 from pipeline.words.tiers import Word
 
+NO_LINK = 10**9  # In place of a link's rank.
 LOOKED_AT = 1500  # Options tried for one place. Later ones are no better, and only cost time.
 
 
@@ -36,7 +38,7 @@ def _ranked(seating: Seating, slot: Slot, table: pl.DataFrame, salt: object) -> 
     merits = (
         -pl.col("named").cast(pl.Int64),
         pl.col("listed"),
-        pl.col("link_rank").fill_null(10**9) if "link_rank" in table.columns else pl.lit(10**9),
+        pl.col("link_rank").fill_null(NO_LINK) if "link_rank" in table.columns else pl.lit(NO_LINK),
         ~passes(seating.pool.rules(slot, On.SCORED)),
         turn_of(table, seating.books.salt, salt),
         luck_of(seating.books.salt, salt),
@@ -50,11 +52,15 @@ def _ranked(seating: Seating, slot: Slot, table: pl.DataFrame, salt: object) -> 
         yield Option(tuple(row["merit"]), slot, seating.pool.puzzle(slot.kind, row))
 
 
-def from_pool(seating: Seating, slot: Slot, linked: bool | None, salt: object) -> Iterator[Option]:
-    """The pool's candidates that fit the slot, best first. `linked` keeps or drops the links."""
+def next_in_line(
+    seating: Seating, slot: Slot, linked: bool | None, salt: object, wanted: int
+) -> Iterator[Option]:
+    """The candidates that fit the slot, best first. `linked` keeps or drops the links."""
+    if KINDS[slot.kind].is_planted:
+        puzzles = () if linked else Plantings(seating, slot, seating.books.salt, wanted).coming()
+        return (Option((0, 0, NO_LINK, turn), slot, each) for turn, each in enumerate(puzzles))
     pool = seating.pool.fitting(slot).with_columns(named=0, listed=0)
-    wanted = pool if linked is None else pool.filter(linked=linked)
-    return _ranked(seating, slot, wanted, salt)
+    return _ranked(seating, slot, pool if linked is None else pool.filter(linked=linked), salt)
 
 
 Made = dict[str, pl.DataFrame]  # By kind.
@@ -67,7 +73,10 @@ def made_around(
     by_kind: dict[str, list[Slot]] = defaultdict(list)
     for slot in dict.fromkeys(slots):
         by_kind[slot.kind].append(slot)
-    made = {k: seating.pool.maker(k).around(words, its, is_thorough) for k, its in by_kind.items()}
+    made = {
+        kind: seating.pool.maker(kind).around(words, its, seating.books.salt, is_thorough)
+        for kind, its in by_kind.items()
+    }
     return {kind: table for kind, table in made.items() if table is not None}
 
 

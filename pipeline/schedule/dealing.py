@@ -1,6 +1,6 @@
 """Dealing: filling the empty places with candidates from the pool."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 from functools import partial
@@ -9,11 +9,15 @@ from pipeline.calendar.days import Entry
 from pipeline.calendar.history import PINNED, REDEALT
 from pipeline.io.dates import YEAR
 from pipeline.io.errors import PuzzleError
+from pipeline.io.seeds import seed_of
 from pipeline.kinds.base import Puzzle, Slot, Subject
 from pipeline.schedule.links import Links
+from pipeline.schedule.plantings import supply_of
 from pipeline.schedule.rests import RESERVED, Clash
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import ELSEWHERE, VETOED, ClashTest, Supply, flavour_of
+from pipeline.schedule.supply import ELSEWHERE, VETOED, ClashTest, flavour_of
+
+SEASON = 90  # Days.
 
 
 class EmptySlot(PuzzleError):
@@ -39,7 +43,8 @@ class Unwanted:
         for subject, day in seating.books.turned_down:
             self.turned_down[subject].append(day)
         for place, why in seating.reasons.items():
-            if why in (REDEALT, PINNED) and (old := seating.stored.entry(*place)):
+            old = seating.stored.entry(*place)
+            if old and (why in (REDEALT, PINNED) or old.puzzle.id in seating.books.vetoes):
                 self.turned_down[old.puzzle.subject].append(place[0])
         for calendar, _ in seating.relatives:
             for day, _, entry in calendar.entries():
@@ -55,8 +60,10 @@ class Unwanted:
             other for other in self.shared.get(subject, ()) if other != day or not puzzle.link
         )
         for other in (*self.turned_down.get(subject, ()), *shared):
-            if abs((other - day).days) <= YEAR:
-                return Clash(ELSEWHERE, until=other.toordinal() + YEAR + 1)
+            # Were it a year exactly, a calendar that was given up would tell what next year holds.
+            away = YEAR + seed_of(self.seating.books.salt, subject) % SEASON
+            if abs((other - day).days) <= away:
+                return Clash(ELSEWHERE, until=other.toordinal() + away + 1)
         return None
 
     def obstacle(self, day: date, slot: Slot) -> ClashTest:
@@ -92,8 +99,8 @@ def empty_slots(seating: Seating, day: date) -> list[Slot]:
     return [slot for slot in slots if (day, slot.name) not in seating.seated]
 
 
-def _wanted(seating: Seating, days: Sequence[date]) -> list[Slot]:
-    return list(dict.fromkeys(slot for day in days for slot in empty_slots(seating, day)))
+def _wanted(seating: Seating, days: Sequence[date]) -> Counter[Slot]:
+    return Counter(slot for day in days for slot in empty_slots(seating, day))
 
 
 def _deal_links(seating: Seating, days: Sequence[date], unwanted: Unwanted) -> None:
@@ -113,7 +120,8 @@ def deal(seating: Seating, days: Sequence[date]) -> None:
         return
     _deal_links(seating, unfilled, unwanted := Unwanted(seating))
     supplies = {
-        slot: Supply(seating.pool, slot, seating.books.salt) for slot in _wanted(seating, unfilled)
+        slot: supply_of(seating, slot, seating.books.salt, count)
+        for slot, count in _wanted(seating, unfilled).items()
     }
     for day in days:
         for slot in empty_slots(seating, day):

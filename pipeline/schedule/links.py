@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from pipeline.io.dates import YEAR
 from pipeline.io.seeds import seed_of
+from pipeline.kinds import KINDS
 from pipeline.kinds.base import Puzzle, Slot, Subject
 from pipeline.schedule.rests import Clash
 from pipeline.schedule.seating import Seating
@@ -20,7 +21,7 @@ class Links:
 
     def __init__(self, seating: Seating, slots: Iterable[Slot]) -> None:
         self.seating, pool, ranked = seating, seating.pool, []
-        for slot in slots:
+        for slot in (slot for slot in slots if not KINDS[slot.kind].is_planted):
             for order, row in enumerate(pool.fitting(slot).filter("linked").rows(named=True)):
                 luck = seed_of(seating.books.salt, row["id"])
                 rank = row["link_rank"] // SHUFFLE, luck, order, slot.name

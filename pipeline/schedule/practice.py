@@ -9,10 +9,10 @@ from pipeline.io.errors import PuzzleError
 from pipeline.kinds import kind_of_slot
 from pipeline.kinds.base import Puzzle, Subject, subject_of
 from pipeline.schedule.checking import Stored, verdicts_on
+from pipeline.schedule.plantings import supply_of
 from pipeline.schedule.rests import RESERVED, Clash, Ledger
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.slots import weeks_slots
-from pipeline.schedule.supply import Supply
 
 
 def _sound_practice(seating: Seating) -> list[Exercise]:
@@ -54,10 +54,8 @@ def stocked(seating: Seating, count: int) -> tuple[list[Exercise], PuzzleError |
     if len(exercises := _sound_practice(seating)[:count]) == count:
         return exercises, None
     slots = {slot.name: slot for slot in reversed(weeks_slots(seating.edition))}
-    supplies = {
-        name: Supply(seating.pool, slot, f"{seating.books.salt} practice")
-        for name, slot in slots.items()
-    }
+    salt, wanted = f"{seating.books.salt} practice", (count - len(exercises)) // len(slots)
+    supplies = {name: supply_of(seating, slot, salt, wanted) for name, slot in slots.items()}
     claimed, ledger, rounds = (
         _claimed(seating),
         Ledger(),

@@ -83,6 +83,10 @@ class Ledger:
             if use[0] not in waived:
                 insort(self.uses[use], ordinal)
 
+    def days_of(self, use: Use) -> Sequence[int]:
+        """The ordinals of the days that have this use, in order."""
+        return self.uses.get(use, ())
+
     def clashes(self, day: date, puzzle: Puzzle, rests: Rests) -> Iterator[Clash]:
         """The rules that the puzzle would break on this day, a repeat first."""
         if puzzle.id in self.puzzles:

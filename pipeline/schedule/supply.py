@@ -1,15 +1,16 @@
 """One slot's candidates, offered in an order that keeps the calendar varied."""
 
 import random
+from abc import ABC, abstractmethod
 from collections import Counter, deque
 from collections.abc import Callable
 from datetime import date
 from heapq import heappop, heappush
+from typing import Any, Generic, TypeVar
 
 import polars as pl
 
-from pipeline.io.seeds import seed_of
-from pipeline.kinds import KINDS
+from pipeline.io.seeds import digest, seed_of
 from pipeline.kinds.base import Puzzle, Slot
 from pipeline.kinds.rules import On, rejections
 from pipeline.schedule.pool import Pool
@@ -19,6 +20,8 @@ VETOED = "veto"
 ELSEWHERE = "elsewhere"  # A clash that is no rest: the puzzle may suit another place.
 FOR_GOOD = (REPEAT, RESERVED, VETOED)  # These never pass, so the candidate leaves its queue.
 ClashTest = Callable[[Puzzle], Clash | None]  # Tells what, if anything, stops a puzzle.
+MIXER = 0xD6E8FEB86659FD93  # An odd number that spreads bits well.
+Turn = TypeVar("Turn", bound=int | tuple[Any, ...])
 PACED_DAYS = 4500  # A scarce flavour is spread over this many days: ten years, and some to spare.
 APPEAL_LUCK = 50  # Random points added to appeal, which saves some of the best for later years.
 LUCK = 0.6  # Enough to keep the flavours from falling into a cycle.
@@ -42,8 +45,15 @@ def _shares(supply: dict[int, float]) -> dict[int, float]:
 
 
 def luck_of(*name: object) -> pl.Expr:
-    """A pseudo-random sort key from a candidate's id, so that other candidates do not affect it."""
-    return pl.col("id").str.slice(5).str.to_integer(base=16) * (seed_of(*name) | 1) % 2**28
+    """A random sort key below 2**28 from a candidate's id, so that others do not affect it.
+
+    It is keyed by 128 bits, too many for anyone to find from the days that have gone out.
+    """
+    hashed = pl.col("id").str.slice(1).str.to_integer(base=16).cast(pl.UInt64)
+    for key in (digest(*name)[:16], digest(*name)[16:32]):
+        hashed = hashed.xor(pl.lit(int(key, 16), pl.UInt64)) * pl.lit(MIXER, pl.UInt64)
+        hashed = hashed.xor(hashed // 2**32) * pl.lit(MIXER, pl.UInt64)
+    return (hashed // 2**36).cast(pl.Int64)
 
 
 def turn_of(scored: pl.DataFrame, *name: object) -> pl.Expr:
@@ -56,18 +66,18 @@ def is_linked(scored: pl.DataFrame) -> pl.Expr:
     return pl.col("link_rank").is_not_null() if "link_rank" in scored.columns else pl.lit(False)
 
 
-class Queue:
+class Queue(Generic[Turn]):
     """Candidates in dealing order, each known by its position, or turn.
 
     One that must rest gets its turn back afterwards. If it went to the back, those that share
     much-used words would pile up until nothing else was left.
     """
 
-    def __init__(self, turns: list[int]) -> None:
+    def __init__(self, turns: list[Turn]) -> None:
         self.awake = turns  # A heap, as is the next.
-        self.resting: list[tuple[int, int, str]] = []  # Until when, the turn, and the rule.
+        self.resting: list[tuple[int, Turn, str]] = []  # Until when, the turn, and the rule.
 
-    def take(self, day: date, obstacle: Callable[[int], Clash | None]) -> int | None:
+    def take(self, day: date, obstacle: Callable[[Turn], Clash | None]) -> Turn | None:
         """Remove and return the first turn that has no clash. Days must come in order."""
         while self.resting and self.resting[0][0] <= day.toordinal():
             heappush(self.awake, heappop(self.resting)[1])
@@ -78,17 +88,58 @@ class Queue:
                 heappush(self.resting, (clash.until, turn, clash.rule))
         return None
 
+    def resting_rules(self) -> list[str]:
+        return [rule for _, _, rule in self.resting]
 
-class Supply:
+
+class Supply(ABC):
+    """The puzzles that one slot can be dealt."""
+
+    def __init__(self, pool: Pool, slot: Slot, salt: str) -> None:
+        self.pool, self.slot, self.name = pool, slot, f"{salt} {slot.name}"
+
+    @abstractmethod
+    def take(self, day: date, avoid: int | None, obstacle: ClashTest) -> Puzzle | None:
+        """The next puzzle that has no clash on this day. `avoid` is a length to try last."""
+
+    def note(self, puzzle: Puzzle) -> None:  # noqa: B027  Not every supply needs it.
+        """Hear of the slot's puzzle of the next day, new or stored."""
+
+    @abstractmethod
+    def _resting(self) -> list[str]:
+        """For each candidate that must wait, the rule that it waits for."""
+
+    @abstractmethod
+    def _unfit(self) -> str | None:
+        """The rule that lets no candidate fit the slot at all; None if some do fit."""
+
+    def shortage(self) -> str:
+        """For the error message: why no candidate could be taken, and which setting to change."""
+        settings = REST_SETTINGS | FRESHNESS_SETTINGS
+        if resting := Counter(rule for rule in self._resting() if rule in settings):
+            rule = resting.most_common(1)[0][0]
+            why = f"its {resting.total():,} unused candidates all need a word that is resting"
+            remedy = f"Relax {settings[rule]}"
+        elif rule := self._unfit() or "":
+            setting = {each.name: each.setting for each in self.pool.rules(self.slot, On.POOL)}
+            why, remedy = "no candidate fits it", f"Change {setting.get(rule) or self.slot.setting}"
+        else:
+            rule, why = REPEAT, "its candidates are all used or turned down"
+            remedy = f"Widen {self.slot.setting}.par or .difficulty"
+        is_limited = self.pool.edition.language.only_words
+        more = "add words to only_words" if is_limited else "feature more words"
+        return f'the rule "{rule}" ran dry, as {why}. {remedy} in configs/day.yaml, or {more}.'
+
+
+class Pooled(Supply):
     """Deals one slot's unlinked candidates, and keeps the flavours in proportion."""
 
     def __init__(self, pool: Pool, slot: Slot, salt: str) -> None:
-        self.pool, self.edition, self.slot = pool, pool.edition, slot
-        self.name = salt, slot.name
+        super().__init__(pool, slot, salt)
         self.candidates = (
             pool.fitting(slot)
             .filter(linked=False)
-            .sort(turn_of(pool.table(slot.kind), *self.name), "id")
+            .sort(turn_of(pool.table(slot.kind), self.name), "id")
         )
         by_flavour = self.candidates.with_row_index("turn").group_by("length")
         flavours = by_flavour.agg("turn").sort("length").rows()
@@ -117,7 +168,7 @@ class Supply:
 
         The most overdue flavour is tried first, give or take some luck, and `avoid` last.
         """
-        luck = random.Random(seed_of(*self.name, day))
+        luck = random.Random(seed_of(self.name, day))
         overdue = {f: self.debts[f] + self.shares[f] + LUCK * luck.random() for f in self.shares}
         for flavour in sorted(
             overdue, key=lambda f: (f == avoid, self.latest.count(f) == LONG_RUN, -overdue[f])
@@ -127,36 +178,18 @@ class Supply:
                 return self.made.pop(turn)
         return None
 
-    def shortage(self) -> str:
-        """For the error message: why no candidate could be taken, and which setting to change."""
-        settings, table = REST_SETTINGS | FRESHNESS_SETTINGS, self.pool.table
-        stops = (rule for queue in self.queues.values() for _, _, rule in queue.resting)
-        resting = Counter(rule for rule in stops if rule in settings)
-        if resting:
-            rule = resting.most_common(1)[0][0]
-            why = f"its {resting.total():,} unused candidates all need a word that is resting"
-            setting = f"Relax {settings[rule]}"
-        elif self.candidates.height:
-            rule, why = (
-                REPEAT,
-                f"its {self.candidates.height:,} candidates are all used or turned down",
-            )
-            setting = f"Widen {self.slot.setting}.par or .difficulty"
-        else:
-            unscored = table(f"solved_{self.slot.kind}").drop_nulls("rejection")
-            tables = {On.SOLVED: unscored, On.SCORED: table(self.slot.kind)}
-            broken = {
-                name
-                for on, table in tables.items()
-                for name in rejections([self.pool.rules(self.slot, on)], table).unique()
-            }
-            rules = self.pool.rules(self.slot, On.POOL)
-            last = next((rule for rule in reversed(rules) if rule.name in broken), None)
-            rule, why = last.name if last else "featured", "no candidate fits it"
-            setting = f"Change {last and last.setting or self.slot.setting}"
-        if self.candidates.height and (count := KINDS[self.slot.kind].count_setting):
-            setting += f", or raise {count},"
-        more = (
-            "add words to only_words" if self.edition.language.only_words else "feature more words"
-        )
-        return f'the rule "{rule}" ran dry, as {why}. {setting} in configs/day.yaml, or {more}.'
+    def _resting(self) -> list[str]:
+        return [rule for queue in self.queues.values() for rule in queue.resting_rules()]
+
+    def _unfit(self) -> str | None:
+        if self.candidates.height:
+            return None
+        unscored = self.pool.table(f"solved_{self.slot.kind}").drop_nulls("rejection")
+        tables = {On.SOLVED: unscored, On.SCORED: self.pool.table(self.slot.kind)}
+        broken = {
+            name
+            for on, table in tables.items()
+            for name in rejections([self.pool.rules(self.slot, on)], table).unique()
+        }
+        rules = reversed(self.pool.rules(self.slot, On.POOL))
+        return next((rule.name for rule in rules if rule.name in broken), "featured")

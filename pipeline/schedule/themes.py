@@ -38,7 +38,7 @@ def needs_of(seating: Seating, theme: Theme, day: date) -> list[list[Slot]]:
 
     groups = defaultdict(list)
     for slot in seating.slots_on(day).values():
-        groups[slot.name if theme.repeats and KINDS[slot.kind].count_setting else slot.kind].append(
+        groups[slot.name if theme.repeats and KINDS[slot.kind].is_planted else slot.kind].append(
             slot
         )
     return [slots for slots in groups.values() if theme.words and not any(map(is_served, slots))]

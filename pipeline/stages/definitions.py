@@ -14,13 +14,13 @@ WORD_STAGES = (
     Stage("filter", "give each word its tier, picture and clue"),
 )
 POOL_STAGES = (
-    Stage("graph", "build the word graphs and the trie"),
-    Stage("sample", "list the pairs and design grids", "span"),
+    Stage("graph", "build the word graphs"),
+    Stage("sample", "list the pairs of words", "span"),
     Stage("solve", "find true pars, and reject unfair candidates"),
     Stage("score", "score difficulty and obscurity"),
 )
 CALENDAR_STAGES = (
-    Stage("schedule", "fill the calendar", "span"),
+    Stage("schedule", "fill the calendar, and design its grids", "span"),
     Stage("export", "write the calendar as packs", "cut-off"),
 )
 STAGES = (*WORD_STAGES, *POOL_STAGES, *CALENDAR_STAGES)

@@ -4,16 +4,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from pipeline.calendar.books import Books
-from pipeline.io.dates import DAY, YEAR, dates
+from pipeline.io.dates import DAY, dates
 from pipeline.io.errors import InputError
 from pipeline.publish.horizon import Horizon
-from pipeline.schedule.slots import weeks_slots
 
 MAX_DAYS = 7400  # Twenty years.
-SPARE_ROUNDS = 60  # To replace some puzzles, and to offer others in their place.
-# Most designs are of the few vivid words. Once those are turned down, or taken by a related
-# edition, it takes this many rounds to give a day enough of the others.
-ROUNDS_WITHOUT_VIVID = 4
 
 
 @dataclass(frozen=True)
@@ -59,21 +54,3 @@ def days_of(books: Books, request: Request) -> list[date]:
     if (last - (calendar.last + DAY if calendar.last else start)).days >= MAX_DAYS:
         raise InputError(f"That is over the limit of {MAX_DAYS:,} new days in one run.")
     return list(dates(calendar.first or start, last))
-
-
-def rounds_of(books: Books, request: Request, days: list[date], relatives: int) -> range:
-    """Which rounds of grids to design. A round is one day's worth, numbered by date ordinal.
-
-    They end at the calendar's last day, so a calendar that grows gets new designs. They reach a
-    year back even where no day is asked for, so that an edit can reuse the designs of the last run.
-    """
-    new = len(days) - len(books.calendar.days)
-    wanted = max(new, request.days, len(request.redeal), min(len(days), YEAR))
-    slots = len(weeks_slots(books.edition))
-    turned_down = sum(day > books.released for _, day in books.turned_down)
-    rejected = turned_down // slots + len(request.redeal)
-    set_aside = practice_count(books, request) // slots + rejected * ROUNDS_WITHOUT_VIVID
-    # Rounded to a multiple of SPARE_ROUNDS, or every pin would change the range and redo the grids.
-    spare = SPARE_ROUNDS * (1 + (set_aside + SPARE_ROUNDS // 2) // SPARE_ROUNDS)
-    stop = max(days, default=books.clock).toordinal() + 1
-    return range(stop - wanted * (ROUNDS_WITHOUT_VIVID if relatives else 1) - spare, stop)

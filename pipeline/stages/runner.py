@@ -29,10 +29,9 @@ def _bring_up(work: Work, steps: Sequence[Step]) -> None:
             continue
         # A lone stage needs the earlier ones done. `export` makes them itself, for a fresh clone.
         if only not in ("", "export", step.stage):
-            same = " with the same --start and --days" if step.stage == "sample" else ""
             raise PuzzleError(
                 f"{only} needs the {step.stage} stage, which is missing or out of date for "
-                f"{work.edition.code}. Run `puzzles {step.stage}` first{same}, or `puzzles run`."
+                f"{work.edition.code}. Run `puzzles {step.stage}` first, or `puzzles run`."
             )
         work.begin(step.stage)
         # Loaded only now, since a run with nothing to do needs no polars.

@@ -55,9 +55,8 @@ def graph(work: Work, step: Step) -> None:
 
 
 def sample(work: Work, step: Step) -> None:
-    rounds = work.rounds(step.kind)
-    sampled = work.maker(step.kind).sample(work.slots(step.kind), step.length, rounds)
-    work.put(step, {f"sampled_{step.kind}": sampled}, [rounds.start, rounds.stop])
+    sampled = work.maker(step.kind).sample(work.slots(step.kind), step.length)
+    work.put(step, {f"sampled_{step.kind}": sampled})
 
 
 def _with_rejections(work: Work, kind: str, candidates: pl.DataFrame, on: On) -> pl.DataFrame:

@@ -19,7 +19,7 @@ from pipeline.publish.horizon import cut_off
 from pipeline.schedule.slots import slots_as_filled, weeks_slots
 from pipeline.stages import stamps
 from pipeline.stages.definitions import CALENDAR_STAGES, POOL_STAGES, WORD_STAGES, Step
-from pipeline.stages.request import Request, days_of, rounds_of
+from pipeline.stages.request import Request, days_of
 from pipeline.stages.store import Store
 from pipeline.words.tiers import Word
 
@@ -55,18 +55,6 @@ class Work:
     @property
     def days(self) -> list[date]:
         return days_of(self.books, self.request)
-
-    def rounds(self, kind: str) -> range:
-        """The rounds to make, for a kind that is made by count.
-
-        Run alone, `solve` and `score` are not told the days, so they take the rounds of the last
-        `sample`.
-        """
-        if not KINDS[kind].count_setting:
-            return range(0)
-        if self.request.only in ("solve", "score"):
-            return range(*self.store.facts(self.edition.code, Step("sample", kind)) or (0,))
-        return rounds_of(self.books, self.request, self.days, len(self.relatives))
 
     def slots(self, kind: str) -> list[Slot]:
         """The kind's slots that need candidates: today's, and those of a day being reissued."""
@@ -137,7 +125,7 @@ class Work:
             words = digests.get(str(step.length)) if step.length else sorted(digests.items())
             return digest(stamps.code_stamp(), stamps.word_settings(self.edition), words, own)
         before = step._replace(stage=names[names.index(step.stage) - 1])
-        draw = (self.edition.rules.seed, self.rounds(step.kind)) if step.stage == "sample" else ()
+        draw = self.edition.rules.seed if step.stage == "sample" else ()
         return digest(self._held[before][0], own, draw)
 
     def stamp(self, step: Step) -> str:

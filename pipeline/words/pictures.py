@@ -16,8 +16,8 @@ MAX_SCENES = 62  # A word's scenes are the bits of one integer.
 
 def _labels(edition: EditionConfig, path: Path) -> list[tuple[Word, tuple[int, list[str]]]]:
     def parse(row: Row) -> tuple[Word, tuple[int, list[str]]]:
-        if (picture := row["picture"].partition(".")[0]) not in ("0", "1", "2"):
-            raise InputError(f'"{row["picture"]}" is not a picture. Use 0, 1 or 2.')
+        if (picture := row["picture"].partition(".")[0]) not in ("-1", "0", "1", "2"):
+            raise InputError(f'"{row["picture"]}" is not a picture. Use -1, 0, 1 or 2.')
         return as_word(row["word"]), (int(picture), row["scenes"].lower().split())
 
     return Sheet(path, COLUMNS, 2, edition.draft).parsed(parse)
@@ -27,6 +27,7 @@ def with_pictures(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
     """The words with `picture`, and with `scenes`, which has a bit set for each scene.
 
     A picture of 1 names something that can be seen or touched, and 2 is also a pleasure to meet.
+    An adverb or office word has -1.
     """
     labels = dict(
         each

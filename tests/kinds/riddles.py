@@ -77,7 +77,7 @@ def rules(slot, edition):
 
 
 class RiddleMaker(Maker):
-    def sample(self, slots, length, rounds):
+    def sample(self, slots, length):
         return self.words.select("length", "tier", answer="word")
 
     def solve(self, candidates):
@@ -88,7 +88,7 @@ class RiddleMaker(Maker):
         return solved.with_columns(id=ids, difficulty=1, obscurity=1)
 
     def _rows(self, words):
-        scored = self.score(self.solve(self.sample((), 0, ())))
+        scored = self.score(self.solve(self.sample((), 0)))
         return pl.DataFrame({"answer": words}).join(scored, "answer", "left", maintain_order="left")
 
     def offers(self, pin, slot):

@@ -14,5 +14,5 @@ GRIDS = Kind(
     rules="pipeline.kinds.grids.rules:grid_rules",
     maker="pipeline.kinds.grids.maker:GridMaker",
     proof="pipeline.verify.grids:GridProof",
-    count_setting="grids.designs_per_day",
+    is_planted=True,
 )

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from math import ceil, sqrt
 from pathlib import Path
-from zlib import crc32
 
 import numpy as np
 import polars as pl
@@ -18,15 +16,13 @@ from pipeline.kinds.grids.pin import Planting
 from pipeline.kinds.grids.puzzle import grid_id
 from pipeline.kinds.grids.search import Ints
 from pipeline.kinds.grids.settings import GridSettings, parse_size, plantable_lengths
-from pipeline.kinds.maker import Maker, Tables
+from pipeline.kinds.maker import Maker
 from pipeline.kinds.rules import NO_WORD
-from pipeline.words.tiers import Tier, Word
+from pipeline.words.tiers import Word
 
 STEERING_ROUNDS = 3
 AT_ONCE = 1000  # Grids solved in one call, which bounds the memory for their traces.
 DESIGNS_PER_PIN, DESIGNS_PER_WORD, FEW_DESIGNS = 48, 12, 2
-FAVOUR = 1, 4, 12  # How strongly a word is preferred, by its `picture` of 0, 1 or 2.
-VIVID_DAYS = 450
 PLANS = {"word": pl.String, "seed": pl.Int64}
 DESIGNS = PLANS | {
     "size": pl.String,
@@ -65,30 +61,8 @@ def _listed(words: pl.Series, grids: Ints, tags: Ints) -> pl.DataFrame:
     )
 
 
-def _shares(shelves: list[tuple[int, int]], demand: float) -> list[float]:
-    """Divide the designs of a day among shelves: groups of words of one length and `picture`.
-
-    Each shelf is given as its size and picture. Its weight is the square root of its size, since
-    equal shares would overuse the few longest words. Vivid words are favoured, but capped so that
-    they come round no sooner than they may be planted again.
-    """
-    weights = [sqrt(size) * FAVOUR[picture] for size, picture in shelves]
-    shares = [demand * weight / sum(weights) for weight in weights]
-    plain = sum(share for share, (_, picture) in zip(shares, shelves, strict=True) if not picture)
-    if not plain:
-        return shares
-    vivid = [
-        min(share, size / VIVID_DAYS) * bool(picture)
-        for share, (size, picture) in zip(shares, shelves, strict=True)
-    ]
-    return [
-        capped or share * (demand - sum(vivid)) / plain
-        for capped, share in zip(vivid, shares, strict=True)
-    ]
-
-
-def _design(speller: Speller, slot: Slot, plans: pl.DataFrame) -> pl.DataFrame:
-    height, width = parse_size(slot.size)
+def _design(speller: Speller, slot: Slot, seeded: Sequence[tuple[Word, int]]) -> pl.DataFrame:
+    (height, width), plans = parse_size(slot.size), pl.DataFrame(seeded, PLANS, orient="row")
     grids, paths = speller.design(board_of(height, width), plans["word"], plans["seed"])
     return plans.with_columns(
         size=pl.lit(slot.size),
@@ -121,11 +95,6 @@ class GridMaker(Maker):
     def settings(self) -> GridSettings:
         return GridSettings.of(self.edition.rules)
 
-    def graph(self, length: int) -> Tables:
-        return {
-            "tries": pl.DataFrame({"words": self.words.height, "nodes": len(self.speller.trie)})
-        }
-
     def _word_facts(self, words: pl.Series) -> pl.DataFrame:
         known = self.known(words)["word", "tier", "obscurity", "picture"]
         return (
@@ -138,31 +107,8 @@ class GridMaker(Maker):
             )
         )
 
-    def _plans(self, slot: Slot, rounds: range) -> pl.DataFrame:
-        """The word and seed of each design for these rounds. The words take turns."""
-        lengths = pl.col("length").is_in(self.settings.headword_lengths(slot))
-        featured = self.words.filter(lengths, tier=Tier.FEATURED)
-        shelves = (
-            featured.group_by("length", "picture").agg("word").sort("length", "picture").rows()
-        )
-        name = self.edition.rules.seed, self.edition.code, slot.name
-        shuffle = seed_of(*name) | 1
-        plans = []
-        shares = _shares(
-            [(len(shelf), picture) for _, picture, shelf in shelves], self.settings.designs_per_day
-        )
-        for (_, _, shelf), share in zip(shelves, shares, strict=True):
-            shelf.sort(key=lambda word: crc32(word.encode()) * shuffle % 2**32)
-            for turn in range(ceil(rounds.start * share), ceil(rounds.stop * share)):
-                word = shelf[turn % len(shelf)]
-                plans.append((word, seed_of(*name, word, turn)))
-        return pl.DataFrame(plans, PLANS, orient="row").sort("seed", "word")
-
-    def sample(self, slots: Sequence[Slot], length: int, rounds: range) -> pl.DataFrame:
-        speller, plans = self.speller, {slot: self._plans(slot, rounds) for slot in slots}
-        wanted = (slot for slot in slots if plans[slot].height)
-        designs = side_by_side(lambda slot: _design(speller, slot, plans[slot]), wanted)
-        return pl.concat([pl.DataFrame(schema=DESIGNS), *designs])
+    def planted(self, slot: Slot, plans: Sequence[tuple[Word, int]]) -> pl.DataFrame:
+        return self.score(self.solve(_design(self.speller, slot, plans)))
 
     def _solve_size(self, size: str, designs: pl.DataFrame) -> pl.DataFrame:
         speller, (height, width) = self.speller, parse_size(size)
@@ -171,7 +117,10 @@ class GridMaker(Maker):
         grids = speller.grids(designs["rows"]) if designs.height else np.empty((0, 0), np.int64)
         facts, tags = speller.solve(board_of(height, width), grids, paths, lengths)
         rival, traces, decoys, false_starts, crossings, chains = facts.T
-        listed = _listed(speller.words, np.repeat(np.arange(designs.height), traces.clip(0)), tags)
+        owners = np.repeat(np.arange(designs.height), traces.clip(0))
+        planted = speller.words.search_sorted(designs["word"]).to_numpy()
+        retraces = owners[tags >> search.FLAG_BITS == planted[owners]]
+        listed = _listed(speller.words, owners, tags)
         return (
             designs.with_columns(
                 grid=np.arange(designs.height),
@@ -179,6 +128,7 @@ class GridMaker(Maker):
                 par=np.where(rival > 0, rival, lengths),
                 rivalled=rival > 0,
                 crowded=traces < 0,
+                own_traces=np.bincount(retraces, minlength=designs.height),
                 turns=_turns(paths),
                 decoys=decoys,
                 false_starts=false_starts,
@@ -219,13 +169,12 @@ class GridMaker(Maker):
         ids = [grid_id(self.edition.code, rows.split("/")) for rows in grids["rows"]]
         return grids.with_columns(id=pl.Series(ids, dtype=pl.String))
 
-    def _planted(
+    def _several(
         self, slot: Slot, words: Sequence[Word], count: int, *name: object
     ) -> pl.DataFrame:
         """Design `count` grids for each word. `name` seeds them."""
-        # The seed of the configuration is left out, so a pin that was taken stays possible.
         plans = [(w, seed_of(*name, slot.name, w, n)) for w in words for n in range(count)]
-        return _design(self.speller, slot, pl.DataFrame(plans, PLANS, orient="row"))
+        return _design(self.speller, slot, plans)
 
     def offers(self, pin: Pin, slot: Slot) -> pl.DataFrame:
         wish = pin.wish
@@ -236,18 +185,19 @@ class GridMaker(Maker):
                 [given | {"size": slot.size, "easiest": 0, "hardest": 100}], DESIGNS
             )
         else:
-            designs = self._planted(slot, wish.headwords, DESIGNS_PER_PIN, "pin", pin.day)
+            # No secret seeds these, so a pin that was taken stays possible after a restart.
+            designs = self._several(slot, wish.headwords, DESIGNS_PER_PIN, "pin", pin.day)
         return self.score(self.solve(designs))
 
     def around(
-        self, words: Sequence[Word], slots: Sequence[Slot], is_thorough: bool
+        self, words: Sequence[Word], slots: Sequence[Slot], salt: str, is_thorough: bool
     ) -> pl.DataFrame:
         designs = [pl.DataFrame(schema=DESIGNS)]
         count = DESIGNS_PER_WORD if is_thorough else FEW_DESIGNS
         for slot in slots:
             fewest, most = plantable_lengths(slot.size)
             if fitting := [word for word in words if fewest <= len(word) <= most]:
-                designs.append(self._planted(slot, fitting, count, "around"))
+                designs.append(self._several(slot, fitting, count, salt))
         return self.score(self.solve(pl.concat(designs)))
 
     def recheck(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:
@@ -257,8 +207,9 @@ class GridMaker(Maker):
             stored.with_columns(size=pl.format("{}x{}", rows.len(), rows.first().str.len_chars()))
         )
         foreign = ~pl.col("rows").str.contains(f"^[{self.edition.language.alphabet}/]+$")
-        return solved.with_columns(
+        return self.scored(solved, self.settings.weights.model_dump()).with_columns(
+            *stored["difficulty", "obscurity"],
             tier=pl.when(foreign)
             .then(pl.lit("in a grid with letters outside the alphabet"))
-            .otherwise("tier")
+            .otherwise("tier"),
         )

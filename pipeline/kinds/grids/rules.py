@@ -4,7 +4,7 @@ import polars as pl
 
 from pipeline.config.edition import EditionConfig
 from pipeline.kinds.base import Slot
-from pipeline.kinds.rules import Rule, score_rules
+from pipeline.kinds.rules import On, Rule, score_rules
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier
 
 
@@ -57,4 +57,5 @@ def grid_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
         ),
         par,
         difficulty,
+        Rule("one-trace", pl.col("own_traces") == 1, "", on=On.SCORED),
     ]

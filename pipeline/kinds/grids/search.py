@@ -252,12 +252,20 @@ def _lures(board: Ints, found: Ints, count: int) -> tuple[int, int]:
 
 @inner
 def _fault(board: Ints, room: Room, count: int, length: int) -> int:
-    """The cells of an offensive word or a rival; 0 for a fair grid, -1 for too many traces."""
+    """The cells of an offensive word, a second trace of the planted word, or a rival.
+
+    It is 0 for a fair grid, and -1 for one with too many traces.
+    """
     if count < 0:
         return -1
+    planted = -1
     for index in range(count):
+        if room.found[index, ALONG] == 0 and room.found[index, LENGTH] == length:
+            planted = room.found[index, TRACED] >> FLAG_BITS
+    for index in range(count):
+        tag = room.found[index, TRACED]
         # No repair can remove what lies inside the planted word. A rule of its own judges that.
-        if room.found[index, TRACED] & (OFFENSIVE | INSIDE) == OFFENSIVE:
+        if not tag & INSIDE and (tag & OFFENSIVE or tag >> FLAG_BITS == planted):
             return room.found[index, CELLS]  # type: ignore[no-any-return]
     return _rival(board, room, length, False)[1]
 

@@ -1,13 +1,11 @@
 """The `grids` part of configs/day.yaml."""
 
 import re
-from collections.abc import Sequence
 from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from pipeline.config.base import Settings, Span, Weight
-from pipeline.config.edition import EditionConfig
 from pipeline.kinds.base import KindSettings, Slot
 
 
@@ -62,7 +60,6 @@ class GridWeights(Settings):
 class GridSettings(KindSettings):
     key: ClassVar[str] = "grids"
 
-    designs_per_day: float = Field(2, ge=1, le=50)
     slots: list[GridSlot] = Field([], max_length=20)
     weights: GridWeights = GridWeights()
 
@@ -84,5 +81,5 @@ class GridSettings(KindSettings):
         fewest, most = plantable_lengths(slot.size)
         return range(max(fewest, slot.par[0]), min(most, slot.par[1]) + 1)
 
-    def read_by(self, stage: str, edition: EditionConfig, slots: Sequence[Slot]) -> object:
-        return None if stage == "graph" else (self, slots)
+    def pool_lengths(self) -> list[int]:
+        return []

@@ -134,7 +134,7 @@ class LadderMaker(Maker):
     def _featured(self) -> pl.Series:
         return self.words.filter(pl.col("length").is_in(self.lengths), tier=Tier.FEATURED)["word"]
 
-    def sample(self, slots: Sequence[Slot], length: int, rounds: range) -> pl.DataFrame:
+    def sample(self, slots: Sequence[Slot], length: int) -> pl.DataFrame:
         """The links of this length, and then the other pairs. No pair comes twice."""
         graph = self.graph_of(length)
         familiar = graph.words.filter("familiar")["word"].implode()
@@ -206,7 +206,7 @@ class LadderMaker(Maker):
         return rows.with_columns(self._ids(rows))
 
     def around(
-        self, words: Sequence[Word], slots: Sequence[Slot], is_thorough: bool
+        self, words: Sequence[Word], slots: Sequence[Slot], salt: str, is_thorough: bool
     ) -> pl.DataFrame:
         named = self.known(words).filter(pl.col("length").is_in(self.lengths))["word"]
         starts = named.to_frame("start").with_columns(length=LENGTH)

@@ -66,7 +66,7 @@ class Notes:
         ]
 
     def is_vivid(self, puzzle: api.Puzzle) -> bool:
-        return all(word in self.words and self.words[word].picture for word in puzzle.words)
+        return all(word in self.words and self.words[word].picture > 0 for word in puzzle.words)
 
     def warnings(self, puzzle: api.Puzzle) -> list[api.Notice]:
         return self._warnings.get((puzzle.date, puzzle.slot), [])
