@@ -77,10 +77,13 @@ def read_own_text(path: Path) -> str:
         raise InputError(f"{at(path, line)}: this is not UTF-8. Restore it from git.") from error
 
 
-def read_text(path: Path, limit: int = MAX_BYTES, content: bytes | None = None) -> str:
+def read_text(
+    path: Path, limit: int = MAX_BYTES, content: bytes | None = None, encoding: str = ""
+) -> str:
     """Read a file that a person saved: decompress it, guess its encoding, and unify line ends.
 
-    Given `content`, it reads those bytes in place of what is on the disk.
+    Given `content`, it reads those bytes in place of what is on the disk. An `encoding` that
+    the file is known to have is tried first, after UTF-8.
     """
     from bs4 import UnicodeDammit
 
@@ -91,8 +94,8 @@ def read_text(path: Path, limit: int = MAX_BYTES, content: bytes | None = None) 
         raise InputError(f"Cannot read {shown(path)}: {getattr(e, 'strerror', None) or e}.") from e
     if len(data) > limit:
         raise InputError(f"{shown(path)} is over the limit of {limit // MIB} MiB unpacked.")
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    if decoded.original_encoding not in ENCODINGS or decoded.unicode_markup is None:
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", encoding or "windows-1252"])
+    if decoded.original_encoding not in (*ENCODINGS, encoding) or decoded.unicode_markup is None:
         raise InputError(f"{shown(path)} is not UTF-8, UTF-16 or Latin-1 text. Save it as UTF-8.")
     return _with_line_feeds(decoded.unicode_markup)
 
@@ -153,12 +156,29 @@ class Draft:
 
     def __init__(self) -> None:
         self.edited: dict[Path, bytes] = {}
+        self._adopted: dict[Path, bytes] = {}
+
+    def adopt(self, path: Path, content: bytes) -> None:
+        """Rewrite a file in a way that is no decision, as an upgrade does."""
+        self.edited[path] = self._adopted[path] = content
+
+    def unedited(self) -> "Draft":
+        """A draft with the adopted files alone."""
+        draft = Draft()
+        for path, content in self._adopted.items():
+            draft.adopt(path, content)
+        return draft
+
+    @property
+    def decided(self) -> list[Path]:
+        """The files that have been edited, and not merely adopted."""
+        return [path for path, data in self.edited.items() if self._adopted.get(path) != data]
 
     def has(self, path: Path) -> bool:
         return path in self.edited or path.exists()
 
-    def read(self, path: Path, limit: int = MAX_BYTES) -> str:
-        return read_text(path, limit, self.edited.get(path))
+    def read(self, path: Path, limit: int = MAX_BYTES, encoding: str = "") -> str:
+        return read_text(path, limit, self.edited.get(path), encoding)
 
     def stamps(self, paths: Iterable[Path]) -> list[tuple[str, str]]:
         """Each file's name and hash, as the draft has it."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from pipeline.io.files import affix_file, read_text
+from pipeline.io.files import affix_file, read_bytes, read_text
 
 HUNSPELL_HEADER = re.compile(r"\d+[ \t]*\n(?:[^\s/]+\n){0,200}[^\W\d]+/\S")
 FORBIDDEN = "FORBIDDENWORD"
@@ -13,9 +13,21 @@ ONLY_A_PART = ("NEEDAFFIX", "PSEUDOROOT", "ONLYINCOMPOUND")
 FLAG_PATTERNS = {"long": "..", "num": r"\d+"}  # Otherwise a flag is one character.
 
 
+def encoding_of(path: Path) -> str:
+    """The encoding that a dictionary's .aff file names; "" for any other list."""
+    if ".dic" not in path.suffixes or not affix_file(path).is_file():
+        return ""
+    named = re.search(rb"(?m)^SET[ \t]+(?:microsoft-)?([\w-]+)", read_bytes(affix_file(path)))
+    return named[1].decode().lower() if named else ""
+
+
 def _is_no_word(path: Path) -> pl.Expr:
     """Whether an entry's flags forbid its word, or allow it only as a part of others."""
-    text = read_text(affix_file(path)) if affix_file(path).is_file() else ""
+    text = (
+        read_text(affix_file(path), encoding=encoding_of(path))
+        if affix_file(path).is_file()
+        else ""
+    )
     pairs = re.findall(r"(?m)^(\w+)[ \t]+(\S+)", text)
     settings, flags = dict(pairs), pl.col("flags")
     # AF lines number whole sets of flags. The first of them only counts the others.

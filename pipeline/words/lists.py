@@ -12,13 +12,14 @@ import polars as pl
 from pipeline.io.errors import InputError
 from pipeline.io.files import Draft, at, shown
 from pipeline.words.columns import FIELDS, MAX_LINE_LENGTH, column_entries, read_lines
-from pipeline.words.hunspell import HUNSPELL_HEADER, hunspell_entries
+from pipeline.words.hunspell import HUNSPELL_HEADER, encoding_of, hunspell_entries
 from pipeline.words.tiers import odd_capitals
 
 MAX_ENTRIES = 2_500_000
 EXAMPLES = 5
 TOTALS = ("total", "totalt", "sum")  # A last row with one of these may be a sum, and no word.
 UNUSABLE = ("not only letters",)  # The reasons for skipping a line that may lose a word.
+ENDINGS = r"\s*/\s*-.*"  # As a learner's list gives them: hytte/-a el. -en.
 STRING = re.compile(
     r"""(["'`])((?:\\.|(?!\1)[^\\\n]){0,200})\1|//[^\n]*|#[^\n]*|/\*.*?(?:\*/|$)""", re.DOTALL
 )
@@ -158,10 +159,12 @@ def read_list(
     path: Path, alphabet: str = "", *, capitals_are_names: bool = False, draft: Draft | None = None
 ) -> WordList:
     """The file's words in lower case and NFC, each once, and what was skipped."""
-    entries = _entries(path, (draft or Draft()).read(path))
+    entries = _entries(path, (draft or Draft()).read(path, encoding=encoding_of(path)))
     absent = [name for name in (*FIELDS, "reason", "flags") if name not in entries.columns]
     entries = entries.with_columns(
-        _respelt(entries["word"].fill_null(""), lambda odd: odd).alias("typed"),
+        _respelt(entries["word"].fill_null(""), lambda odd: odd.str.replace(ENDINGS, "")).alias(
+            "typed"
+        ),
         *(pl.lit(None, pl.String).alias(name) for name in absent),
     )
     lines, flagged = entries["reason"].null_count(), entries["flags"].count()
