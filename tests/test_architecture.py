@@ -32,7 +32,7 @@ def test_no_module_imports_itself_by_any_route():
 
 
 def test_the_root_holds_only_the_layers():
-    names = {path.stem for path in PACKAGE.iterdir()} - {"__pycache__"}
+    names = {path.stem for path in PACKAGE.iterdir()} - {"__pycache__", "shipped-before"}
     assert names == {"__init__", "__main__", *LAYERS}
 
 

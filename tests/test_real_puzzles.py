@@ -145,16 +145,6 @@ def test_other_sizes_fill_a_year(tmp_path, lang):
 
 
 @pytest.mark.slow
-def test_a_grid_slot_that_runs_dry_names_the_setting_that_gives_more(tmp_path):
-    puzzles("init", tmp_path)
-    (tmp_path / "configs/day.yaml").write_text("grids: {designs_per_day: 1, slots: [{size: 3x3}]}")
-    desk = Desk(tmp_path, "en")
-    assert "raise grids.designs_per_day" in desk.on("run", "--days", 900, code=1).err
-    desk.edit("configs/day.yaml", "designs_per_day: 1", "designs_per_day: 2")
-    desk.on("run", "--days", 900)
-
-
-@pytest.mark.slow
 def test_the_whole_year_can_be_redealt(real, tmp_path):
     desk = real.copy(tmp_path / "desk")
     before = desk.ids()

@@ -42,7 +42,6 @@ SETTINGS = {  # The first value of each is the one at the start, and the loosest
     "publish_ahead_days": [None, 0, 3, "all"],
     "ladders.lengths": [[3]],
     "ladders.levels": [[EASY, HARD], [EASY], [EASY | {"par": [2, 3]}, HARD | {"par": [5, 6]}]],
-    "grids.designs_per_day": [1],
     "grids.slots": [[{"size": "4x4"}], [{"size": "5x5"}], [{"size": "4x4"}] * 2, []],
     "rests.endpoint_days": [1, 3, 6],
     "rests.planted_days": [3, 10],

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pipeline.api.solving import Words as Words
     from pipeline.api.workspace import Workspace as Workspace
     from pipeline.api.workspace import connect as connect
+    from pipeline.api.workspace import merge_sheet as merge_sheet
     from pipeline.calendar.approvals import Approval as Approval
     from pipeline.calendar.history import Change as Change
     from pipeline.calendar.history import Event as Event
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "api.edition": "Edition",
     "api.solving": "WordFile Words",
-    "api.workspace": "Workspace connect",
+    "api.workspace": "Workspace connect merge_sheet",
     "calendar.approvals": "Approval",
     "calendar.history": "Change Event Mention",
     "config.folders": "CLIENT",

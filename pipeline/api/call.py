@@ -7,12 +7,14 @@ from datetime import date
 from functools import cached_property
 
 from pipeline.calendar.books import Books
+from pipeline.calendar.decisions import draft_upgrades
 from pipeline.calendar.secret import secret_of
 from pipeline.config.edition import load_edition
 from pipeline.config.folders import Folders
 from pipeline.io.dates import read_clock
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import PARTIAL, Draft, remove_others
+from pipeline.io.merging import register_driver
 from pipeline.kinds import day_model
 from pipeline.stages.request import Request
 from pipeline.stages.store import Store
@@ -35,6 +37,7 @@ def locked(folders: Folders) -> Iterator[None]:
     with lock:
         for folder in ("output", "output/releases", "curated/**"):  # What a killed writer left.
             remove_others(folders.root, f"{folder}/{PARTIAL}")
+        register_driver(folders.root)
         yield
 
 
@@ -58,8 +61,8 @@ class Call:
 
     def _loaded(self, code: str) -> Work:
         if code not in self._works:
-            edition = load_edition(self.folders, code, day_model(), self.draft)
-            books = Books(edition, self.today, self.secret, self.is_publishing, self.skips_bad_rows)
+            edition = load_edition(self.folders, code, day_model(), self.draft, self.skips_bad_rows)
+            books = Books(edition, self.today, self.secret, self.is_publishing)
             self._works[code] = Work(books, self.store, self.progress)
         return self._works[code]
 
@@ -88,7 +91,13 @@ class Call:
 
     def without_draft(self) -> "Call":
         """A call that sees the files as they are on the disk, and writes nothing."""
-        return Call(self.folders, self.today, self.system_date, Store(self.folders))
+        return Call(
+            self.folders,
+            self.today,
+            self.system_date,
+            Store(self.folders),
+            draft=self.draft.unedited(),
+        )
 
 
 @dataclass(frozen=True)
@@ -116,4 +125,6 @@ class Home:
             if writes and not self.holds_lock:
                 stack.enter_context(locked(self.folders))
             store = stack.enter_context(closing(Store(self.folders, writes=writes)))
-            yield Call(self.folders, *self.clock(), store, progress, is_publishing, skips_bad_rows)
+            call = Call(self.folders, *self.clock(), store, progress, is_publishing, skips_bad_rows)
+            draft_upgrades(self.folders, call.draft)
+            yield call

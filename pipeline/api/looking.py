@@ -15,7 +15,7 @@ from pipeline.publish.credits import credits_of, licence_of
 from pipeline.publish.sheet import dated, numbered, sheet_text
 from pipeline.stages.runner import with_clues, with_words
 from pipeline.stages.work import Work
-from pipeline.words.marks import markable, own_marks, spelt
+from pipeline.words.marks import MARKS, markable, spelt
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def explain(work: Work, typed: str) -> Explanation:
     }
     if not own:
         return Explanation(word=word, rule="in no source", neighbours=neighbours)
-    marked = own_marks(work.edition).parsed(lambda row: spelt(work.edition, row["word"]))
+    marked = work.edition.sheet(MARKS).parsed(lambda row: spelt(work.edition, row["word"]))
     facts: dict[str, Any] = dict(zip(EXPLAINED, own, strict=True)) | {"tier": Tier(own[1])}
     clue = with_clues(work).clues().get(word, "")
     return Explanation(**facts, clue=clue, neighbours=neighbours, is_marked=word in marked)

@@ -10,19 +10,19 @@ from pipeline.io.sheets import Row
 from pipeline.io.text import one_line
 from pipeline.stages.request import Request
 from pipeline.stages.runner import with_words
-from pipeline.words.clues import Checker, own_clues, words_in
+from pipeline.words.clues import Checker, words_in
 from pipeline.words.families import WORD, Endings, among
-from pipeline.words.marks import markable, own_marks, read_marks, spelt
+from pipeline.words.marks import CLUES, MARKS, markable, read_marks, spelt
 from pipeline.words.tiers import UNSHOWN_TIERS, Tier, Word, as_word
 
 
 def _remark(edit: Editing, word: Word, cells: Mapping[str, str] | None) -> Marked:
     """Write the editor's mark for the word, or remove it if `cells` is None, and plan the edit."""
     edition = edit.work.edition
-    before, sheet = with_words(edit.work).table("words"), own_marks(edition)
+    before, sheet = with_words(edit.work).table("words"), edition.sheet(MARKS)
     if cells:
         sheet.put(cells, lambda row: spelt(edition, row["word"]) == word)
-    elif not sheet.remove(lambda row: spelt(edition, row["word"]) == word):
+    elif not sheet.change(lambda row: spelt(edition, row["word"]) == word):
         # Repeating the command must never take a word off the offensive list.
         if other := read_marks(edition).get(word):
             raise InputError(
@@ -66,17 +66,18 @@ def unmark(edit: Editing, typed: str) -> Marked:
 def clue(edit: Editing, typed: str, text: str) -> Edit:
     """Give the word the editor's own clue, or with no text take that off."""
     edition, text = edit.work.edition, one_line(text)
-    word, used, sheet = spelt(edition, typed), words_in(text), own_clues(edition)
+    word, used, sheet = spelt(edition, typed), words_in(text), edition.sheet(CLUES)
 
     def is_its(row: Row) -> bool:
         return as_word(row["word"], edition.language.alphabet) == word
 
     if text:
         checker = Checker(with_words(edit.work).table("words"), [word, *used])
-        checker.refuse_faults(word, text, used)
+        if fault := checker.fault(word, text, used):
+            raise InputError(fault)
         for other in (each for each in used if each in checker.offensive):
             raise InputError(f'The clue for {word} holds "{other}", which is never shown.')
         sheet.put({"word": word, "clue": text}, is_its)
-    elif not sheet.remove(is_its):
+    elif not sheet.change(is_its):
         raise InputError(f"{word} has no clue of yours to take back.")
     return Edit(**carry_out(edit, "clue", f"{word} {text}".strip(), reaches_heirs=True))

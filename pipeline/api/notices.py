@@ -8,15 +8,12 @@ from typing import Any
 
 from pipeline.api.results import Notice
 from pipeline.calendar.days import Entry
-from pipeline.calendar.decisions import edited_sheets
 from pipeline.calendar.imported import ImportedPuzzle
 from pipeline.io.dates import YEAR
 from pipeline.io.errors import InputError, PuzzleError
-from pipeline.io.files import at
-from pipeline.io.removals import removed_rows
 from pipeline.kinds import KINDS
 from pipeline.schedule.rests import Ledger
-from pipeline.stages.work import CLUES, FILTER, Work
+from pipeline.stages.work import FILTER, Work
 
 FAR = 90  # Days. A leap this long in a date is more often a slip than a plan.
 NEARLY_A_YEAR = 300
@@ -109,22 +106,12 @@ def decision_notices(work: Work, since: date = date.min) -> Iterator[Notice]:
             yield notice(work, "released-theme", date=day, title=title)
     for day in sorted(set(books.calendar.overruled) - told):
         yield notice(work, "overruled", date=day)
-    for place, word in work.facts(CLUES)["withheld"]:
-        yield notice(work, "withheld-clue", place=place, word=word)
-    yield from removed_row_notices(work)
+    for text in work.edition.remarks.warnings:
+        yield notice(work, "row", text=text)
     yield from spoiler_notices(work)
     for pin in books.pins.values():
         if since <= pin.day < (work.calendar.first or pin.day):
             yield notice(work, "early-pin", place=pin.origin, date=pin.day, slot=pin.slot)
-
-
-def removed_row_notices(work: Work) -> Iterator[Notice]:
-    """Warn of rows that do not count, since a command has removed them."""
-    edition = work.edition
-    for path in filter(edition.draft.has, edited_sheets(edition)):
-        with suppress(InputError):  # Whoever reads the sheet reports that.
-            for row, note in removed_rows(edition.draft.read(path).split("\n")).items():
-                yield notice(work, "removed-row", place=at(path, row + 1), note=note + 1)
 
 
 def practice_notices(work: Work) -> Iterator[Notice]:

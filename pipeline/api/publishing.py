@@ -58,7 +58,7 @@ def _fault_text(work: Work, faults: Sequence[str]) -> str:
 def _all_that_is_sound(work: Work, outcome: Outcome) -> None:
     """Plan and pack despite troubles, and end the packs before the first faulty unreleased day."""
     plan = planned(work)
-    outcome.troubles += work.books.bad_rows or ()
+    outcome.troubles += work.edition.remarks.faults
     outcome.troubles += (trouble_text(work, trouble) for trouble in plan.troubles)
     runner.export(work)
     if not work.files:

@@ -219,6 +219,7 @@ class Refresh:
     displaces: Mapping[str, tuple[Change, ...]]  # By edition, the changes that wait for a run.
     obstacles: Mapping[str, tuple[str, ...]]
     copy: Path  # Where the replaced files are kept.
+    offered: Path | None  # The new workflow, where the workspace keeps one that was edited.
     dry_run: bool
 
 

@@ -1,38 +1,104 @@
-"""The shipped settings, lists and marks, and making a workspace of them."""
+"""What `init` puts in a workspace: settings, word data and the nightly job. And refreshing it."""
 
+from base64 import urlsafe_b64encode
+from collections.abc import Iterator, Mapping
+from hashlib import sha256
+from importlib.metadata import distribution
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from pipeline.api.job import job_files
+from pipeline.calendar.decisions import own_forms, shipped_forms
 from pipeline.calendar.secret import secret_of, store_secret
 from pipeline.calendar.themes import HOLIDAYS
-from pipeline.config.folders import DEFAULTS, Folders
+from pipeline.config.edition import AS_SHIPPED, EditionConfig
+from pipeline.config.folders import DEFAULTS, PACKAGE, Folders
 from pipeline.io.errors import InputError
 from pipeline.io.files import shown, write_whole
-from pipeline.kinds.ladders.links import SHIPPED_LINKS
-from pipeline.words.marks import PICTURES, SHIPPED_CLUES, SHIPPED_MARKS
+from pipeline.io.sheets import Row, Sheet
+from pipeline.upgrade import is_shipped_workflow, was_shipped
+
+Files = dict[Path, bytes]  # By their paths from a workspace's root.
 
 SETTINGS = (
     "configs/*.yaml",
     "configs/examples/*.*",
     "configs/site/site.yaml",
     "curated/.gitattributes",
+    "notebooks/*.ipynb",
 )
-NOTEBOOKS = "notebooks/*.ipynb"
-SHEETS = (*SHIPPED_MARKS, SHIPPED_LINKS, SHIPPED_CLUES, PICTURES, HOLIDAYS)
+WORKFLOW, PROGRAM = Path(".github/workflows/publish.yml"), Path(".github/puzzles")
+WHEEL = b"Wheel-Version: 1.0\nGenerator: puzzles init\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+IGNORED = "/output/", "*.partial"
 
 
-def shipped(*globs: str) -> dict[Path, bytes]:
-    """The shipped files that match, by their paths from a workspace's root."""
+def _shipped(*globs: str) -> Files:
     paths = sorted(path for glob in globs for path in DEFAULTS.glob(glob))
     return {path.relative_to(DEFAULTS): path.read_bytes() for path in paths}
 
 
-def word_data(code: str) -> dict[Path, bytes]:
-    return shipped(f"raw_wordlists/{code}/*.*", *(f"curated/{code}/{name}" for name in SHEETS))
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    with ZipFile(content := BytesIO(), "w") as archive:
+        for name, data in files.items():
+            archive.writestr(ZipInfo(name), data, ZIP_DEFLATED)  # With no date, the same each time.
+    return content.getvalue()
+
+
+def _word_data(code: str) -> Files:
+    sheets = (f"curated/{code}/{name}" for name in (*shipped_forms(), HOLIDAYS.name))
+    return _shipped(f"raw_wordlists/{code}/*.*", *sheets)
+
+
+def record_of(code: str) -> Files:
+    """The record of the sheets that are shipped to an edition."""
+    sheets = {n.name: its for n, its in _word_data(code).items() if n.name in shipped_forms()}
+    return {Path("curated", code, AS_SHIPPED): _zipped(sheets)}
+
+
+def _record_line(name: str, content: bytes) -> str:
+    digest = urlsafe_b64encode(sha256(content).digest()).decode().rstrip("=")
+    return f"{name},sha256={digest},{len(content)}\n"
+
+
+def _program() -> Files:
+    """What the nightly job installs: this package as a wheel, less the word data, and its pins.
+
+    The job thus runs the release that the editor does, and needs no package index to have it. The
+    workflow as it ships is kept beside them.
+    """
+    installed = distribution("word-puzzle-pipeline")
+    stem = f"word_puzzle_pipeline-{installed.version}"
+    files = {
+        path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes()
+        for path in sorted(PACKAGE.rglob("*.*"))
+        if path.is_file()
+        and {"defaults", "__pycache__"}.isdisjoint(path.relative_to(PACKAGE).parts)
+    }
+    for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
+        files[f"{stem}.dist-info/{name}"] = (installed.read_text(name) or "").encode()
+    files[f"{stem}.dist-info/WHEEL"] = WHEEL
+    record = f"{stem}.dist-info/RECORD"
+    files[record] = "".join([*map(_record_line, files, files.values()), f"{record},,\n"]).encode()
+    return {
+        PROGRAM / f"{stem}-py3-none-any.whl": _zipped(files),
+        PROGRAM / "constraints.txt": (DEFAULTS / "constraints.txt").read_bytes(),
+        PROGRAM / WORKFLOW.name: Path(__file__).with_name(WORKFLOW.name).read_bytes(),
+    }
+
+
+def _ignoring_output(root: Path) -> bytes:
+    """The folder's .gitignore, with the lines that it lacks."""
+    old = path.read_bytes() if (path := root / ".gitignore").exists() else b""
+    missing = "".join(f"{line}\n" for line in IGNORED if line.encode() not in old.split())
+    return old + (b"\n" if old and missing else b"") + missing.encode()
 
 
 def create_workspace(root: Path) -> None:
-    files = shipped(*SETTINGS, NOTEBOOKS) | word_data("*") | job_files(DEFAULTS)
+    files, program = _shipped(*SETTINGS), _program()
+    files |= program | {WORKFLOW: program[PROGRAM / WORKFLOW.name]}
+    for code in Folders(DEFAULTS).codes():
+        own = {Path("curated", code, name): form.blank for name, form in own_forms().items()}
+        files |= own | _word_data(code) | record_of(code)
     if taken := [root / name for name in files if (root / name).exists()]:
         raise InputError(
             f"{shown(taken[0])} exists, and init overwrites nothing. Name a new folder, or add "
@@ -40,9 +106,63 @@ def create_workspace(root: Path) -> None:
         )
     if root.is_file():
         raise InputError(f"{shown(root)} is a file. Name a folder.")
-    for name, content in files.items():
+    for name, content in (files | {Path(".gitignore"): _ignoring_output(root)}).items():
         write_whole(root / name, content)
     store_secret(Folders(root), secret_of(Folders(root)))
     (root / "output").mkdir(exist_ok=True)
-    if not (root / ".gitignore").exists():
-        (root / ".gitignore").write_text("/output/\n*.partial\n", "utf-8")
+
+
+# Refreshing
+
+
+def _text(path: Path) -> bytes | None:
+    """The file's content, whichever line ends git has given it; None if there is no file."""
+    return path.read_bytes().replace(b"\r\n", b"\n") if path.exists() else None
+
+
+def _outdated(root: Path, files: Files) -> Files:
+    return {n: its for n, its in files.items() if _text(root / n) != its.replace(b"\r\n", b"\n")}
+
+
+def newer_word_data(edition: EditionConfig) -> Files:
+    """The shipped files that differ from the edition's; none if it uses no shipped word list."""
+    root, files = edition.folders.root, _word_data(edition.code)
+    if (edition.curated / HOLIDAYS.name).exists():  # From then on they are the editor's to change.
+        files = {name: its for name, its in files.items() if name.name != HOLIDAYS.name}
+    sources = {edition.raw(source.file) for source in edition.language.sources}
+    return _outdated(root, files) if any(root / name in sources for name in files) else {}
+
+
+def newer_job(root: Path) -> tuple[Files, Path | None]:
+    """The job's files that differ. An edited workflow is kept, and the new one's path returned."""
+    if not (root / PROGRAM).is_dir():
+        return {}, None
+    files, own, offered = _program(), _text(root / WORKFLOW), PROGRAM / WORKFLOW.name
+    if own and (own == _text(root / offered) or is_shipped_workflow(own)):
+        files[WORKFLOW] = files[offered]
+    newer = _outdated(root, files)
+    return newer, offered if own and offered in newer and WORKFLOW not in files else None
+
+
+def keep_added_rows(edition: EditionConfig, name: Path, newer: bytes) -> Iterator[str]:
+    """Move the rows that an editor put in a shipped sheet to their own. Yields a line for each."""
+    form, path = shipped_forms()[name.name], edition.folders.root / name
+    own, earlier = edition.sheet(form), edition.as_shipped(form, path)
+    naming = [column for column in form.columns if column in ("word", "start", "end")]
+
+    def about(row: Row) -> frozenset[str]:
+        return frozenset(row[column].lower() for column in naming)
+
+    is_shipped = own.deciding(
+        [*Sheet.of(newer, path, form).cells, *(earlier.cells if earlier else ())]
+    )
+    overruled = set(map(about, own.rows))
+    moved = {
+        about(row): row
+        for row in edition.sheet(form, path).rows
+        if not (is_shipped(row) or about(row) in overruled)
+        and (earlier or not was_shipped(name, row.cells))
+    }
+    own.change(new=(row.cells for row in moved.values()))
+    for subject, row in moved.items():
+        yield f"{row.origin}: {' '.join(sorted(subject))} is now in {shown(own.path)}."

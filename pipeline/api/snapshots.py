@@ -9,7 +9,7 @@ from zipfile import BadZipFile, ZipFile
 
 from pipeline.calendar.approvals import approvals_path
 from pipeline.calendar.books import Books
-from pipeline.calendar.decisions import edited_sheets
+from pipeline.calendar.decisions import own_forms
 from pipeline.calendar.file import calendar_path
 from pipeline.calendar.history import Event, record_event
 from pipeline.calendar.practice import practice_path
@@ -26,7 +26,7 @@ Snapshot = dict[str, bytes]  # By path from the edition's folder in curated/.
 def _files(edition: EditionConfig) -> list[Path]:
     """The files in a snapshot. Lexicons are never deleted, so they need no copy."""
     records = practice_path(edition), approvals_path(edition), calendar_path(edition)
-    return [*edited_sheets(edition), *records]
+    return [*(edition.curated / name for name in own_forms()), *records]
 
 
 def version_of(edition: EditionConfig) -> str:

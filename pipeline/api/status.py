@@ -13,8 +13,8 @@ from pipeline.api.notices import (
     word_notices,
 )
 from pipeline.api.planning import planned
-from pipeline.api.refreshing import newer_word_data
 from pipeline.api.results import Notice, Skipped, Status
+from pipeline.api.shipped import newer_word_data
 from pipeline.api.stock import has_link, link_notices, stock, supply_notices
 from pipeline.calendar.history import Change
 from pipeline.io.errors import PuzzleError

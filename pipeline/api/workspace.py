@@ -14,11 +14,13 @@ from pipeline.api.call import Call, Home
 from pipeline.api.edition import Edition
 from pipeline.api.planning import How, editing
 from pipeline.api.results import Edit, Refresh, Run, Site, Status, Verification
-from pipeline.calendar.decisions import parse_id
+from pipeline.calendar.decisions import honour_removals, own_forms, parse_id, shipped_forms
 from pipeline.config.folders import Folders
 from pipeline.config.site import Branding, load_branding
 from pipeline.io.database import add_views
 from pipeline.io.errors import PuzzleError
+from pipeline.io.files import Draft
+from pipeline.io.merging import merge_files
 from pipeline.stages.work import Progress
 
 if TYPE_CHECKING:
@@ -169,3 +171,11 @@ class Workspace:
     def unveto(self, id: str, *, lang: Codes = None, **how: Unpack[How]) -> Edit:
         with editing(self.home, partial(self._owner, id, lang), **how) as edit:
             return edits.unveto(edit, id)
+
+
+def merge_sheet(base: Path, ours: Path, theirs: Path, name: Path) -> bool:
+    """Merge three versions of the sheet of this name into ours. Returns whether that is clean."""
+    draft, form = Draft(), (own_forms() | shipped_forms()).get(name.name)
+    for path in (base, ours, theirs):
+        honour_removals(path, draft)
+    return merge_files(form, draft, base, ours, theirs)

@@ -10,7 +10,7 @@ from pipeline.calendar.file import calendar_of, read_lines
 from pipeline.calendar.lines import FORMAT, Lines
 from pipeline.calendar.practice import Exercise, read_practice
 from pipeline.calendar.releases import ReleaseLog, Version, copy_path, release_path
-from pipeline.calendar.themes import Theme
+from pipeline.calendar.themes import Theme, theme_among
 from pipeline.config.edition import EditionConfig
 from pipeline.io.dates import DAY, parse_date
 from pipeline.io.errors import InputError
@@ -28,9 +28,8 @@ class Books(Decisions):
         clock: date,
         secret: str,
         is_publishing: bool = False,
-        skips_bad_rows: bool = False,
     ) -> None:
-        super().__init__(edition, skips_bad_rows)
+        super().__init__(edition)
         self.clock, self.secret, self.is_publishing = clock, secret, is_publishing
 
     @property
@@ -154,14 +153,14 @@ class Books(Decisions):
         return day <= self.released and day in self.calendar.days
 
     def theme_on(self, day: date, is_redealt: bool = False) -> Theme | None:
-        """The day's theme: the last of the editor's own that covers it, or else a holiday.
+        """The day's theme: one of the editor's own that covers it, or else a holiday.
 
         A holiday applies only to a day that is new, redealt or has it already, so adding one
         changes no scheduled day.
         """
-        if own := next((theme for theme in reversed(self.themes) if theme.has_day(day)), None):
+        if own := theme_among(self.themes, day):
             return own
-        holiday = next((theme for theme in reversed(self.holidays) if theme.has_day(day)), None)
+        holiday = theme_among(self.holidays, day)
         if not holiday or is_redealt or not (stored := self.calendar.days.get(day)):
             return holiday
         has_it = stored.title == holiday.title or any(e.themed for e in stored.entries.values())

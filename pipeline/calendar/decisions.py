@@ -10,9 +10,8 @@ from pathlib import Path
 
 from pipeline.calendar.days import Place
 from pipeline.calendar.history import PINNED, REDEALT, Event, read_history
-from pipeline.calendar.imported import IMPORTED, ImportedPuzzle, add_imported, read_imported
-from pipeline.calendar.pins import PINS, parse_pin, pin_cells, pin_sheet, read_pins
-from pipeline.calendar.themes import COLUMNS as THEME_COLUMNS
+from pipeline.calendar.imported import ImportedPuzzle, add_imported, imported_form, read_imported
+from pipeline.calendar.pins import parse_pin, pin_cells, pin_form, read_pins
 from pipeline.calendar.themes import (
     HOLIDAYS,
     THEMES,
@@ -20,30 +19,45 @@ from pipeline.calendar.themes import (
     holidays_path,
     parse_theme,
     theme_cells,
-    theme_sheet,
     themes_among,
 )
 from pipeline.config.edition import EditionConfig
+from pipeline.config.folders import Folders
 from pipeline.io.errors import InputError
-from pipeline.io.sheets import Row, Sheet
+from pipeline.io.files import Draft, read_own_text
+from pipeline.io.merging import ATTRIBUTES
+from pipeline.io.sheets import Form, Row, Sheet
 from pipeline.kinds import kind_of_slot
 from pipeline.kinds.base import Pin, Subject, subject_of
-from pipeline.words.marks import OWN_CLUES, OWN_MARKS
+from pipeline.kinds.ladders.links import LINKS, SHIPPED_LINKS
+from pipeline.upgrade import UNION_OF_SHEETS, without_removed_rows
+from pipeline.words.marks import (
+    CLUES,
+    MARKS,
+    PICTURES,
+    SHIPPED_CLUES,
+    SHIPPED_MARKS,
+    SHIPPED_PICTURES,
+)
 
-VETOES = "vetoes.csv"
+VETOES = Form("vetoes.csv", ("id", "reason", "puzzle"), required=1)
 
 
 def decision_files(edition: EditionConfig) -> list[Path]:
-    return [edition.curated / name for name in (PINS, THEMES, HOLIDAYS, VETOES, IMPORTED)]
+    forms = pin_form(), THEMES, HOLIDAYS, VETOES, imported_form()
+    return [edition.curated / form.name for form in forms]
 
 
-def edited_sheets(edition: EditionConfig) -> list[Path]:
-    """Every sheet that an editing command may write."""
-    return [edition.curated / OWN_MARKS, edition.curated / OWN_CLUES, *decision_files(edition)]
+def own_forms() -> dict[str, Form]:
+    """The editor's own sheets, by their names."""
+    forms = MARKS, CLUES, PICTURES, LINKS, pin_form(), THEMES, HOLIDAYS, VETOES, imported_form()
+    return {form.name: form for form in forms}
 
 
-def veto_sheet(edition: EditionConfig) -> Sheet:
-    return edition.sheet(VETOES, ("id", "reason", "puzzle"), required=1)
+def shipped_forms() -> dict[str, Form]:
+    """The shipped sheets by their names, each with the form of the sheet that overrules it."""
+    others = {SHIPPED_LINKS: LINKS, SHIPPED_CLUES: CLUES, SHIPPED_PICTURES: PICTURES}
+    return dict.fromkeys(SHIPPED_MARKS, MARKS) | others
 
 
 def parse_id(typed: str) -> str:
@@ -58,9 +72,8 @@ class Decisions:
     Each is read when first needed, so an error in one does not prevent mending another.
     """
 
-    def __init__(self, edition: EditionConfig, skips_bad_rows: bool = False) -> None:
+    def __init__(self, edition: EditionConfig) -> None:
         self.edition = edition
-        self.bad_rows: list[str] | None = [] if skips_bad_rows else None
 
     @cached_property
     def history(self) -> list[Event]:
@@ -80,12 +93,12 @@ class Decisions:
 
     @cached_property
     def _veto_sheet(self) -> Sheet:
-        return veto_sheet(self.edition)
+        return self.edition.sheet(VETOES)
 
     @cached_property
     def vetoes(self) -> dict[str, str]:
         """The reason for each vetoed id."""
-        rows = self._veto_sheet.parsed(lambda r: (parse_id(r["id"]), r["reason"]), self.bad_rows)
+        rows = self._veto_sheet.parsed(lambda r: (parse_id(r["id"]), r["reason"]))
         return dict(rows)
 
     def put_veto(self, id: str, reason: str, reminder: str) -> None:
@@ -95,22 +108,22 @@ class Decisions:
 
     def remove_veto(self, id: str) -> None:
         del self.vetoes[id]
-        self._veto_sheet.remove(lambda row: row["id"].lower() == id)
+        self._veto_sheet.change(lambda row: row["id"].lower() == id)
 
     # Pins
 
     @cached_property
     def _pin_sheet(self) -> Sheet:
-        return pin_sheet(self.edition)
+        return self.edition.sheet(pin_form())
 
     @cached_property
     def pins(self) -> dict[Place, Pin]:
         """The pins, by place. Reading them moves the themes of release 1.1 into themes.csv."""
-        pins = read_pins(self.edition, self._pin_sheet, self.bad_rows)
+        pins = read_pins(self.edition, self._pin_sheet)
         if any(pin.title for pin in pins.values()) and not self._has_themes():
             for theme in list(themes_among(pins, self.history)):
-                theme_sheet(self.edition).extend([theme_cells(theme)])
-                self._pin_sheet.remove(self._is_at(pins.pop(pin.at) for pin in theme.puzzles))
+                self.edition.sheet(THEMES).change(new=[theme_cells(theme)])
+                self._pin_sheet.change(self._is_at(pins.pop(pin.at) for pin in theme.puzzles))
         return pins
 
     @cached_property
@@ -142,27 +155,34 @@ class Decisions:
         vars(self).pop("pinned_titles", None)
 
     def remove_pins(self, pins: Iterable[Pin]) -> None:
-        self._pin_sheet.remove(self._is_at([self.pins.pop(pin.at) for pin in pins]))
+        self._pin_sheet.change(self._is_at([self.pins.pop(pin.at) for pin in pins]))
         vars(self).pop("pinned_titles", None)
 
     # Themes
 
     def _has_themes(self) -> bool:
-        return self.edition.draft.has(self.edition.curated / THEMES)
+        return self.edition.draft.has(self.edition.curated / THEMES.name)
 
     @cached_property
     def _theme_sheet(self) -> Sheet:
         _ = self.pins  # Reading them moves the themes of release 1.1 into this sheet.
-        return theme_sheet(self.edition)
+        return self.edition.sheet(THEMES)
 
     @cached_property
     def themes(self) -> list[Theme]:
-        return self._theme_sheet.parsed(lambda row: parse_theme(self.edition, row), self.bad_rows)
+        themes = self._theme_sheet.parsed(lambda row: parse_theme(self.edition, row))
+        first_on: dict[date, Theme] = {}
+        for theme in sorted(themes, key=lambda theme: theme.precedence):
+            rivals = (first_on.setdefault(day, theme) for day in theme.days if theme.has_day(day))
+            if rival := next((each for each in list(rivals) if each != theme), None):
+                said = f"{theme.origin}: this theme yields to {rival.origin} on the days of both."
+                self.edition.remarks.add(warnings=[f"{said} Change or delete one of them."])
+        return themes
 
     @cached_property
     def holidays(self) -> list[Theme]:
-        sheet = Sheet(holidays_path(self.edition), THEME_COLUMNS, 1, self.edition.draft)
-        return sheet.parsed(lambda row: parse_theme(self.edition, row), self.bad_rows)
+        sheet = self.edition.sheet(HOLIDAYS, holidays_path(self.edition))
+        return sheet.parsed(lambda row: parse_theme(self.edition, row))
 
     @property
     def yearly_themes(self) -> list[Theme]:
@@ -173,7 +193,7 @@ class Decisions:
         for old in [each for each in self.themes if any(map(each.has_day, theme.days))]:
             is_renewed = old.repeats and theme.repeats and old.title == theme.title
             self.replace_theme(old, [] if is_renewed else old.without(theme.first, theme.last))
-        self._theme_sheet.extend([theme_cells(theme)])
+        self._theme_sheet.change(new=[theme_cells(theme)])
         self.themes.append(theme)
 
     def replace_theme(self, old: Theme, parts: Iterable[Theme]) -> None:
@@ -181,11 +201,11 @@ class Decisions:
         themes, sheet, new = self.themes, self._theme_sheet, list(parts)
         if old not in themes:
             # An edition that changes inherited holidays gets a copy of its own.
-            draft, own = self.edition.draft, self.edition.curated / HOLIDAYS
-            draft.edited[own] = draft.read(holidays_path(self.edition)).encode()
-            themes, sheet = self.holidays, self.edition.sheet(HOLIDAYS, THEME_COLUMNS, required=1)
-        sheet.remove(lambda row: parse_theme(self.edition, row) == old)
-        sheet.extend(map(theme_cells, new))
+            draft, own = self.edition.draft, self.edition.curated / HOLIDAYS.name
+            if not draft.has(own):
+                draft.adopt(own, draft.read(holidays_path(self.edition)).encode("utf-8-sig"))
+            themes, sheet = self.holidays, self.edition.sheet(HOLIDAYS)
+        sheet.change(lambda row: parse_theme(self.edition, row) == old, map(theme_cells, new))
         themes[:] = [*(theme for theme in themes if theme != old), *new]
 
     # Imports
@@ -197,3 +217,20 @@ class Decisions:
     def add_imported(self, new: list[ImportedPuzzle]) -> None:
         self.imported[:] = sorted([*self.imported, *new])
         add_imported(self.edition, new)
+
+
+def draft_upgrades(folders: Folders, draft: Draft) -> None:
+    """Bring the sheets and git's attributes up to date in the draft, to be saved with any edit."""
+    for path in (path for name in own_forms() for path in folders.root.glob(f"curated/*/{name}")):
+        honour_removals(path, draft)
+    path = folders.secret.with_name(".gitattributes")
+    lines = read_own_text(path).splitlines() if path.exists() else []
+    wanted = dict.fromkeys(line for line in (*lines, *ATTRIBUTES) if line != UNION_OF_SHEETS)
+    if set(wanted) != set(lines):
+        draft.adopt(path, "\n".join([*wanted, ""]).encode())
+
+
+def honour_removals(path: Path, draft: Draft) -> None:
+    with suppress(InputError):  # Whoever reads the sheet reports that.
+        if (kept := without_removed_rows(text := draft.read(path))) != text:
+            draft.adopt(path, kept.encode("utf-8" if kept.isascii() else "utf-8-sig"))

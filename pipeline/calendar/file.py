@@ -23,7 +23,6 @@ RESTORE = "Restore it from git; `puzzles pin`, `veto` and `reissue` are the ways
 # This file exists during the first save, so that a kill then is not mistaken for a lost calendar.
 FIRST_SAVE = ".first-save"
 OLDER_HEADER = re.compile(r'(?m)^\{"format": [12],')
-MERGE_RULES = ("*.jsonl merge=union", "*.csv merge=union", "secret merge=union")
 
 
 def calendar_path(edition: EditionConfig) -> Path:
@@ -44,14 +43,6 @@ def _lexicon_paths(folder: Path, calendar: Calendar) -> dict[str, Path]:
     return {name: folder / "lexicons" / f"{name}.json" for name in names}
 
 
-def _let_git_keep_both_sides(curated: Path) -> None:
-    """Add the union merge rules to curated/.gitattributes, if it lacks them."""
-    path = curated / ".gitattributes"
-    lines = read_own_text(path).splitlines() if path.exists() else []
-    if missing := [rule for rule in MERGE_RULES if rule not in lines]:
-        write_whole(path, "\n".join([*lines, *missing, ""]).encode())
-
-
 def save_calendar(edition: EditionConfig, calendar: Calendar) -> None:
     """Write the lexicons first, so that the calendar never names one that is missing.
 
@@ -60,7 +51,6 @@ def save_calendar(edition: EditionConfig, calendar: Calendar) -> None:
     """
     if not calendar_path(edition).exists():
         write_whole(edition.curated / FIRST_SAVE, b"")
-    _let_git_keep_both_sides(edition.curated.parent)
     for name, path in _lexicon_paths(edition.curated, calendar).items():
         if not path.exists():
             text = json.dumps(calendar.lexicons[name].parts(), ensure_ascii=False, indent=0)

@@ -11,13 +11,12 @@ from typing import NamedTuple
 from pipeline.config.edition import EditionConfig
 from pipeline.io.dates import parse_date
 from pipeline.io.errors import InputError, one_of
-from pipeline.io.sheets import Row, Sheet
+from pipeline.io.sheets import Form, Row
 from pipeline.io.text import label
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Subject, Use, subject_of
 from pipeline.words.tiers import Word, as_word
 
-IMPORTED = "imported.csv"
 SYNONYMS = {"from": "start", "to": "end", "fra": "start", "til": "end"}
 
 
@@ -36,9 +35,9 @@ class ImportedPuzzle(NamedTuple):
         return KINDS[self.kind].wish.rested(self.words)
 
 
-def _sheet(edition: EditionConfig, path: Path) -> Sheet:
+def imported_form() -> Form:
     columns = (name for kind in KINDS.values() for name in kind.wish.named_by)
-    return Sheet(path, ("date", *columns), 1, edition.draft, SYNONYMS)
+    return Form("imported.csv", ("date", *columns), 1, SYNONYMS)
 
 
 def _parse(edition: EditionConfig, row: Row) -> list[ImportedPuzzle]:
@@ -62,7 +61,7 @@ def _once_each(rows: Iterable[list[ImportedPuzzle]]) -> list[ImportedPuzzle]:
 
 def read_imported(edition: EditionConfig) -> list[ImportedPuzzle]:
     """The imported puzzles on record, each once and in date order."""
-    sheet = _sheet(edition, edition.curated / IMPORTED)
+    sheet = edition.sheet(imported_form())
     return _once_each(sheet.parsed(lambda row: _parse(edition, row)))
 
 
@@ -75,14 +74,16 @@ def read_archive(edition: EditionConfig, path: Path) -> tuple[list[ImportedPuzzl
             raise InputError(f'"{word}" is not a word. Write only its letters.')
         return puzzles
 
-    sheet = _sheet(edition, path)
-    unused = [name for name in sheet.header if name and name not in sheet.columns]
+    sheet = edition.sheet(imported_form(), path)
+    unused = [name for name in sheet.header if name and name not in sheet.form.columns]
     return _once_each(sheet.parsed(parse)), unused
 
 
 def add_imported(edition: EditionConfig, new: Iterable[ImportedPuzzle]) -> None:
     """Append the puzzles to imported.csv, in the draft."""
-    _sheet(edition, edition.curated / IMPORTED).extend(
-        {"date": str(day)} | dict(zip(KINDS[kind].wish.named_by, words, strict=True))
-        for day, kind, words in new
+    edition.sheet(imported_form()).change(
+        new=(
+            {"date": str(day)} | dict(zip(KINDS[kind].wish.named_by, words, strict=True))
+            for day, kind, words in new
+        )
     )

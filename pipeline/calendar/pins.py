@@ -7,21 +7,15 @@ from pipeline.calendar.days import Place
 from pipeline.config.edition import EditionConfig
 from pipeline.io.dates import parse_date
 from pipeline.io.errors import InputError, one_of
-from pipeline.io.sheets import Row, Sheet
+from pipeline.io.sheets import Form, Row, Sheet
 from pipeline.io.text import label
 from pipeline.kinds import KINDS, kind_of_slot
 from pipeline.kinds.base import Pin
 
-PINS = "pins.csv"
 
-
-def _pin_columns() -> tuple[str, ...]:
+def pin_form() -> Form:
     wishes = (column for kind in KINDS.values() for column in kind.wish.columns)
-    return "date", *wishes, "theme", "title", "waive", "reason"
-
-
-def pin_sheet(edition: EditionConfig) -> Sheet:
-    return edition.sheet(PINS, _pin_columns(), required=1)
+    return Form("pins.csv", ("date", *wishes, "theme", "title", "waive", "reason"), required=1)
 
 
 def parse_waivers(typed: Iterable[str]) -> tuple[str, ...]:
@@ -52,10 +46,10 @@ def wish_cells(pin: Pin) -> dict[str, str]:
 def pin_cells(pin: Pin) -> dict[str, str]:
     texts = {"theme": pin.theme, "title": pin.title, "reason": pin.reason}
     others = {"date": str(pin.day), "waive": " ".join(pin.waived)}
-    return dict.fromkeys(_pin_columns(), "") | wish_cells(pin) | texts | others
+    return dict.fromkeys(pin_form().columns, "") | wish_cells(pin) | texts | others
 
 
-def read_pins(edition: EditionConfig, sheet: Sheet, faults: list[str] | None) -> dict[Place, Pin]:
+def read_pins(edition: EditionConfig, sheet: Sheet) -> dict[Place, Pin]:
     pins: dict[Place, Pin] = {}
     titled: dict[date, Pin] = {}
 
@@ -69,5 +63,5 @@ def read_pins(edition: EditionConfig, sheet: Sheet, faults: list[str] | None) ->
             )
         pins.setdefault(pin.at, pin)
 
-    sheet.parsed(take, faults)
+    sheet.parsed(take)
     return pins

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
 
@@ -15,16 +15,16 @@ from pipeline.calendar.days import Place
 from pipeline.calendar.history import Event
 from pipeline.calendar.pins import parse_pin, parse_waivers, wish_cells
 from pipeline.config.edition import EditionConfig
-from pipeline.io.dates import DAY, dates, parse_date
+from pipeline.io.dates import DAY, dates, dates_typed_in, parse_date
 from pipeline.io.errors import InputError
-from pipeline.io.sheets import Row, Sheet
+from pipeline.io.sheets import Form, Row
 from pipeline.io.text import label
 from pipeline.kinds.base import Pin, Puzzle
 from pipeline.words.marks import spelt
 from pipeline.words.tiers import Word, as_word
 
-THEMES, HOLIDAYS = "themes.csv", "holidays.csv"
 COLUMNS = ("first", "last", "title", "words", "repeats", "except", "waive", "reason", "puzzles")
+THEMES, HOLIDAYS = (Form(name, COLUMNS, required=1) for name in ("themes.csv", "holidays.csv"))
 YEARLY, WITH_EASTER = "yearly", "easter"
 SHORTEST_OWN_WORD = 5  # A shorter one could not be planted, and would alter the ladders.
 MAX_DAYS, MAX_WORDS = 62, 300
@@ -78,6 +78,11 @@ class Theme:
         length = self.last - self.first
         return day not in self.skipped and any(first <= day <= first + length for first in starts)
 
+    @property
+    def precedence(self) -> tuple[bool, timedelta, date, str]:
+        """A sort key for the themes of one day, winner first: the one most particular to it."""
+        return bool(self.repeats), self.last - self.first, self.first, self.title
+
     def has(self, puzzle: Puzzle) -> bool:
         """Whether one of the puzzle's headwords is a word of the theme."""
         return not set(self.words).isdisjoint(puzzle.headwords)
@@ -99,13 +104,14 @@ class Theme:
             yield self.within(max(self.first, last + DAY), self.last)
 
 
-def theme_sheet(edition: EditionConfig) -> Sheet:
-    return edition.sheet(THEMES, COLUMNS, required=1)
+def theme_among(themes: Iterable[Theme], day: date) -> Theme | None:
+    covering = (theme for theme in themes if theme.has_day(day))
+    return min(covering, key=lambda theme: theme.precedence, default=None)
 
 
 def holidays_path(edition: EditionConfig) -> Path:
     """The edition's own holidays, or else those of its nearest ancestor that has some."""
-    paths = edition.inherited(HOLIDAYS)[::-1]
+    paths = edition.inherited(HOLIDAYS.name)[::-1]
     return next(filter(edition.draft.has, paths), paths[0])
 
 
@@ -116,9 +122,9 @@ def _words_in(cell: str) -> list[str]:
 def own_theme_words(edition: EditionConfig) -> list[Word]:
     """The words that themes add to the edition. Bad rows are left for the planner to report."""
     words = set()
-    for path in (edition.curated / THEMES, holidays_path(edition)):
+    for path in (edition.curated / THEMES.name, holidays_path(edition)):
         with suppress(InputError):
-            for row in Sheet(path, COLUMNS, 1, edition.draft).rows:
+            for row in edition.sheet(THEMES, path).rows:
                 words |= {
                     as_word(word, edition.language.alphabet) for word in _words_in(row["words"])
                 }
@@ -157,7 +163,7 @@ def parse_theme(edition: EditionConfig, row: Row) -> Theme:
         row["reason"],
         tuple(parse_pin(edition, replace(row, cells=cells)) for cells in chosen if cells),
         row["repeats"].lower(),
-        tuple(map(parse_date, _words_in(row["except"]))),
+        tuple(map(parse_date, dates_typed_in(row["except"]))),
         row.origin,
     )
 

@@ -1,9 +1,12 @@
 """One edition's settings, and where its files are."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 from pipeline.config.day import DaySettings
 from pipeline.config.folders import Folders
@@ -11,8 +14,9 @@ from pipeline.config.language import Language
 from pipeline.config.load import Document, checked, merged
 from pipeline.io.errors import InputError
 from pipeline.io.files import Draft, shown
-from pipeline.io.sheets import Sheet
+from pipeline.io.sheets import Form, Remarks, Row, Sheet
 
+AS_SHIPPED = "as-shipped.zip"  # In curated/, the sheets that were shipped to an edition.
 MAX_GENERATIONS = 8
 NOT_INHERITED = ("name", "first_number")
 
@@ -24,6 +28,7 @@ class EditionConfig:
     language: Language
     rules: DaySettings
     draft: Draft
+    remarks: Remarks
 
     @property
     def code(self) -> str:
@@ -56,8 +61,27 @@ class EditionConfig:
     def raw(self, name: str) -> Path:
         return self.folders.root / "raw_wordlists" / name
 
-    def sheet(self, name: str, columns: tuple[str, ...], required: int) -> Sheet:
-        return Sheet(self.curated / name, columns, required, self.draft)
+    def sheet(self, form: Form, path: Path | None = None) -> Sheet:
+        """The edition's own sheet of this form, or the file at `path` read as one."""
+        return Sheet(path or self.curated / form.name, form, self.draft, self.remarks)
+
+    def as_shipped(self, form: Form, path: Path) -> Sheet | None:
+        """A shipped sheet as it came, before any edit; None if the workspace has no record."""
+        try:
+            with ZipFile(path.with_name(AS_SHIPPED)) as archive:
+                return Sheet.of(archive.read(path.name), path, form)
+        except (OSError, BadZipFile, KeyError):
+            return None
+
+    def typed_rows(self, form: Form, path: Path) -> Callable[[Row], bool]:
+        """A test of whether the editor wrote a row. A shipped one need not suit the words."""
+
+        @cache
+        def shipped() -> Callable[[Row], bool]:
+            sheet = self.as_shipped(form, path)
+            return sheet.deciding(sheet.cells) if sheet else lambda _: True
+
+        return lambda row: path.name == form.name or not shipped()(row)
 
 
 def _documents(folders: Folders, code: str, draft: Draft) -> dict[str, Document]:
@@ -79,7 +103,7 @@ def _documents(folders: Folders, code: str, draft: Draft) -> dict[str, Document]
 
 
 def load_edition(
-    folders: Folders, code: str, day_model: type[DaySettings], draft: Draft
+    folders: Folders, code: str, day_model: type[DaySettings], draft: Draft, goes_on: bool = False
 ) -> EditionConfig:
     documents, shared = _documents(folders, code, draft), Document(folders.day_config)
     rules = checked(day_model, shared.values, shared)
@@ -91,4 +115,4 @@ def load_edition(
         language = checked(Language, values, own)
         if "day" in own.values:
             rules = checked(day_model, merged(shared.values, language.day), own, under=("day",))
-    return EditionConfig(folders, tuple(documents), language, rules, draft)
+    return EditionConfig(folders, tuple(documents), language, rules, draft, Remarks(goes_on))

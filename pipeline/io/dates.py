@@ -13,6 +13,11 @@ YEAR = 365  # Days.
 YEARS = range(1970, 2200)
 MONTHS = "jan feb mar apr ma[iy] jun jul aug sep o[ck]t nov de[cs]".split()  # noqa: SIM905
 TIME_OF_DAY = re.compile(r"[ t]\d\d?:\d\d(:\d\d(\.0+)?)?( ?[ap]m|z)?$")
+ANY_DATE = re.compile(
+    r"((?:\d+[-/.] ?\d+[-/.] ?\d+|\d\d?\.?[ -][a-z]+\.?[ -]\d+|[a-z]+\.? \d\d?,? \d+)"
+    r"(?:[ t]\d\d?:[\d:]+(?: ?[ap]m)?)?)",
+    re.IGNORECASE,
+)
 Order = Literal["ymd", "dmy", "mdy"]
 DAY = timedelta(days=1)
 
@@ -87,3 +92,8 @@ def read_clock() -> tuple[date, date]:
 def dates(first: date, last: date) -> Iterator[date]:
     """Every date from the first to the last, both included."""
     return map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1))
+
+
+def dates_typed_in(cell: str) -> list[str]:
+    """Split a cell with several dates, each spelt in any way that `parse_date` takes."""
+    return [part for each in ANY_DATE.split(cell) if (part := (each or "").strip(" ,;|"))]

@@ -1,44 +1,79 @@
-"""Sheets: the small CSV files that editors change by hand, in a spreadsheet or by commands."""
+"""Sheets: the small CSV files that editors change by hand, in a spreadsheet or by commands.
+
+Every line is a comment, the header, a row, or a title that cannot be a row. A row counts wherever
+it stands, so a sheet can be sorted.
+"""
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from pipeline.io.cells import PADDING, cells_of, delimiter_of, line_of
-from pipeline.io.dates import MONTHS, order_shown_by, parse_date
-from pipeline.io.errors import InputError, suggest
+from pipeline.io.cells import cells_of, guarded, header_among, line_of, unguarded, unwrapped
+from pipeline.io.dates import ANY_DATE, dates_typed_in, order_shown_by, parse_date
+from pipeline.io.errors import InputError
 from pipeline.io.files import MIB, Draft, at, shown
-from pipeline.io.removals import key_of, note_text, notes_in, removed_rows, shared_lines
 from pipeline.io.text import one_line
 
+Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
-FORMAT = 1
-FORMAT_LINE = re.compile(r"#\s*format:?\s*(\d+)")
+Cells = Mapping[str, str]
+
+FORMAT = 1  # That of a sheet that states none.
+FORMAT_LINE = re.compile(r'[" ]*#\s*format:?\s*(\d+)')
 MAX_BYTES, MAX_LINES, SHOWN_ERRORS = 16 * MIB, 200_000, 50
+MAX_CELL_LINES = 50
 DELIMITERS = "\t;,"
 TEXT_COLUMNS = ("reason", "theme", "title", "clue", "why")
-DATE_COLUMNS = ("date", "first", "last")
-# A leading apostrophe keeps a spreadsheet from running a formula, or reformatting a number or date.
-FORMULA = re.compile(r"'*[=+\-@]")
-NUMBER_OR_DATE = re.compile(
-    rf"'*((?=.*\d)([\d\s.,:/%$£€()e-]|[ap]m|kr|({'|'.join(MONTHS)})[a-z]{{0,6}})++|true|false|u?sann)",
-    re.IGNORECASE,
-)
+DATE_COLUMNS = ("date", "first", "last", "except")
+NOTE_COLUMNS = ("reason", "puzzle")  # They remind an editor, and decide nothing.
+MISSPELT = 0.75  # How like a column's name another must be to pass for a slip.
 
 
-@dataclass(frozen=True)
+class Form(NamedTuple):
+    """What a sheet holds. The first `required` columns must be in its header."""
+
+    name: str
+    columns: tuple[str, ...]
+    required: int
+    synonyms: Mapping[str, str] = {}  # Other headings that stand for some of the columns.
+
+    @property
+    def blank(self) -> bytes:
+        return f"{line_of(self.columns)}\n".encode()
+
+
+@dataclass
+class Remarks:
+    """What an editor must be told about rows that do not count, each with its file and line."""
+
+    goes_on: bool = False  # Whether bad rows are left out. Otherwise they are an error.
+    faults: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def add(self, faults: Iterable[str] = (), warnings: Iterable[str] = ()) -> None:
+        if (bad := list(faults)) and not self.goes_on:
+            more = [f"There are {len(bad):,} bad rows in all."] if bad[SHOWN_ERRORS:] else []
+            raise InputError("\n".join([*bad[:SHOWN_ERRORS], *more]))
+        self.faults[:] = dict.fromkeys([*self.faults, *bad])
+        self.warnings[:] = dict.fromkeys([*self.warnings, *warnings])
+
+
+@dataclass(frozen=True, slots=True)
 class Row:
-    """One row of a sheet, with the lines that it came from. A missing cell reads as ""."""
+    """One row of a sheet, with the lines that it came from."""
 
     path: Path
     lines: range
-    cells: Mapping[str, str]
+    cells: Cells
+    problem: str = ""  # Why the lines cannot be split into the header's cells.
 
     def __getitem__(self, column: str) -> str:
+        """A missing cell reads as empty."""
         return self.cells.get(column, "")
 
     @property
@@ -54,223 +89,225 @@ class Row:
         return answer
 
 
-def _needs_guard(cell: str, is_text: bool) -> bool:
-    return bool(FORMULA.match(cell) or is_text and NUMBER_OR_DATE.fullmatch(cell))
-
-
-def guarded(cell: str, is_text: bool = True) -> str:
-    """The cell on one line, with an apostrophe in front if a spreadsheet would alter it."""
-    cell = one_line(cell)
-    return f"'{cell}" if _needs_guard(cell, is_text) else cell
-
-
-def _unguarded(cell: str, is_text: bool) -> str:
-    return cell[1:] if cell.startswith("'") and _needs_guard(cell, is_text) else cell
-
-
-def _unwrapped(line: str, delimiter: str, padding: str) -> str:
-    """Restore a line that a spreadsheet, expecting another delimiter, saved as a single cell.
-
-    `padding` is that other delimiter, if the spreadsheet left it at the end of the header.
-    """
-    if padding:
-        return padding.join(cells_of(line, padding)).rstrip(padding)
-    quoted = line.startswith('"') and line.endswith('"')
-    return cells[0] if quoted and len(cells := cells_of(line, delimiter)) == 1 else line
-
-
-def report_bad_rows(errors: list[str], faults: list[str] | None) -> None:
-    """Raise one error that names the bad rows, or else add them to `faults` if that is a list."""
-    if faults is not None:
-        known = set(faults)
-        faults += [error for error in errors if error not in known]
-    elif errors:
-        more = [f"There are {len(errors):,} bad rows in all."] if errors[SHOWN_ERRORS:] else []
-        raise InputError("\n".join([*errors[:SHOWN_ERRORS], *more]))
+def is_comment(line: str) -> bool:
+    return line.lstrip('" \t').startswith("#")
 
 
 class Sheet:
     """One CSV file, held line by line so that an edit keeps the editor's comments and order."""
 
     def __init__(
-        self,
-        path: Path,
-        columns: tuple[str, ...],
-        required: int,
-        draft: Draft,
-        synonyms: Mapping[str, str] | None = None,
+        self, path: Path, form: Form, draft: Draft, remarks: Remarks | None = None
     ) -> None:
-        """The first `required` columns must be in the header; a missing file reads as empty.
-
-        `synonyms` has other headings that stand for some of the columns.
-        """
-        self.path, self.columns, self.draft = path, columns, draft
-        self.synonyms = synonyms or {}
-        # An empty file is refused like any without a header: a failed save must not unhide words.
-        blank = f"# format {FORMAT}\n{','.join(columns)}\n"
-        text = draft.read(path, MAX_BYTES) if draft.has(path) else blank
+        """A missing file has no rows. An empty one is refused, as it may be a failed save."""
+        self.path, self.form, self.draft, self.remarks = path, form, draft, remarks or Remarks()
+        text = draft.read(path, MAX_BYTES) if draft.has(path) else form.blank.decode()
         if text.count("\n") > MAX_LINES:
             raise InputError(f"{shown(path)} is over the limit of {MAX_LINES:,} lines.")
         self.lines = [line.lstrip("\ufeff") for line in text.removesuffix("\n").split("\n")]
         self._check_lines()
-        self._find_header(columns[:required])
+        self._find_header()
         self._read_rows()
+
+    @classmethod
+    def of(cls, content: bytes, path: Path, form: Form) -> "Sheet":
+        """The sheet that the file would be if it had this content."""
+        (draft := Draft()).adopt(path, content)
+        return cls(path, form, draft)
+
+    @property
+    def cells(self) -> list[Cells]:
+        return [row.cells for row in self.rows]
+
+    # Reading
 
     def _error(self, index: int, problem: str) -> InputError:
         return InputError(f"{at(self.path, index + 1)}: {problem}")
 
     def _check_lines(self) -> None:
+        longest = csv.field_size_limit()
         for index, line in enumerate(self.lines):
             if line.startswith(("<<<<<<<", ">>>>>>>")):
                 raise self._error(index, "a git conflict marker. Keep the rows of both sides.")
-            if (stated := FORMAT_LINE.match(line.lstrip('" '))) and int(stated[1]) > FORMAT:
+            if "#" in line and (stated := FORMAT_LINE.match(line)) and int(stated[1]) > FORMAT:
                 raise self._error(index, f"format {stated[1]} needs a newer release. Upgrade.")
-            if len(line) > csv.field_size_limit():
-                raise self._error(index, f"over the limit of {csv.field_size_limit():,} letters.")
+            if len(line) > longest:
+                raise self._error(index, f"over the limit of {longest:,} letters.")
 
-    def _find_header(self, required: tuple[str, ...]) -> None:
-        for index, line in enumerate(self.lines):
-            bare = line.replace('"', "").rstrip(DELIMITERS + " ")
-            last = line[-1:] if line.endswith(tuple(DELIMITERS)) else ""
-            delimiter = delimiter_of([bare], DELIMITERS) or last or ","
-            padding = last.replace(delimiter, "")
-            cells = cells_of(_unwrapped(line, delimiter, padding), delimiter)
-            names = [cell.strip(PADDING).lower() for cell in cells]
-            if set(required) <= set(names) and not bare.startswith("#"):
-                meant = {name: its for name, its in self.synonyms.items() if its not in names}
-                self.header = [meant.get(name, name) for name in names]
-                self.header_index, self.delimiter = index, delimiter
-                self.lines = [_unwrapped(each, delimiter, padding) for each in self.lines]
-                self._check_header()
-                return
-        raise self._error(0, f'no header. Start the table with "{",".join(self.columns)}".')
-
-    def _check_header(self) -> None:
-        missing = [column for column in self.columns if column not in self.header]
+    def _find_header(self) -> None:
+        columns = self.form.columns
+        found = header_among(self.lines, columns, DELIMITERS)
+        if not found or not set(columns[: self.form.required]) <= set(found.names):
+            raise self._error(0, f'no header. Start the table with "{",".join(columns)}".')
+        self.header_index, names, self.delimiter, padding = found
+        meant = {name: its for name, its in self.form.synonyms.items() if its not in names}
+        self.header = [meant.get(name, name) for name in names]
+        self.lines = [unwrapped(line, self.delimiter, padding) for line in self.lines]
+        missing = [column for column in columns if column not in self.header]
         for name in self.header:
-            if name in self.columns and self.header.count(name) > 1:
+            if name in columns and self.header.count(name) > 1:
                 raise self._error(self.header_index, f'the column "{name}" comes twice.')
             # An editor may add columns of notes, but a misspelt one would silently do nothing.
-            if missing and name not in self.columns and "mean" in (hint := suggest(name, missing)):
-                raise self._error(self.header_index, f'"{name}" is not a column. {hint}')
+            if name not in columns and (near := get_close_matches(name, missing, 1, MISSPELT)):
+                problem = f'"{name}" is not a column. Did you mean "{near[0]}"?'
+                raise self._error(self.header_index, problem)
 
-    def _records(self) -> Iterable[tuple[range, list[str]]]:
-        """Each row's lines and raw cells, without comments, blank rows and removed rows."""
-        start = self.header_index + 1
-        body = ["\n" if line.lstrip().startswith("#") else f"{line}\n" for line in self.lines]
-        for index in removed_rows(self.lines):
-            body[index] = "\n"
-        reader = csv.reader(body[start:], delimiter=self.delimiter, skipinitialspace=True)
-        try:
-            for record in reader:
-                lines = range(start, start := self.header_index + 1 + reader.line_num)
-                if len(lines) > 1 and "".join(body[lines.start : lines.stop]).count('"') % 2:
-                    raise self._error(lines.start, "a quotation mark is never closed.")
-                cells = [one_line(cell) for cell in record]
-                # Where git has kept both sides of a merge, the header may come again.
-                is_header = len(cells) > 1 and cells[:2] == self.header[:2]
-                if any(cells) and not cells[0].startswith("#") and not is_header:
-                    yield lines, cells
-        except csv.Error as error:
-            raise self._error(start, f"{error}.") from error
+    def _could_be_row(self, cells: list[str]) -> bool:
+        """Whether the cells have a date, an id or a word where a row has it. A title does not."""
+        key = dict(zip(self.header, cells, strict=False)).get(self.form.columns[0], "").strip()
+        if sum(map(bool, cells)) > 1:
+            return " " not in key or bool(ANY_DATE.match(key))
+        return bool(ANY_DATE.match(key) or re.fullmatch(r"\w+", key)) and not key.istitle()
+
+    def _quoted_record(self, start: int) -> tuple[int, list[str]] | None:
+        """How many lines the record takes, and its cells; None if a quotation is never closed.
+
+        A cell may run over several lines, but not over one that could be a row of its own.
+        """
+        lines = [f"{line}\n" for line in self.lines[start : start + MAX_CELL_LINES]]
+        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
+        cells = next(reader)
+        text = "".join(lines[: reader.line_num])
+        if reader.line_num == 1:
+            return None if cells[-1].endswith("\n") else (1, cells)
+        row_start = rf'(?m)^(?:[^\s"{self.delimiter}]+{self.delimiter}\S|[0-9a-f]{{12}}\b)'
+        is_closed = re.search(rf'"(?:{self.delimiter}.*)?$', lines[reader.line_num - 1])
+        if text.count('"') % 2 or not is_closed or re.search(row_start, text[len(lines[0]) :]):
+            return None
+        return reader.line_num, cells
+
+    def _records(self) -> Iterator[tuple[range, list[str], str]]:
+        """The lines, raw cells and problem of each row."""
+        start, is_atop = 0, True
+        while start < len(self.lines):
+            line = self.lines[start]
+            is_plain = '"' not in line or is_comment(line)
+            record = (1, line.split(self.delimiter)) if is_plain else self._quoted_record(start)
+            count, raw = record or (1, cells_of(line, self.delimiter))
+            lines, cells = range(start, start := start + count), list(map(one_line, raw))
+            # Where git has kept both sides of a merge, the header may come again.
+            is_header = lines.start == self.header_index or cells[:2] == self.header[:2]
+            if not any(cells) or cells[0].startswith("#"):
+                continue
+            is_atop = is_atop and not is_header and not self._could_be_row(cells)
+            if is_atop:
+                self.titles.append(lines)
+            elif not record:
+                yield lines, cells, "a quotation mark is never closed."
+            elif any(cells[len(self.header) :]) and not is_header:
+                yield lines, cells, f'too many cells. Put text with "{self.delimiter}" in quotes.'
+            elif not is_header:
+                yield lines, cells, ""
 
     def _read_rows(self) -> None:
-        self.written = dict(self._records())
-        named = [dict(zip(self.header, cells, strict=False)) for cells in self.written.values()]
-        dated = [name for name in DATE_COLUMNS if name in self.columns]
-        order = order_shown_by(cells[name] for cells in named for name in dated if name in cells)
+        self.titles: list[range] = []
+        records = list(self._records())
+        self._raw = {lines: cells for lines, cells, _ in records}
+        named = [dict(zip(self.header, cells, strict=False)) for _, cells, _ in records]
+        dated = [name for name in DATE_COLUMNS if name in self.form.columns]
+        typed = (dates_typed_in(cells.get(name, "")) for cells in named for name in dated)
+        order = order_shown_by(each for cell in typed for each in cell)
         self.rows = []
-        for lines, cells in zip(self.written, named, strict=True):
-            cells = {name: _unguarded(cell, name in TEXT_COLUMNS) for name, cell in cells.items()}
-            for name in cells.keys() & dated:
-                with suppress(InputError):  # Whoever parses the row reports it.
-                    cells[name] = str(parse_date(cells[name], order))
-            self.rows.append(Row(self.path, lines, cells))
+        for (lines, _, problem), cells in zip(records, named, strict=True):
+            for name, cell in cells.items():
+                if cell.startswith("'"):
+                    cells[name] = unguarded(cell, name in TEXT_COLUMNS)
+                elif name in dated:
+                    with suppress(InputError):  # Whoever parses the row reports it.
+                        parts = dates_typed_in(cell) if name == "except" else [cell]
+                        cells[name] = " ".join(str(parse_date(each, order)) for each in parts)
+            self.rows.append(Row(self.path, lines, cells, problem))
 
-    def parsed(self, parse: Callable[[Row], Value], faults: list[str] | None = None) -> list[Value]:
-        """Parse every row, or raise one error that names all the bad ones.
-
-        Given a list of `faults`, it adds the bad rows' errors there and returns the good rows.
-        """
-        values, errors = [], []
+    def parsed(self, parse: Callable[[Row], Value]) -> list[Value]:
+        """Parse every row. The bad ones go to the remarks, all at once."""
+        values, faults = [], []
         for row in self.rows:
             try:
-                if any(self.written[row.lines][len(self.header) :]):
-                    raise InputError(
-                        f'too many cells. Put text that holds "{self.delimiter}" in quotes.'
-                    )
+                if row.problem:
+                    raise InputError(row.problem)
                 values.append(parse(row))
             except InputError as error:
-                errors.append(f"{row.origin}: {error}")
-        report_bad_rows(errors, faults)
+                faults.append(f"{row.origin}: {error}")
+        self.remarks.add(faults)
         return values
 
-    def _written(self, cells: Mapping[str, str]) -> list[str]:
+    def keyed(self, parse: Callable[[Row], tuple[Key, Value]]) -> dict[Key, Value]:
+        """Parse every row as a key and a value. Of two that disagree the last counts, by name."""
+        found: dict[Key, tuple[Value, Row]] = {}
+        warnings = []
+        for (key, value), row in self.parsed(lambda row: (parse(row), row)):
+            if key in found and self.decision(found[key][1].cells) != self.decision(row.cells):
+                warnings.append(
+                    f"{found[key][1].origin}: this row does not count, since {row.origin} says "
+                    "otherwise. Delete one of them."
+                )
+            found[key] = value, row
+        self.remarks.add(warnings=warnings)
+        return {key: value for key, (value, _) in found.items()}
+
+    def decision(self, cells: Cells) -> frozenset[tuple[str, str]]:
+        """What a row decides, whatever its notes and however it is spelt."""
+        deciding = (n for n in self.form.columns if n not in NOTE_COLUMNS and cells.get(n))
+        return frozenset((n, cells[n] if n in TEXT_COLUMNS else cells[n].lower()) for n in deciding)
+
+    def deciding(self, rows: Iterable[Cells]) -> Callable[[Row], bool]:
+        """A test of whether a row decides the same as one of these."""
+        decisions = set(map(self.decision, rows))
+        return lambda row: self.decision(row.cells) in decisions
+
+    # Writing. Each change goes into the draft, and nothing to the disk.
+
+    def _written(self, cells: Cells) -> list[str]:
         return [guarded(cells.get(name, ""), name in TEXT_COLUMNS) for name in self.header]
 
     def _settle(self) -> None:
-        """Rewrite the rows with ISO dates and guarded text, before any is removed.
+        """Put the header first, and rewrite the rows with ISO dates and guarded text.
 
-        A date such as 03/04/2027 may be readable only thanks to the row that is about to go.
+        A date such as 03/04/2027 may be readable only thanks to a row that is about to go.
         """
-        for row in reversed(self.rows):
-            old, new = self.written[row.lines], self._written(row.cells)
-            ours = [i for i, name in enumerate(self.header[: len(old)]) if name in self.columns]
-            settled = [new[i] if i in ours else cell for i, cell in enumerate(old)]
-            if settled != old:
-                self.lines[row.lines.start : row.lines.stop] = [line_of(settled, self.delimiter)]
+        lines = dict(enumerate(self.lines))
+        for title in (index for each in self.titles for index in each):
+            lines[title] = f"# {lines[title]}"
+        for row in (row for row in self.rows if not row.problem):
+            old, new = self._raw[row.lines], self._written(row.cells)
+            is_ours = [name in self.form.columns for name in self.header] + [False] * len(old)
+            if (settled := [new[i] if is_ours[i] else cell for i, cell in enumerate(old)]) != old:
+                lines[row.lines.start] = line_of(settled, self.delimiter)
+                for index in row.lines[1:]:
+                    del lines[index]
+        self.lines, self.header_index = [lines.pop(self.header_index), *lines.values()], 0
         self._read_rows()
 
-    def _save(self) -> None:
-        """Put the sheet's text into the draft. Nothing is written to the disk."""
-        self._read_rows()
-        # Without the byte-order mark, Excel shows æ, ø and å as two characters each.
-        text = "\n".join([*self.lines, ""])
-        self.draft.edited[self.path] = text.encode("utf-8" if text.isascii() else "utf-8-sig")
+    def _widen(self, rows: Iterable[Cells]) -> None:
+        """Add to the header any column that these rows fill and the file lacks."""
+        filled = dict.fromkeys(name for cells in rows for name, cell in cells.items() if cell)
+        if added := [name for name in filled if name not in self.header]:
+            self.header += added
+            self.lines[0] += self.delimiter + line_of(added, self.delimiter)
 
-    def remove(self, matches: Callable[[Row], bool]) -> list[Row]:
-        """Take the matching rows out of the draft, and return them."""
+    def change(
+        self,
+        goes: Callable[[Row], bool] | None = None,
+        new: Iterable[Cells] = (),
+        comments: Iterable[str] = (),
+    ) -> list[Row]:
+        """Take out the rows that `goes` picks, and return them. The new ones take their place."""
         self._settle()
-        if not (gone := [row for row in self.rows if matches(row)]):
-            return []
-        shared, notes = shared_lines(self.path), notes_in(self.lines)
+        gone, rows, notes = list(filter(goes, self.rows)) if goes else [], list(new), list(comments)
+        self._widen(rows)
         for row in reversed(gone):
-            key = key_of(line := self.lines[row.lines.start])
-            turn = notes[key].turn + 1 if key in notes else 1
-            self.lines[row.lines.start : row.lines.stop] = (
-                [note_text(key, turn)] if line in shared else []
-            )
-        self._save()
+            del self.lines[row.lines.start : row.lines.stop]
+        place = gone[0].lines.start if gone else len(self.lines)
+        written = (line_of(self._written(cells), self.delimiter) for cells in rows)
+        self.lines[place:place] = [*notes, *written]
+        self._read_rows()
+        if gone or rows or notes:
+            # Without the byte-order mark, Excel shows æ, ø and å as two characters each.
+            text = "\n".join([*self.lines, ""])
+            self.draft.edited[self.path] = text.encode("utf-8" if text.isascii() else "utf-8-sig")
         return gone
 
-    def extend(self, rows: Iterable[Mapping[str, str]]) -> None:
-        """Append rows, in the draft."""
-        first = len(self.lines)
-        for cells in rows:
-            self._widen(cells)
-            self.lines.append(line_of(self._written(cells), self.delimiter))
-        self._note_returns(self.lines[first:])
-        self._save()
-
-    def _note_returns(self, added: list[str]) -> None:
-        """Make these new lines count, even if the same were once removed."""
-        notes = notes_in(self.lines)
-        for key in notes.keys() & map(key_of, added):
-            if notes[key].turn % 2:
-                self.lines[notes[key].line_index] = note_text(key, notes[key].turn + 1)
-
-    def _widen(self, cells: Mapping[str, str]) -> None:
-        """Add to the header any column that these cells fill and the file lacks."""
-        if added := [name for name, value in cells.items() if value and name not in self.header]:
-            self.header += added
-            self.lines[self.header_index] += self.delimiter + self.delimiter.join(added)
-
-    def put(self, cells: Mapping[str, str], replaces: Callable[[Row], bool]) -> None:
-        """Add a row in the draft, in place of the rows that `replaces` matches, or else last."""
-        old = self.remove(replaces)
-        self._widen(cells)
-        merged = {**old[0].cells, **cells} if old else cells
-        line = line_of(self._written(merged), self.delimiter)
-        self.lines.insert(old[0].lines.start if old else len(self.lines), line)
-        self._note_returns([line])
-        self._save()
+    def put(self, cells: Cells, replaces: Callable[[Row], bool]) -> None:
+        """Add a row in place of those that `replaces` picks. It keeps the editor's own columns."""
+        old = next(filter(replaces, self.rows), None)
+        self.change(replaces, [{**old.cells, **cells} if old else cells])

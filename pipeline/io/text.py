@@ -24,8 +24,10 @@ def require_utf_8(text: str) -> None:
 
 def one_line(text: str) -> str:
     """The text on one line, without control characters or invisible ones."""
-    require_utf_8(text)
-    return " ".join(INVISIBLE.sub("", CONTROL.sub(" ", text)).split())
+    if not text.isprintable():
+        require_utf_8(text)
+        text = INVISIBLE.sub("", CONTROL.sub(" ", text))
+    return " ".join(text.split())
 
 
 def label(text: str, what: str) -> str:

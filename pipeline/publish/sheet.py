@@ -5,8 +5,7 @@ from datetime import date
 
 from pipeline.calendar.days import Calendar
 from pipeline.calendar.practice import Exercise, easy_to_hard
-from pipeline.io.cells import line_of
-from pipeline.io.sheets import guarded
+from pipeline.io.cells import guarded, line_of
 from pipeline.kinds.base import Puzzle, Record
 from pipeline.words.tiers import Word
 

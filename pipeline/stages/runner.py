@@ -5,7 +5,6 @@ from pkgutil import resolve_name
 from threading import Lock
 
 from pipeline.io.errors import PuzzleError
-from pipeline.io.sheets import report_bad_rows
 from pipeline.io.threads import side_by_side
 from pipeline.publish.guard import refuse_lost_calendar
 from pipeline.stages import exporting
@@ -52,8 +51,8 @@ def with_clues(work: Work) -> Work:
     """As `with_words`, and the table `clues` too. It reports the bad rows of both."""
     _bring_up(with_words(work), [CLUES])
     if _is_wanted(work, CLUES.stage):
-        faults = [fault for step in (FILTER, CLUES) for fault in work.facts(step)["faults"]]
-        report_bad_rows(faults, work.books.bad_rows)
+        for step in (FILTER, CLUES):
+            work.edition.remarks.add(*work.facts(step)["remarks"])
     return work
 
 

@@ -85,13 +85,13 @@ def save(
             store_tables(work, work.plan)
     store.flush()  # A full disk shows here, before anything of an editor's is touched.
     for work in works:
-        _record_event(work, work in due, work in edited and bool(work.edition.draft.edited))
+        _record_event(work, work in due, work in edited and bool(work.edition.draft.decided))
     for work in works:
         work.edition.draft.save()
     for work in due:
         _write(work)
     for work in due:  # Writing has changed what these two steps read.
-        if work.plan and not work.plan.troubles and not work.books.bad_rows:
+        if work.plan and not work.plan.troubles and not work.edition.remarks.faults:
             store.restamp(work.edition.code, SCHEDULE, work.stamp(SCHEDULE))
         if work.files:
             store.put(work.edition.code, EXPORT, work.stamp(EXPORT), {})

@@ -12,7 +12,7 @@ from pipeline.config.edition import EditionConfig
 from pipeline.config.folders import PACKAGE
 from pipeline.io.files import affix_file, file_stamp, touch_stamp
 from pipeline.io.seeds import digest
-from pipeline.words.marks import OWN_CLUES, OWN_PICTURES, PICTURES, SHIPPED_CLUES, mark_files
+from pipeline.words.marks import CLUES, PICTURES, SHIPPED_CLUES, SHIPPED_PICTURES, mark_files
 
 LIBRARIES = (
     *("beautifulsoup4", "duckdb", "lemminflect", "networkx", "numba", "numpy", "polars"),
@@ -58,12 +58,12 @@ def word_settings(edition: EditionConfig) -> object:
 def marks_stamp(edition: EditionConfig) -> str:
     """A hash of what `filter` reads, other than the tables of `ingest`."""
     shown = [edition.raw(name) for name in [edition.language.only_words] if name]
-    files = [*mark_files(edition), *edition.inherited(PICTURES, OWN_PICTURES), *shown]
+    files = [*mark_files(edition), *edition.inherited(SHIPPED_PICTURES, PICTURES.name), *shown]
     return digest(word_settings(edition), edition.draft.stamps(files), own_theme_words(edition))
 
 
 def clues_stamp(edition: EditionConfig) -> str:
-    return digest(edition.draft.stamps(edition.inherited(SHIPPED_CLUES, OWN_CLUES)))
+    return digest(edition.draft.stamps(edition.inherited(SHIPPED_CLUES, CLUES.name)))
 
 
 def records_stamp(edition: EditionConfig) -> str:

@@ -1,14 +1,17 @@
 """The stages from `ingest` to `score`. The runner calls each function by its stage's name."""
 
+from dataclasses import astuple, replace
+
 import polars as pl
 
 from pipeline.calendar.themes import own_theme_words
+from pipeline.io.sheets import Remarks
 from pipeline.kinds.maker import Tables
 from pipeline.kinds.rules import On, passes, rejections, rules_of
 from pipeline.schedule.supply import is_linked
 from pipeline.stages.definitions import Step
 from pipeline.stages.work import Work
-from pipeline.words.clues import Remarks, clue_table
+from pipeline.words.clues import clue_table
 from pipeline.words.ingest import read_sources
 from pipeline.words.lists import read_list, tally
 from pipeline.words.marks import read_marks
@@ -31,9 +34,8 @@ def _digests(words: pl.DataFrame) -> dict[str, int]:
 
 
 def filter(work: Work, step: Step) -> None:
-    edition, language = work.edition, work.edition.language
-    clashes: list[str] = []
-    marks = read_marks(edition, clashes)
+    edition, language = replace(work.edition, remarks=Remarks(True)), work.edition.language
+    marks = read_marks(edition)
     entries, unlisted = work.table("entries"), work.table("unlisted")
     words, misfits = word_table(entries, unlisted, language, marks, own_theme_words(edition))
     words = with_pictures(edition, words)
@@ -42,12 +44,20 @@ def filter(work: Work, step: Step) -> None:
         words = only_showing(words, listed.words["word"])
     notes = word_notes(language, marks, misfits, work.table("sources"), work.table("skipped_lines"))
     tables = {"words": words, "skipped_words": tally(misfits), "word_notes": notes}
-    work.put(step, tables, {"notes": notes.rows(), "digests": _digests(words), "faults": clashes})
+    work.put(
+        step,
+        tables,
+        {
+            "notes": notes.rows(),
+            "digests": _digests(words),
+            "remarks": astuple(edition.remarks)[1:],
+        },
+    )
 
 
 def clues(work: Work, step: Step) -> None:
-    table = clue_table(work.edition, work.table("words"), remarks := Remarks())
-    work.put(step, {"clues": table}, vars(remarks))
+    table = clue_table(edition := replace(work.edition, remarks=Remarks(True)), work.table("words"))
+    work.put(step, {"clues": table}, {"remarks": astuple(edition.remarks)[1:]})
 
 
 def graph(work: Work, step: Step) -> None:

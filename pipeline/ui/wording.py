@@ -45,10 +45,7 @@ NOTICES = {
     "practice-replaced": "In the practice set, this replaces {gone}.",
     "early-pin": "{place}: {date} is before the calendar's first day, so this pin does nothing. "
     "`puzzles unpin {date} --lang {edition} --slot {slot}` takes it away.",
-    "withheld-clue": '{place}: this clue holds "{word}", which is never shown, so neither is the '
-    "clue. Reword it.",
-    "removed-row": "{place}: this row does not count, since a command removed it. A merge may have "
-    "brought it back. Delete it, or to make it count, delete the note on line {note}.",
+    "row": "{text}",
     "spoiler": "{what} is pinned on {date}, and {other} has it on {on}, so one gives the other "
     "away. `puzzles veto {id} --lang {other}` replaces it there.",
     "no-clues": "This workspace lacks the clues that this release ships. "

@@ -5,14 +5,15 @@ from pathlib import Path
 
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
-from pipeline.io.sheets import Row, Sheet
+from pipeline.io.sheets import Form, Row
 from pipeline.words.tiers import Tier, Word, as_tier, as_word
 
 # A later file overrules an earlier one. Commands write to the last.
-SHIPPED_MARKS, OWN_MARKS = ("familiarity.csv", "offensive.csv"), "words.csv"
-SHIPPED_CLUES, OWN_CLUES = "clues.csv", "my-clues.csv"
-PICTURES, OWN_PICTURES = "pictures.csv", "my-pictures.csv"
-COLUMNS = ("word", "tier", "reason", "forms", "slur")
+SHIPPED_MARKS = "familiarity.csv", "offensive.csv"
+MARKS = Form("words.csv", ("word", "tier", "reason", "forms", "slur"), required=2)
+SHIPPED_CLUES, CLUES = "clues.csv", Form("my-clues.csv", ("word", "clue"), required=2)
+SHIPPED_PICTURES = "pictures.csv"
+PICTURES = Form("my-pictures.csv", ("word", "picture", "scenes"), required=2)
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,8 @@ def mark_files(edition: EditionConfig) -> list[Path]:
 
     Those that the `marks` setting names come before the offensive list, so they unhide no word.
     """
-    first, *later = edition.inherited(*SHIPPED_MARKS, OWN_MARKS)
+    first, *later = edition.inherited(*SHIPPED_MARKS, MARKS.name)
     return [first, *map(edition.raw, edition.language.marks), *later]
-
-
-def own_marks(edition: EditionConfig) -> Sheet:
-    return edition.sheet(OWN_MARKS, COLUMNS, required=2)
 
 
 def spelt(edition: EditionConfig, typed: str) -> Word:
@@ -68,12 +65,12 @@ def markable(edition: EditionConfig, typed: str) -> Word:
     return word
 
 
-def _caution(mark: Mark) -> tuple[bool, int]:
+def _caution(mark: Mark) -> tuple[bool, int, bool]:
     """A sort key that puts the stricter of two marks first."""
-    return not mark.offensive, list(Tier).index(mark.tier)
+    return not mark.offensive, list(Tier).index(mark.tier), not mark.covers_forms
 
 
-def _layer(edition: EditionConfig, path: Path, layer: int, clashes: list[str]) -> dict[Word, Mark]:
+def _layer(edition: EditionConfig, path: Path, layer: int) -> dict[Word, Mark]:
     """The marks of one file. `layer` is the file's position in `mark_files`."""
     marks: dict[Word, Mark] = {}
     name = path.relative_to(edition.folders.root).as_posix()
@@ -84,28 +81,31 @@ def _layer(edition: EditionConfig, path: Path, layer: int, clashes: list[str]) -
         origin = f"{name}, line {row.lines.start + 1}"
         forms, slur = row.says("forms", default=True), row.says("slur", default=True)
         mark = Mark(word, tier, row["reason"], forms, slur, layer, origin)
-        if (other := marks.get(word)) and other.tier != tier:
-            clashes.append(
-                f'{row.origin}: "{word}" is {tier} here but {other.tier} at {other.origin}. '
+        other = marks.get(word, mark)
+        marks[word] = min(mark, other, key=_caution)
+        if other.tier != tier:
+            raise InputError(
+                f'"{word}" is {tier} here but {other.tier} at {other.origin}. '
                 "Delete one of the rows."
             )
-            mark = min(mark, other, key=_caution)
-        marks[word] = mark
+        if _caution(other) != _caution(mark):
+            both = f"{row.origin}: {word} is marked at {other.origin} too"
+            edition.remarks.add(warnings=[f"{both}, and only the stricter counts. Delete one."])
 
-    Sheet(path, COLUMNS, 2, edition.draft).parsed(take)
+    edition.sheet(MARKS, path).parsed(take)
     return marks
 
 
-def read_marks(edition: EditionConfig, clashes: list[str] | None = None) -> dict[Word, Mark]:
+def read_marks(edition: EditionConfig) -> dict[Word, Mark]:
     """The mark in force for each marked word.
 
-    Where one file gives a word two tiers, as after a merge, the stricter counts, and an error
-    message is added to `clashes`.
+    Where one file gives a word two tiers, as after a merge, the stricter counts, and the other
+    row is a bad one.
     """
     for name in edition.language.marks:
         if not edition.raw(name).is_file():
             raise InputError(f"configs/{edition.code}.yaml: there is no raw_wordlists/{name}.")
     marks: dict[Word, Mark] = {}
     for layer, path in enumerate(mark_files(edition)):
-        marks |= _layer(edition, path, layer, [] if clashes is None else clashes)
+        marks |= _layer(edition, path, layer)
     return marks

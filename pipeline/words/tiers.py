@@ -6,6 +6,7 @@ from enum import StrEnum
 from pipeline.io.errors import InputError, one_of
 
 Word = str
+NO_WORD = '"{}" is not a word. Correct it, or add it with `puzzles mark`.'
 
 
 class Tier(StrEnum):

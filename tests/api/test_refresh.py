@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 from conftest import puzzles
 
-from pipeline.api.refreshing import RETIRED, row_hash, rows_of
-from pipeline.api.shipped import DEFAULTS
+from pipeline import Workspace
 
 
 @pytest.fixture
@@ -54,16 +53,34 @@ def test_a_row_added_by_hand_to_a_shipped_sheet_survives(desk, newer_release):
     assert "a complaint" in (desk.curated / "words.csv").read_text("utf-8")
 
 
-@pytest.mark.parametrize("release", ["format-1", "format-2"])
-@pytest.mark.parametrize("name", ["familiarity.csv", "offensive.csv", "links.csv"])
-@pytest.mark.parametrize("code", ["en", "nb"])
-def test_no_row_that_a_release_shipped_passes_for_an_editors_own(release, name, code):
-    """If this fails after an edit to a shipped sheet, run tools/retired_rows.py."""
-    name = Path("curated", code, name)
-    old = Path(__file__).parents[1] / "released" / release / "workspace" / name
-    sheets = [
-        path.read_bytes() if path.exists() else b"word,tier,start,end"
-        for path in (old, DEFAULTS / name)
-    ]
-    then, now = ({row_hash(name, row) for row in rows_of(name, each)} for each in sheets)
-    assert then - now <= set(RETIRED.read_text("ascii").split())
+def test_a_refresh_knows_the_rows_that_it_shipped(desk, newer_release, tmp_path):
+    puzzles("init", desk.root, "--refresh")
+    (tmp_path / "release/curated/no/offensive.csv").write_text("word,tier\nbbb,hidden\n", "utf-8")
+    assert Workspace(desk.root).refresh().kept == ()
+    assert desk.edition.explain(newer_release).tier == "featured"
+
+
+def test_init_ignores_output_beside_a_gitignore_and_writes_every_sheet(tmp_path):
+    (tmp_path / ".gitignore").write_text("notes.txt")
+    puzzles("init", tmp_path)
+    assert (tmp_path / ".gitignore").read_text().split() == ["notes.txt", "/output/", "*.partial"]
+    assert (tmp_path / "curated/nb/words.csv").read_text() == "word,tier,reason,forms,slur\n"
+
+
+def test_line_ends_that_git_has_changed_are_no_news(tmp_path):
+    puzzles("init", tmp_path)
+    for path in tmp_path.rglob("*.*"):
+        if path.suffix in (".csv", ".txt", ".yml"):
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert Workspace(tmp_path).refresh().files == ()
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_an_older_workflow_is_replaced_unless_it_was_edited(desk, is_edited):
+    old = Path(__file__).parents[1] / "released/format-3/workspace/.github"
+    workflow = shutil.copytree(old, desk.root / ".github") / "workflows/publish.yml"
+    workflow.write_bytes(before := workflow.read_bytes() + b"# Ours\n" * is_edited)
+    said = puzzles("init", desk.root, "--refresh").out
+    new = (desk.root / ".github/puzzles/publish.yml").read_bytes()
+    assert workflow.read_bytes() == (before if is_edited else new) and new != before
+    assert ("The new one is .github/puzzles/publish.yml" in said) == is_edited

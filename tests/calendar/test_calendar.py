@@ -168,7 +168,7 @@ def test_a_pair_pinned_twice_is_refused_with_both_dates(desk):
         pins.write(f"01.03.2027,1,{ladder['end']},{ladder['start']}\n")
     refusals.append(desk.run(code=2).err)
     assert all("2027-02-01" in said and "2027-03-01" in said for said in refusals)
-    assert "pins.csv, line 4" in refusals[1]
+    assert "pins.csv, line 3" in refusals[1]
 
 
 def test_taste_can_be_waived_but_promises_cannot(desk):

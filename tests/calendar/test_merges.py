@@ -129,15 +129,13 @@ def test_a_merge_undoes_no_taking_back_and_no_second_thought(desk, remote, kind,
     assert (holds(other), theirs_holds(other)) == (is_made_again, True)
 
 
-def test_a_removed_row_that_is_typed_again_is_told_of_and_can_be_made_to_count(desk, remote):
+def test_a_removed_row_that_is_typed_again_counts(desk, remote):
     word = desk.edition.day(jan(9)).puzzles[0].words[0]
-    sheet = desk.write("curated/no/words.csv", f"word,tier\n{word},hidden\n")
+    sheet = desk.write("curated/no/words.csv", typed := f"word,tier\n{word},hidden\n")
+    commit(desk)
     desk.on("unmark", word)
-    header, note = sheet.read_text("utf-8-sig").splitlines()
-    sheet.write_text(f"{header}\n{note}\n{word},hidden\n", "utf-8")
-    said = desk.run().err
-    assert "words.csv, line 3: this row does not count" in said and "note on line 2" in said
-    desk.edit("curated/no/words.csv", f"{note}\n", "")
+    assert sheet.read_text("utf-8") == "word,tier\n"
+    sheet.write_text(typed, "utf-8")
     assert desk.edition.explain(word).tier == "hidden"
 
 

@@ -6,13 +6,13 @@ from datetime import date
 import pytest
 from conftest import config, tool
 
-from pipeline.calendar.decisions import Decisions, veto_sheet
-from pipeline.calendar.pins import pin_sheet
+from pipeline.calendar.decisions import VETOES, Decisions
+from pipeline.calendar.pins import pin_form
 from pipeline.io.dates import parse_date
 from pipeline.io.errors import InputError
 from pipeline.io.files import Draft
-from pipeline.io.sheets import Sheet
-from pipeline.words.marks import own_marks, read_marks
+from pipeline.io.sheets import Form, Sheet
+from pipeline.words.marks import MARKS, read_marks
 
 TEXTS = [
     "17. mai", "May 17", "1/2", "3-4", "007", "1e5", "12:30", "50%", "1,5", "kr 5", "TRUE", "sann",
@@ -27,7 +27,7 @@ LOCALE_SETTING = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 
 def dates_of(word_file, *typed):
     path = word_file("\n".join(["date", *typed]), "pins.csv")
-    sheet = Sheet(path, ("date",), 1, Draft())
+    sheet = Sheet(path, Form(path.name, ("date",), 1), Draft())
     return sheet.parsed(lambda row: str(parse_date(row["date"])))
 
 
@@ -97,10 +97,10 @@ def test_sheets_survive_libreoffice(toy, tmp_path, locale):
     for number, text in enumerate(TEXTS):
         day = str(date(2027, 3, 1 + number))
         pin = {"date": day, "size": "4x4", "word": "månes", "theme": text, "reason": text}
-        pin_sheet(edition).put(pin, lambda row: False)
-        veto_sheet(edition).put({"id": f"f12e{number:08}", "reason": text}, lambda row: False)
+        edition.sheet(pin_form()).put(pin, lambda row: False)
+        edition.sheet(VETOES).put({"id": f"f12e{number:08}", "reason": text}, lambda row: False)
         mark = {"word": "bå" + "l" * number, "tier": "hidden", "reason": text, "forms": "no"}
-        own_marks(edition).put(mark, lambda row: False)
+        edition.sheet(MARKS).put(mark, lambda row: False)
     edition.draft.save()
     toy.write("curated/no/unguarded.csv", "17. mai,May 17,007\n")
 

@@ -130,7 +130,7 @@ def test_hiding_a_word_takes_away_its_clue_and_each_clue_that_holds_it(desk):
     hidden, other = rung(desk, 10), rung(desk, 12)
     desk.on("clue", hidden, "Plain enough")
     desk.on("clue", other, f"Like {hidden}")
-    assert "my-clues.csv, line 4: this clue holds" in desk.on("mark", hidden, "hidden").out
+    assert "my-clues.csv, line 3: this clue holds" in desk.on("mark", hidden, "hidden").out
     assert "Reword it" in desk("status").out
     assert packed_clues(desk) == {}
     assert "never shown" in desk.on("clue", other, f"Like {hidden}", code=2).err

@@ -1,19 +1,21 @@
 """Links: the pairs of words that belong together."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError, one_of
-from pipeline.io.sheets import Row, Sheet
+from pipeline.io.sheets import Form, Row
 from pipeline.kinds.ladders.pin import parse_ends
 from pipeline.words.tiers import Word
 
-SHIPPED_LINKS, OWN_LINKS = "links.csv", "pairs.csv"
-COLUMNS = ("start", "end", "link", "reason", "why")  # Players see `why`, and never `reason`.
+SHIPPED_LINKS = "links.csv"
+# Players see `why`, and never `reason`. The lowest `rank` is dealt first.
+LINKS = Form("pairs.csv", ("start", "end", "link", "why", "reason", "rank"), required=2)
 MAX_WHY = 60
 COMPOUND, STRUCK = "compound", "none"
-LINKS = ("opposite", COMPOUND, "related")
+SORTS = ("opposite", COMPOUND, "related")
 
 
 class Link(NamedTuple):
@@ -25,32 +27,34 @@ class Link(NamedTuple):
 
 
 def link_files(edition: EditionConfig) -> list[Path]:
-    return edition.inherited(SHIPPED_LINKS, OWN_LINKS)
+    return edition.inherited(SHIPPED_LINKS, LINKS.name)
 
 
-def _links_in(edition: EditionConfig, path: Path) -> list[Link]:
-    def parse(row: Row) -> Link:
-        if (link := row["link"].lower() or "related") not in (*LINKS, STRUCK):
+def _links_in(edition: EditionConfig, path: Path) -> dict[frozenset[Word], Link]:
+    """A sheet's links by their pairs, best first."""
+
+    def parse(row: Row) -> tuple[frozenset[Word], tuple[float, Link]]:
+        if (link := row["link"].lower() or "related") not in (*SORTS, STRUCK):
             raise InputError(
-                f'"{row["link"]}" is not a link. Use {one_of(LINKS)}, or {STRUCK} to strike it.'
+                f'"{row["link"]}" is not a link. Use {one_of(SORTS)}, or {STRUCK} to strike it.'
             )
         if len(why := row["why"]) > MAX_WHY:
             raise InputError(f"Its why has {len(why)} characters, and {MAX_WHY} is the limit.")
-        return Link(
-            *parse_ends(edition, row["start"], row["end"]),
-            link,
-            why,
-            row.origin if path.name == OWN_LINKS else "",
-        )
+        if not (rank := re.fullmatch(r"(\d{0,9})([.,]0*)?", row["rank"])):
+            raise InputError(f'"{row["rank"]}" is not a rank. Write a number, or leave it out.')
+        ends = parse_ends(edition, row["start"], row["end"])
+        origin = row.origin if path.name == LINKS.name else ""
+        return frozenset(ends), (float(rank[1] or "inf"), Link(*ends, link, why, origin))
 
-    return Sheet(path, COLUMNS, 2, edition.draft).parsed(parse)
+    ranked = sorted(edition.sheet(LINKS, path).keyed(parse).items(), key=lambda item: item[1][0])
+    return {pair: link for pair, (_, link) in ranked}
 
 
 def _by_pair(edition: EditionConfig) -> dict[frozenset[Word], Link]:
-    """The row that counts for each pair: the last, from the last file that has the pair."""
+    """The row that counts for each pair, which is that of the last file that has the pair."""
     links: dict[frozenset[Word], Link] = {}
     for path in reversed(link_files(edition)):
-        for pair, link in {frozenset(each[:2]): each for each in _links_in(edition, path)}.items():
+        for pair, link in _links_in(edition, path).items():
             links.setdefault(pair, link)
     return links
 

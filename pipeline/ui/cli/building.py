@@ -83,6 +83,8 @@ def init(
         print(f"Newer in this release: {', '.join(path.as_posix() for path in result.files)}.")
         for row in result.kept:
             print(f"Your own row is kept. {row}")
+        if result.offered:
+            print(f"Your edited workflow is kept. The new one is {result.offered.as_posix()}.")
         print_changes(result.changes, result.applied)
         for obstacle in (text for texts in result.obstacles.values() for text in texts):
             print(f"The next run will stop. {obstacle}")
@@ -184,3 +186,10 @@ def verify(
             f"{counted(len(faults), 'fault')}{more}. `puzzles run` rewrites the packs. On a "
             "released day, veto the puzzle and reissue the day."
         )
+
+
+@app.command("merge-sheet", hidden=True)
+def merge_sheet(base: Path, ours: Path, theirs: Path, name: Path) -> None:
+    """Merge three versions of a sheet into ours. Git calls this."""
+    if not api.merge_sheet(base, ours, theirs, name):
+        raise typer.Exit(1)

@@ -74,7 +74,7 @@ class Grouped(TyperGroup):
 
 
 def add_examples(app: Typer) -> None:
-    for command in app.registered_commands:
+    for command in (command for command in app.registered_commands if not command.hidden):
         name = command.name or getattr(command.callback, "__name__", "")
         # A line that holds only a backspace keeps the next from being wrapped.
         command.epilog = f"\b\nExample: puzzles {EXAMPLES[name]}"
