@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from pipeline.io.cells import PADDING, cells_of
+from pipeline.io.cells import Header, header_among
 from pipeline.io.errors import InputError
 from pipeline.io.files import MIB, at, read_text, shown
 
@@ -50,13 +50,8 @@ def _json_query(path: Path, lines: list[str]) -> str:
 
 def _csv_query(path: Path, lines: list[str]) -> tuple[str, int]:
     """Build the SQL that reads a CSV file of plays. Also returns the header's line number."""
-    headers = [
-        ([cell.strip(PADDING).lower() for cell in cells_of(line, delimiter)], delimiter, number)
-        for number, line in enumerate(lines, 1)
-        for delimiter in DELIMITERS
-    ]
-    names, delimiter, number = max(headers, key=lambda each: len(set(each[0]) & set(REQUIRED)))
-    _require_columns(at(path, number), names)
+    index, names, delimiter, _ = header_among(lines, COLUMNS, DELIMITERS) or Header(0, [], "", "")
+    _require_columns(at(path, number := index + 1), names)
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(len(names)))
     cells = ", ".join(
         f"c{names.index(name)} AS {name}" if name in names else f"NULL::VARCHAR AS {name}"
