@@ -23,7 +23,7 @@ from pipeline.stages.runner import with_pools
 from pipeline.stages.work import Work
 
 MISPLACED = 10
-TRIED_WORDS = 40  # Of each slot that plants them. New weights must let half of those fit.
+TRIED_WORDS = 40  # Of each slot that plants them. New weights must let a fifth of those fit.
 NO_ROWS = pl.DataFrame(
     schema={"id": pl.String, "slots": pl.List(pl.String), "difficulty": pl.Int16}
 )
@@ -125,7 +125,7 @@ def _with_settings(edit: Editing, values: Mapping[str, Mapping[str, float] | flo
 
 def _can_plant(work: Work, slot: Slot) -> bool:
     seating = planned(work).seating
-    return Plantings(seating, slot, seating.books.salt, TRIED_WORDS).share_that_fits() >= 0.5
+    return Plantings(seating, slot, seating.books.salt, TRIED_WORDS).share_that_fits() >= 1 / 5
 
 
 def _with_weights(edit: Editing, better: dict[str, Calibrated]) -> Editing:

@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 import pytest
-from conftest import Desk, config, jan
+from conftest import Desk, jan
 
 from pipeline.config.rewrite import with_setting
 
@@ -141,7 +141,7 @@ def test_writing_weights_keeps_the_rest_of_the_file(before, after):
 
 
 @pytest.mark.slow
-def test_weights_that_fewer_grids_fit_raise_the_count_so_that_a_later_year_fills(game, tmp_path):
+def test_weights_that_fewer_grids_fit_still_fill_a_later_year(game, tmp_path):
     desk, luck = game.copy(tmp_path / "desk"), np.random.default_rng(5)
     grids = desk.rows(
         "SELECT id, g.par, turns FROM en.grids g JOIN en.calendar USING (id) ORDER BY 1"
@@ -152,5 +152,4 @@ def test_weights_that_fewer_grids_fit_raise_the_count_so_that_a_later_year_fills
         for _ in range(4)
     ]
     assert calibrated(desk, plays, "--apply")["applied"]
-    assert config(desk).rules.grids.designs_per_day > config(game).rules.grids.designs_per_day
     desk.on("run", "--days", 730)
