@@ -45,7 +45,7 @@ def prevalence_figures(words: pl.DataFrame, norms: Path) -> dict[str, float]:
 def people_figures(workspace: Path, plays: Path) -> dict[str, float]:
     """English difficulty, and par alone, against the time that people spent on ladders."""
     edition = load_edition(Folders(workspace), "en", day_model(), Draft())
-    maker = LadderMaker(edition, table(workspace, "FROM en.words"), lambda *_: None)
+    maker = LadderMaker(edition, table(workspace, "FROM en.words"))
     attempts = pl.read_csv(plays).with_columns(length=pl.col("start").str.len_chars())
     # Their game took other words than ours, so each ladder is scored by its familiar way.
     connected = maker.solve(attempts).filter(pl.col("familiar_par") > 0)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pipeline.api import *  # noqa: F403
-    from pipeline.ui.workspace import Edition, Workspace
 
 __all__ = [
     "Workspace", "Edition", "WordFile", "connect",
@@ -25,5 +24,4 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'pipeline' has no attribute {name!r}")
-    home = "pipeline.ui.workspace" if name in ("Workspace", "Edition") else "pipeline.api"
-    return getattr(import_module(home), name)
+    return getattr(import_module("pipeline.api"), name)

@@ -150,7 +150,7 @@ class Desk:
             path.relative_to(self.root).as_posix(): path.read_bytes()
             for folder in folders or ("curated", "output/packs")
             for path in (self.root / folder).rglob("*")
-            if path.is_file()
+            if path.is_file() and "output/cache/" not in path.as_posix()
         }
 
     def edit(self, name, old, new):

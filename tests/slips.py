@@ -9,8 +9,6 @@ from unittest.mock import patch
 
 from conftest import Desk, tool
 
-from pipeline.api import running
-
 DAY = "configs/day.yaml"
 
 
@@ -19,10 +17,7 @@ RELEASED = "2027-01-01", "2027-01-02", "2027-01-03"
 
 def publishing_at_most(days):
     """`publish` asks for a year, which the toy language does not have."""
-    filling = running.filling
-    return patch.object(
-        running, "filling", lambda start, asked, *rest: filling(start, min(asked, days), *rest)
-    )
+    return patch("pipeline.api.site.days_to_hold", lambda today: days)
 
 
 def advice(said, beginning):

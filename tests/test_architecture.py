@@ -4,7 +4,7 @@ from graphlib import TopologicalSorter
 
 from pipeline.config.folders import PACKAGE
 
-LAYERS = "ui api verify stages publish schedule calendar kinds words config upgrade io".split()  # noqa: SIM905
+LAYERS = "ui api verify publish schedule stages calendar kinds words config upgrade io".split()  # noqa: SIM905
 MODULES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
     for path in PACKAGE.rglob("*.py")
@@ -21,6 +21,10 @@ def imports_of(path):
 
 
 IMPORTS = {name: imports_of(path) for name, path in MODULES.items()}
+# The public classes have methods that make pages, and each loads its front end when it is called.
+for name in ("pipeline.api.workspace", "pipeline.api.edition"):
+    assert not re.search(r"(?m)^from pipeline.ui", MODULES[name].read_text("utf-8"))
+    IMPORTS[name] = {used for used in IMPORTS[name] if not used.startswith("pipeline.ui")}
 
 
 def within(layer):

@@ -7,15 +7,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pipeline.api.call import How as How
     from pipeline.api.edition import Edition as Edition
-    from pipeline.api.planning import How as How
     from pipeline.api.results import *  # noqa: F403
+    from pipeline.api.solving import Solver as Solver
     from pipeline.api.solving import WordFile as WordFile
-    from pipeline.api.solving import Words as Words
     from pipeline.api.workspace import Workspace as Workspace
     from pipeline.api.workspace import connect as connect
-    from pipeline.api.workspace import merge_sheet as merge_sheet
-    from pipeline.calendar.approvals import Approval as Approval
+    from pipeline.calendar.decisions import merge_sheet as merge_sheet
+    from pipeline.calendar.history import Approval as Approval
     from pipeline.calendar.history import Change as Change
     from pipeline.calendar.history import Event as Event
     from pipeline.calendar.history import Mention as Mention
@@ -33,15 +33,15 @@ if TYPE_CHECKING:
     from pipeline.io.text import printable as printable
     from pipeline.io.text import require_utf_8 as require_utf_8
     from pipeline.kinds.base import Picture as Picture
-    from pipeline.stages.definitions import STAGES as STAGES
     from pipeline.words.tiers import Tier as Tier
+    from pipeline.words.tiers import as_tier as as_tier
 
 _HOMES = {
     "api.edition": "Edition",
-    "api.solving": "WordFile Words",
-    "api.workspace": "Workspace connect merge_sheet",
-    "calendar.approvals": "Approval",
-    "calendar.history": "Change Event Mention",
+    "api.solving": "WordFile Solver",
+    "api.workspace": "Workspace connect",
+    "calendar.decisions": "merge_sheet",
+    "calendar.history": "Approval Change Event Mention",
     "config.folders": "CLIENT",
     "io.dates": "parse_date",
     "io.errors": "InputError Objection PinRefused PuzzleError Stale suggest",
@@ -49,9 +49,8 @@ _HOMES = {
     "io.text": "printable require_utf_8",
     "kinds.base": "Picture",
     "config.site": "Branding",
-    "api.planning": "How",
-    "stages.definitions": "STAGES",
-    "words.tiers": "Tier",
+    "api.call": "How",
+    "words.tiers": "Tier as_tier",
 }
 
 

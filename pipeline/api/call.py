@@ -1,10 +1,11 @@
-"""One call of the API: the clock is read once, and a writer holds the lock."""
+"""One call of the API: its clock, its lock and its draft."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
+from typing import TypedDict, Unpack
 
 from pipeline.calendar.books import Books
 from pipeline.calendar.decisions import draft_upgrades
@@ -15,10 +16,21 @@ from pipeline.io.dates import read_clock
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import PARTIAL, Draft, remove_others
 from pipeline.io.merging import register_driver
+from pipeline.io.text import one_line
 from pipeline.kinds import day_model
-from pipeline.stages.request import Request
-from pipeline.stages.store import Store
-from pipeline.stages.work import Progress, Work
+from pipeline.kinds.base import Slot
+from pipeline.stages.cache import Cache, Progress
+from pipeline.stages.tables import Tables
+
+
+class How(TypedDict, total=False):
+    """The keywords that every editing method takes."""
+
+    reason: str  # It is kept in the history.
+    dry_run: bool  # Write nothing.
+    apply: bool  # Change the calendar and the packs now. Otherwise the edit is only recorded.
+    reissue: bool  # Apply it, and reissue the released days that it names.
+    progress: Progress | None
 
 
 @contextmanager
@@ -41,90 +53,101 @@ def locked(folders: Folders) -> Iterator[None]:
         yield
 
 
-@dataclass(frozen=True)
+@dataclass
 class Call:
-    """The state of one API call. Each edition is loaded once, and all share one draft."""
+    """The state of one call. Each edition is loaded once, and all share one draft."""
 
     folders: Folders
     today: date
     system_date: date
-    store: Store
-    progress: Progress | None = None
+    cache: Cache
+    writes: bool  # If so it holds the lock. Any other call is a dry run.
+    reason: str = ""
+    applies: bool = False
+    reissues: bool = False
     is_publishing: bool = False
-    skips_bad_rows: bool = False
+    goes_on: bool = False  # Whether a bad row costs that row alone.
+    transaction: tuple[str, int] | None = None  # Its edition, and the length of its history before.
     draft: Draft = field(default_factory=Draft)
-    _works: dict[str, Work] = field(default_factory=dict)
+    _books: dict[str, Books] = field(default_factory=dict)
 
     @cached_property
     def secret(self) -> str:
         return secret_of(self.folders)
 
-    def _loaded(self, code: str) -> Work:
-        if code not in self._works:
-            edition = load_edition(self.folders, code, day_model(), self.draft, self.skips_bad_rows)
-            books = Books(edition, self.today, self.secret, self.is_publishing)
-            self._works[code] = Work(books, self.store, self.progress)
-        return self._works[code]
+    def books(self, code: str) -> Books:
+        if code not in self._books:
+            edition = load_edition(self.folders, code, day_model(), self.draft, self.goes_on)
+            self._books[code] = Books(edition, self.today, self.secret, self.is_publishing)
+        return self._books[code]
 
-    def work(self, code: str, request: Request | None = None) -> Work:
-        """The edition's work, with its `relatives` filled in, and this request if one is given."""
-        work = self._loaded(code)
-        work.relatives = []
+    def tables(self, code: str, slots: Sequence[Slot] = ()) -> Tables:
+        """The edition's tables under the draft as it stands. Ask again after changing that."""
+        return Tables(self.books(code).edition, self.cache, slots)
+
+    def relatives(self, code: str) -> list[Books]:
+        """The published editions that this one extends, or that extend it."""
+        found, lineage = [], self.books(code).edition.lineage
         for other in self.folders.codes():
             with suppress(InputError):  # A fault in one edition must not stop another.
-                if other != code and (
-                    other in work.edition.lineage or code in self._loaded(other).edition.lineage
-                ):
-                    work.relatives.append(self._loaded(other))
-        work.request = request or work.request
-        return work
+                theirs = self.books(other).edition
+                if other != code and (other in lineage or code in theirs.lineage):
+                    found += [self.books(other)] if theirs.language.publish else []
+        return found
 
-    def family(self, code: str, request: Request) -> list[Work]:
-        """The works of the edition and of those that extend it, which inherit its words."""
-        work = self.work(code, request)
-        heirs = (other.edition for other in work.relatives if code in other.edition.lineage)
-        return [work, *(self.work(heir.code, request) for heir in heirs)]
+    def heirs(self, code: str) -> list[str]:
+        return [other.code for other in self.relatives(code) if code in other.edition.lineage]
 
     def reloaded(self) -> "Call":
         """A copy of the call that loads the editions again, for a draft with new settings."""
-        return replace(self, _works={})
+        return replace(self, _books={})
 
-    def without_draft(self) -> "Call":
+    def without_edits(self) -> "Call":
         """A call that sees the files as they are on the disk, and writes nothing."""
-        return Call(
-            self.folders,
-            self.today,
-            self.system_date,
-            Store(self.folders),
-            draft=self.draft.unedited(),
-        )
+        return replace(self, _books={}, draft=self.draft.unedited(), writes=False)
 
 
-@dataclass(frozen=True)
-class Home:
-    """A workspace's folders, and the date to use as today; None to read the clock."""
+class Opened:
+    """What a workspace and an edition share: the folders, and how to begin a call."""
 
-    folders: Folders
-    today: date | None
-    holds_lock: bool = False
+    def __init__(self, folders: Folders, today: date | None) -> None:
+        self.folders, self.root, self._today = folders, folders.root, today
+        self._transaction: tuple[str, int] | None = None
 
-    def clock(self) -> tuple[date, date]:
+    def _clock(self) -> tuple[date, date]:
         """Today, and the system's own date."""
-        return (self.today, self.today) if self.today else read_clock()
+        return (self._today, self._today) if self._today else read_clock()
 
     @contextmanager
-    def call(
-        self,
-        writes: bool = False,
-        progress: Progress | None = None,
-        is_publishing: bool = False,
-        skips_bad_rows: bool = False,
-    ) -> Iterator[Call]:
-        """Begin a call. One that `writes` holds the lock, and any other is a dry run."""
+    def _call(self, **how: Unpack[How]) -> Iterator[Call]:
+        """Begin a call, which writes unless it is a dry run."""
+        writes, reissues = not how.get("dry_run"), how.get("reissue", False)
         with ExitStack() as stack:
-            if writes and not self.holds_lock:
+            if writes and not self._transaction:
                 stack.enter_context(locked(self.folders))
-            store = stack.enter_context(closing(Store(self.folders, writes=writes)))
-            call = Call(self.folders, *self.clock(), store, progress, is_publishing, skips_bad_rows)
+            call = Call(
+                self.folders,
+                *self._clock(),
+                stack.enter_context(closing(Cache(self.folders, how.get("progress")))),
+                writes,
+                reason=one_line(how.get("reason", "")),
+                applies=how.get("apply", False) or reissues,
+                reissues=reissues,
+                transaction=self._transaction,
+            )
             draft_upgrades(self.folders, call.draft)
             yield call
+
+
+class Commands(Opened):
+    """The base of `Edition`. Each subject's file adds its own commands."""
+
+    code: str
+
+    @contextmanager
+    def _editing(self, **how: Unpack[How]) -> Iterator[tuple[Call, Books]]:
+        with self._call(**how) as call:
+            yield call, call.books(self.code)
+
+    def _reading(self) -> AbstractContextManager[tuple[Call, Books]]:
+        return self._editing(dry_run=True)

@@ -1,16 +1,17 @@
 """What the API returns. The command line, `--json` and the pages are views of these."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from pipeline.calendar import days
-from pipeline.calendar.approvals import Approval
 from pipeline.calendar.books import Books
-from pipeline.calendar.history import Change, Event
+from pipeline.calendar.days import Entry, Exercise
+from pipeline.calendar.history import Approval, Change, Event
 from pipeline.kinds.base import Cell, Picture
+from pipeline.publish.packs import credits_of, licence_of
+from pipeline.stages.tables import Tables
 from pipeline.words.tiers import Tier
 
 
@@ -44,7 +45,7 @@ class Puzzle:
     vetoed: bool = False  # It is vetoed, and stays until a run or a reissue replaces it.
 
     @classmethod
-    def of(cls, date: dt.date | None, slot: str, entry: days.Entry, **more: Any) -> Self:
+    def of(cls, date: dt.date | None, slot: str, entry: Entry, **more: Any) -> Self:
         puzzle = entry.puzzle
         return cls(
             id=puzzle.id,
@@ -120,6 +121,22 @@ class Printable:
     sources: tuple[tuple[str, str], ...]  # Each one's credit and licence.
     licence: str  # The puzzles' own.
 
+    @classmethod
+    def of(
+        cls, books: Books, tables: Tables, dates: Iterable[dt.date], exercises: Iterable[Exercise]
+    ) -> Self:
+        edition = books.edition
+        return cls(
+            days=tuple(Day.of(books, when) for when in dates),
+            exercises=tuple(Puzzle.of(None, slot, Entry(puzzle)) for slot, puzzle in exercises),
+            clues={word: its[0] for word, its in tables.clues.items()},
+            name=edition.name,
+            locale=edition.locale,
+            alphabet=edition.language.alphabet,
+            sources=tuple((each["credit"], each["licence"]) for each in credits_of(edition)),
+            licence=licence_of(edition),
+        )
+
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
@@ -128,10 +145,10 @@ class Run:
     last: dt.date | None
     days: int
     puzzles: int
-    added: int  # New days.
-    reworded: int  # Days whose lexicons or grid word lists were refreshed.
-    changes: tuple[Change, ...]  # Replaced puzzles. A newly filled slot is no change.
-    revisions: Mapping[dt.date, int]  # The released days that were reissued.
+    added: int = 0  # New days.
+    reworded: int = 0  # Days whose lexicons or grid word lists were refreshed.
+    changes: tuple[Change, ...] = ()  # Replaced puzzles. A newly filled slot is no change.
+    revisions: Mapping[dt.date, int] = field(default_factory=dict)  # Of the reissued days.
     through: dt.date | None  # The last day in the packs, if they hold later ones back.
     held_back: int  # The scheduled days that the packs lack.
     practice: int  # The undated puzzles.
@@ -172,7 +189,6 @@ class Edit:
     puzzles: tuple[Puzzle, ...] = ()  # Those that it names.
     applied: bool = False
     changes: tuple[Change, ...] = ()  # Each puzzle that is replaced, now or by the next run.
-    displaces: tuple[Change, ...] = ()  # Those of the changes that still wait for a run.
     revisions: Mapping[dt.date, int] = field(default_factory=dict)  # Of the days that it reissued.
     obstacles: tuple[str, ...] = ()  # The troubles at which the next run would stop.
     warnings: tuple[Notice, ...] = ()
@@ -181,6 +197,7 @@ class Edit:
 
 @dataclass(frozen=True, kw_only=True)
 class Marked(Edit):
+    word: str
     tier: Tier | None  # None if it is no longer a word.
     is_new: bool  # Whether the mark adds it to the language.
     forms: Mapping[str, Tier]  # The other words that changed with it.
@@ -216,7 +233,6 @@ class Refresh:
     kept: tuple[str, ...]  # The rows added by hand to those files, and where each has gone.
     applied: bool
     changes: tuple[Change, ...]
-    displaces: Mapping[str, tuple[Change, ...]]  # By edition, the changes that wait for a run.
     obstacles: Mapping[str, tuple[str, ...]]
     copy: Path  # Where the replaced files are kept.
     offered: Path | None  # The new workflow, where the workspace keeps one that was edited.

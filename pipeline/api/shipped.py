@@ -8,14 +8,19 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from pipeline.api.call import Call
+from pipeline.api.planning import plan_edit, save
+from pipeline.api.results import Refresh
 from pipeline.calendar.decisions import own_forms, shipped_forms
+from pipeline.calendar.history import Event
 from pipeline.calendar.secret import secret_of, store_secret
 from pipeline.calendar.themes import HOLIDAYS
 from pipeline.config.edition import AS_SHIPPED, EditionConfig
 from pipeline.config.folders import DEFAULTS, PACKAGE, Folders
 from pipeline.io.errors import InputError
-from pipeline.io.files import shown, write_whole
+from pipeline.io.files import remove_others, shown, write_whole
 from pipeline.io.sheets import Row, Sheet
+from pipeline.schedule.planner import Request
 from pipeline.upgrade import is_shipped_workflow, was_shipped
 
 Files = dict[Path, bytes]  # By their paths from a workspace's root.
@@ -49,7 +54,7 @@ def _word_data(code: str) -> Files:
     return _shipped(f"raw_wordlists/{code}/*.*", *sheets)
 
 
-def record_of(code: str) -> Files:
+def _record_of(code: str) -> Files:
     """The record of the sheets that are shipped to an edition."""
     sheets = {n.name: its for n, its in _word_data(code).items() if n.name in shipped_forms()}
     return {Path("curated", code, AS_SHIPPED): _zipped(sheets)}
@@ -98,7 +103,7 @@ def create_workspace(root: Path) -> None:
     files |= program | {WORKFLOW: program[PROGRAM / WORKFLOW.name]}
     for code in Folders(DEFAULTS).codes():
         own = {Path("curated", code, name): form.blank for name, form in own_forms().items()}
-        files |= own | _word_data(code) | record_of(code)
+        files |= own | _word_data(code) | _record_of(code)
     if taken := [root / name for name in files if (root / name).exists()]:
         raise InputError(
             f"{shown(taken[0])} exists, and init overwrites nothing. Name a new folder, or add "
@@ -133,7 +138,7 @@ def newer_word_data(edition: EditionConfig) -> Files:
     return _outdated(root, files) if any(root / name in sources for name in files) else {}
 
 
-def newer_job(root: Path) -> tuple[Files, Path | None]:
+def _newer_job(root: Path) -> tuple[Files, Path | None]:
     """The job's files that differ. An edited workflow is kept, and the new one's path returned."""
     if not (root / PROGRAM).is_dir():
         return {}, None
@@ -144,7 +149,7 @@ def newer_job(root: Path) -> tuple[Files, Path | None]:
     return newer, offered if own and offered in newer and WORKFLOW not in files else None
 
 
-def keep_added_rows(edition: EditionConfig, name: Path, newer: bytes) -> Iterator[str]:
+def _keep_added_rows(edition: EditionConfig, name: Path, newer: bytes) -> Iterator[str]:
     """Move the rows that an editor put in a shipped sheet to their own. Yields a line for each."""
     form, path = shipped_forms()[name.name], edition.folders.root / name
     own, earlier = edition.sheet(form), edition.as_shipped(form, path)
@@ -166,3 +171,40 @@ def keep_added_rows(edition: EditionConfig, name: Path, newer: bytes) -> Iterato
     own.change(new=(row.cells for row in moved.values()))
     for subject, row in moved.items():
         yield f"{row.origin}: {' '.join(sorted(subject))} is now in {shown(own.path)}."
+
+
+def refresh(call: Call) -> Refresh:
+    root, copy = call.folders.root, call.folders.output / "replaced" / str(call.today)
+    editions = [call.books(code).edition for code in call.folders.codes()]
+    (job, offered), kept = _newer_job(root), list[str]()
+    files: Files = {}
+    changed = set()
+    for edition in editions:
+        for name, content in (newer := newer_word_data(edition)).items():
+            if name.name in shipped_forms() and (root / name).exists():
+                kept += _keep_added_rows(edition, name, content)
+        if newer:
+            files |= newer
+            changed.add(edition.code)
+            call.draft.edited |= {root / n: its for n, its in _record_of(edition.code).items()}
+    call.draft.edited |= {root / name: content for name, content in (files | job).items()}
+    touched = (edition.code for edition in editions if changed.intersection(edition.lineage))
+    outcomes = plan_edit(call, dict.fromkeys(touched, Request()))
+    if call.writes:
+        for name in (name for name in files | job if (root / name).exists()):
+            write_whole(copy / name, (root / name).read_bytes())
+        subject = " ".join(dict.fromkeys(name.name for name in files))
+        save(call, outcomes, Event(call.today, "refresh", subject), call.applies)
+        store_secret(call.folders, call.secret)
+        if wheels := [root / name for name in job if name.suffix == ".whl"]:
+            remove_others(root / PROGRAM, "*.whl", keep=wheels)
+    return Refresh(
+        files=(*files, *job),
+        kept=tuple(kept),
+        applied=call.applies and call.writes,
+        changes=tuple(change for plan, _ in outcomes for change in plan.changes),
+        obstacles={plan.books.code: tuple(map(str, plan.troubles)) for plan, _ in outcomes},
+        copy=copy,
+        offered=offered,
+        dry_run=not call.writes,
+    )

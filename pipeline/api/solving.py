@@ -4,16 +4,21 @@ from abc import ABC, abstractmethod
 from os import PathLike
 from pathlib import Path
 
+import polars as pl
+
 from pipeline.api.results import Hint, Skipped, SolvedGrid, SolvedLadder, Word
 from pipeline.io.errors import InputError
 from pipeline.kinds.grids import plain as grids
 from pipeline.kinds.ladders import plain as ladders
+from pipeline.words.frequencies import from_counts
+from pipeline.words.lists import read_list
+from pipeline.words.table import obscurity
 from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, as_word
 
 LONGEST_WORD = 100  # A longer pattern is slow to compile.
 
 
-class Words(ABC):
+class Solver(ABC):
     """Solves ladders and grids with the words that a subclass provides."""
 
     @abstractmethod
@@ -93,12 +98,10 @@ class Words(ABC):
         )
 
 
-class WordFile(Words):
+class WordFile(Solver):
     """Any word list, with no workspace. All its words count as familiar."""
 
     def __init__(self, path: str | PathLike[str], *, capitals_are_names: bool = False) -> None:
-        from pipeline.words.lists import read_list
-
         self._list = read_list(Path(path), capitals_are_names=capitals_are_names)
         self.unexpanded = self._list.flagged  # The words whose affix flags were passed over.
         self.skipped = tuple(
@@ -110,11 +113,6 @@ class WordFile(Words):
         return as_word(typed, "ı" if self._list.words["word"].str.contains("ı").any() else "")
 
     def words(self, pattern: str = "") -> list[Word]:
-        import polars as pl
-
-        from pipeline.words.frequencies import from_counts
-        from pipeline.words.table import obscurity
-
         words = (
             self._list.words.filter(pl.col("word").str.contains(pattern))
             .join(from_counts(self._list), "word", "left")

@@ -1,32 +1,34 @@
 """A workspace: the commands that span its editions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from datetime import date
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
-from pipeline.api import edits, running, shipped
-from pipeline.api.call import Call, Home
+from pipeline.api import choices, runs, shipped
+from pipeline.api.call import Call, How, Opened
 from pipeline.api.edition import Edition
-from pipeline.api.planning import How, editing
 from pipeline.api.results import Edit, Refresh, Run, Site, Status, Verification
-from pipeline.calendar.decisions import honour_removals, own_forms, parse_id, shipped_forms
+from pipeline.api.site import deliver, verified
+from pipeline.calendar.books import Books
+from pipeline.calendar.decisions import parse_id
+from pipeline.config.edition import published_codes
 from pipeline.config.folders import Folders
 from pipeline.config.site import Branding, load_branding
 from pipeline.io.database import add_views
-from pipeline.io.errors import PuzzleError
-from pipeline.io.files import Draft
-from pipeline.io.merging import merge_files
-from pipeline.stages.work import Progress
+from pipeline.io.errors import InputError, PuzzleError, one_of
+from pipeline.io.threads import side_by_side
+from pipeline.stages.cache import Progress
+from pipeline.verify.packs import language_folders, listing_faults
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
+    from werkzeug.serving import BaseWSGIServer
 
-Codes = Sequence[str] | None  # Editions by their codes; None for all.
+Codes = Sequence[str] | None  # Editions by their codes; None for all that are published.
 
 
 def connect(workspace: str | PathLike[str] = ".") -> "DuckDBPyConnection":
@@ -38,12 +40,12 @@ def connect(workspace: str | PathLike[str] = ".") -> "DuckDBPyConnection":
     return add_views(duckdb.connect(), tables)
 
 
-class Workspace:
+class Workspace(Opened):
     """A folder with configs/, raw_wordlists/, curated/ and output/. `today` overrides the clock."""
 
     def __init__(self, root: str | PathLike[str] = ".", *, today: date | None = None) -> None:
-        self.root = Path(root)
-        self.home = Home(Folders(self.root), today)
+        super().__init__(Folders(Path(root)), today)
+        self.output, self.packs = self.folders.output, self.folders.packs
 
     @classmethod
     def init(cls, root: str | PathLike[str]) -> Self:
@@ -53,36 +55,26 @@ class Workspace:
 
     def refresh(self, *, apply: bool = False, dry_run: bool = False) -> Refresh:
         """Bring the shipped lists and marks up to this release. An editor's own rows are kept."""
-        from pipeline.api.refreshing import refresh
-
-        with self.home.call(writes=not dry_run) as call:
-            return refresh(call, apply)
+        with self._call(apply=apply, dry_run=dry_run) as call:
+            return shipped.refresh(call)
 
     @property
     def today(self) -> date:
-        return self.home.clock()[0]
+        return self._clock()[0]
 
-    @property
-    def output(self) -> Path:
-        return self.home.folders.output
-
-    @property
-    def packs(self) -> Path:
-        return self.home.folders.packs
-
-    def codes(self) -> list[str]:
-        """The editions' codes. It reads none of their settings."""
-        return self.home.folders.codes()
-
-    def _codes(self, lang: Codes) -> list[str]:
+    def codes(self, lang: Codes = None) -> list[str]:
+        """The codes of the published editions, or else those that are named, each once."""
         named = [lang] if isinstance(lang, str) else lang
-        return list(dict.fromkeys(named or self.codes()))
+        return list(dict.fromkeys(named or published_codes(self.folders)))
 
-    def edition(self, code: str) -> Edition:
-        return Edition(self.home, code)
+    def edition(self, code: str | None = None) -> Edition:
+        """The edition with this code, which may be left out where only one is published."""
+        if code is None and len(codes := self.codes()) != 1:
+            raise InputError(f"Name the edition with --lang: {one_of(self.folders.codes())}.")
+        return Edition(self.folders, self._today, codes[0] if code is None else code)
 
     def editions(self, lang: Codes = None) -> list[Edition]:
-        return [self.edition(code) for code in self._codes(lang)]
+        return [self.edition(code) for code in self.codes(lang)]
 
     def run(
         self,
@@ -95,9 +87,9 @@ class Workspace:
         progress: Progress | None = None,
     ) -> list[Run]:
         """Run the editions side by side. Nothing is written unless all of them can be filled."""
-        request = running.filling(start, days, through)
-        with self.home.call(not dry_run, progress) as call:
-            return running.run(call, self._codes(lang), request)
+        request = runs.filling(start, days, through)
+        with self._call(dry_run=dry_run, progress=progress) as call:
+            return runs.run(call, self.codes(lang), request)
 
     def run_stage(
         self,
@@ -110,10 +102,16 @@ class Workspace:
         progress: Progress | None = None,
     ) -> list[Run]:
         """Run one stage for several editions, whether it is out of date or not."""
-        with self.home.call(True, progress) as call:
-            return running.run(
-                call, self._codes(lang), running.one_stage(name, start, days, through)
-            )
+        request = replace(runs.filling(start, 1 if days is None else days, through), days=days or 0)
+        with self._call(progress=progress) as call:
+            return runs.run_stage(call, self.codes(lang), name, request)
+
+    def status(self, lang: Codes = None) -> list[Status]:
+        return side_by_side(Edition.status, self.editions(lang))
+
+    def _verified(self, folder: Path) -> Verification:
+        with self._call(dry_run=True) as call:
+            return verified(call, folder)
 
     def verify(
         self,
@@ -126,56 +124,83 @@ class Workspace:
 
         Given a `ProcessPoolExecutor`, it proves the editions side by side.
         """
-        from pipeline.api.verifying import verify
+        folders = language_folders(top := Path(packs or self.packs))
+        prove = Workspace(self.root, today=self.today)._verified
+        apart = {each: executor.submit(prove, each) for each in folders[1:]} if executor else {}
+        results = []
+        for folder in folders:
+            if progress:
+                progress(folder.name, "verify")
+            results.append(apart[folder].result() if folder in apart else prove(folder))
+        shared = [] if folders == [top] else listing_faults(top, folders)
+        return [replace(results[0], faults=(*shared, *results[0].faults)), *results[1:]]
 
-        return verify(self.home, Path(packs or self.packs), progress, executor)
+    def _owner(self, call: Call, id: str, lang: Codes) -> Books:
+        """The books of the edition that has scheduled or vetoed the puzzle, or else the first's."""
+        wanted, codes = parse_id(id), self.codes(lang)
+        owners = (
+            b for b in map(call.books, codes) if wanted in b.vetoes or choices.scheduled(b, wanted)
+        )
+        return next(owners, None) or call.books(codes[0])
+
+    def veto(self, id: str, *, lang: Codes = None, **how: Unpack[How]) -> Edit:
+        with self._call(**how) as call:
+            return choices.veto(call, self._owner(call, id, lang), id)
+
+    def unveto(self, id: str, *, lang: Codes = None, **how: Unpack[How]) -> Edit:
+        with self._call(**how) as call:
+            return choices.unveto(call, self._owner(call, id, lang), id)
+
+    # Pages. These load the front ends that draw them.
 
     def branding(self) -> Branding:
         """The game's name, colours, logo and interface text, from configs/site/."""
-        return load_branding(self.home.folders)
+        return load_branding(self.folders)
 
-    def deliver(
+    def site(self, folder: str | PathLike[str], *, progress: Progress | None = None) -> Site:
+        """Apply the waiting edits, and write the game and its proved packs for a static host."""
+        from pipeline.ui.player.files import site_files
+
+        with self._call(progress=progress) as call:
+            return deliver(call, Path(folder), site_files(self.branding()), goes_on=False)
+
+    def publish(
         self,
         folder: str | PathLike[str],
-        page: Mapping[str, bytes],
         *,
-        runs: bool,
+        packs_only: bool = False,
         progress: Progress | None = None,
     ) -> Site:
-        """Write the game's files, `page`, and the proved packs to a folder. `page` may be empty.
+        """Run, prove and write the site. The result's `troubles` name what had to be left out."""
+        from pipeline.ui.player.files import site_files
 
-        With `runs` this is `publish`: it fills days, and goes on past troubles. Otherwise it is
-        `site`.
-        """
-        from pipeline.api.publishing import deliver
+        troubles = []
+        try:
+            page = {} if packs_only else site_files(self.branding())
+        except InputError as error:
+            page = site_files(Branding())
+            troubles.append(
+                f"{error}\nUntil that is mended, the game has its shipped name and look."
+            )
+        with self._call(progress=progress) as call:
+            site = deliver(call, Path(folder), page, goes_on=True)
+        return replace(site, troubles=(*site.troubles, *troubles))
 
-        request = running.filling(None, 365) if runs else replace(running.APPLYING, releases=True)
-        with self.home.call(True, progress, is_publishing=True, skips_bad_rows=runs) as call:
-            return deliver(call, Path(folder), page, request, goes_on=runs)
+    def report(self, lang: Codes = None) -> Path:
+        """Write the HTML report. Returns the page to open."""
+        from pipeline.ui.report.pages import write_report
 
-    def status(self, lang: Codes = None) -> list[Status]:
-        return [edition.status() for edition in self.editions(lang)]
+        return write_report(self, lang)
 
-    def _owner(self, id: str, lang: Codes, call: Call) -> str:
-        """The code of the edition that has scheduled or vetoed the puzzle, or else the first."""
-        wanted, codes = parse_id(id), self._codes(lang)
-        for work in map(call.work, codes):
-            if wanted in work.books.vetoes or edits.scheduled(work, wanted):
-                return work.edition.code
-        return codes[0]
+    def preview(self, port: int = 8765) -> "BaseWSGIServer":
+        """A server for playing the packs, on this computer only. Call its `serve_forever`."""
+        from pipeline.ui.player.server import preview_server
 
-    def veto(self, id: str, *, lang: Codes = None, **how: Unpack[How]) -> Edit:
-        with editing(self.home, partial(self._owner, id, lang), **how) as edit:
-            return edits.veto(edit, id)
+        return preview_server(self, port)
 
-    def unveto(self, id: str, *, lang: Codes = None, **how: Unpack[How]) -> Edit:
-        with editing(self.home, partial(self._owner, id, lang), **how) as edit:
-            return edits.unveto(edit, id)
+    def desk(self, port: int = 8766) -> "BaseWSGIServer":
+        """A server for the editor's desk, on this computer only. Call its `serve_forever`."""
+        from pipeline.ui.desk.app import desk_app
+        from pipeline.ui.local import local_server
 
-
-def merge_sheet(base: Path, ours: Path, theirs: Path, name: Path) -> bool:
-    """Merge three versions of the sheet of this name into ours. Returns whether that is clean."""
-    draft, form = Draft(), (own_forms() | shipped_forms()).get(name.name)
-    for path in (base, ours, theirs):
-        honour_removals(path, draft)
-    return merge_files(form, draft, base, ours, theirs)
+        return local_server(desk_app(self), port)

@@ -1,45 +1,42 @@
-"""The books: an edition's calendar, releases and decisions, read as of one date."""
+"""The books: an edition's records and decisions together, read as of one date."""
 
-from datetime import date, timedelta
+from copy import copy
+from dataclasses import replace
+from datetime import date
 from functools import cached_property
+from typing import Self
 
-from pipeline.calendar.approvals import Approval, fingerprint, read_approvals
-from pipeline.calendar.days import Calendar, Entry, Place
+from pipeline.calendar.days import Entry, Place
 from pipeline.calendar.decisions import Decisions
-from pipeline.calendar.file import calendar_of, read_lines
-from pipeline.calendar.lines import FORMAT, Lines
-from pipeline.calendar.practice import Exercise, read_practice
-from pipeline.calendar.releases import ReleaseLog, Version, copy_path, release_path
+from pipeline.calendar.files import entry_of, exercises_of
+from pipeline.calendar.history import (
+    PINNED,
+    REDEALT,
+    Approval,
+    Before,
+    fingerprint,
+    read_approvals,
+)
+from pipeline.calendar.releases import Records
 from pipeline.calendar.themes import Theme, theme_among
 from pipeline.config.edition import EditionConfig
-from pipeline.io.dates import DAY, parse_date
 from pipeline.io.errors import InputError
 from pipeline.io.seeds import digest
+from pipeline.kinds import kind_of_slot
+from pipeline.kinds.base import Subject, subject_of
 
-RELEASED_AHEAD = timedelta(days=2)  # A run releases this far ahead, before any time zone is there.
 
-
-class Books(Decisions):
-    """One edition's records in curated/, each read when first needed. `clock` is today's date."""
-
+class Books(Records, Decisions):
     def __init__(
-        self,
-        edition: EditionConfig,
-        clock: date,
-        secret: str,
-        is_publishing: bool = False,
+        self, edition: EditionConfig, clock: date, secret: str, is_publishing: bool = False
     ) -> None:
-        super().__init__(edition)
-        self.clock, self.secret, self.is_publishing = clock, secret, is_publishing
+        super().__init__(edition.folders, edition.code, clock, is_publishing)
+        self.edition, self.secret = edition, secret
 
     @property
     def salt(self) -> str:
         """What every random choice of a deal is seeded with. A restart changes it."""
-        return digest(self.secret, self.edition.rules.seed, self.edition.code, self.log.era)
-
-    @cached_property
-    def _lines(self) -> Lines:
-        return read_lines(self.edition)
+        return digest(self.secret, self.edition.rules.seed, self.code, self.log.era)
 
     @property
     def ahead_setting(self) -> str:
@@ -47,78 +44,33 @@ class Books(Decisions):
         days = self.edition.rules.publish_ahead_days
         return "" if days is None else str(days)
 
-    def _older_cut_off(self, log: ReleaseLog) -> date:
-        """The last day that a release before 1.2 exported, from its history or its packs."""
-        for event in reversed(self.history):
-            if event.action == "cut-off":
-                return parse_date(event.subject) if event.subject else date.max
-        days = {record["day"] for record in self._lines.days}
-        packed = days.intersection(path.stem for path in self.edition.packs.glob("*.json"))
-        return date.fromisoformat(max(packed)) if packed and not log.versions else date.max
-
     @cached_property
-    def log(self) -> ReleaseLog:
-        """The record of releases.
-
-        An older workspace has no record of exports, so all its scheduled days are entered as seen.
-        """
-        log = ReleaseLog.read(release_path(self.edition.folders, self.edition.code))
-        if self._lines.format < FORMAT and not log.exports:
-            last = date.fromisoformat(self._lines.days[-1]["day"])
-            for through in (last, min(last, self._older_cut_off(log))):
-                log.add_export(self.clock, through, self.ahead_setting)
-        return log
-
-    @cached_property
-    def copy_of_log(self) -> ReleaseLog:
-        """The copy of the record of releases in output/; empty if it is missing or damaged."""
-        try:
-            return ReleaseLog.read(copy_path(self.edition.folders, self.edition.code))
-        except InputError:  # Nothing in output/ may stop a run by being damaged.
-            return ReleaseLog()
-
-    @cached_property
-    def _frozen_by_clock(self) -> date:
-        """The last exported day that may have begun somewhere."""
-        # The first release recorded no releases, and froze by the clock alone.
-        ahead = RELEASED_AHEAD if self._lines.format == 1 else DAY
-        return min(self.clock + ahead, self.log.seen)
-
-    @cached_property
-    def versions(self) -> dict[date, Version]:
-        """For each released day on record, the version that counts."""
-        return self.log.released(self._frozen_by_clock, self.is_publishing)
-
-    @cached_property
-    def forgotten(self) -> list[Version]:
-        """The released versions that only output/ has, because git brought back an old curated/."""
+    def turned_down(self) -> list[tuple[Subject, date]]:
+        """The subjects that an editor has redealt, pinned over or vetoed, each with its day."""
         return [
-            each
-            for each in self.log.in_force(self.copy_of_log.in_force(self.copy_of_log.versions))
-            if each.is_released
-            and (
-                not (known := self.versions.get(each.day))
-                or (each.era, each.revision) > (known.era, known.revision)
-            )
+            (subject_of(kind_of_slot(change.slot).name, change.before.words), change.date)
+            for event in self.history
+            if not (event.undone and event.before)
+            for change in event.changes
+            if change.why in (REDEALT, PINNED) or change.before.id in self.vetoes
         ]
 
-    @cached_property
-    def calendar(self) -> Calendar:
-        """The stored calendar, less what a restart gave up, with released days as they went out."""
-        log, wholes = self.log, self.log.wholes
-        days = (
-            record
-            for record in self._lines.days
-            if record["day"] < str(log.given_up_from(record.get("era", 0)))
-        )
-        released = {d: wholes[v.sha256] for d, v in self.versions.items() if v.sha256 in wholes}
-        calendar = calendar_of(self.edition.curated, days, released)
-        calendar.comments = self._lines.comments
-        return calendar
-
-    @cached_property
-    def practice(self) -> list[Exercise]:
-        return read_practice(self.edition)
+    def restored(self, before: Before) -> Self:
+        """A copy of the books in which the puzzles that an edit replaced are back."""
+        books, days = copy(self), dict(self.calendar.days)
+        for record in before.days:
+            if (when := date.fromisoformat(record["day"])) in days and not self.is_released(when):
+                back = {each["slot"]: entry_of(self.code, each) for each in record["puzzles"]}
+                days[when] = replace(
+                    days[when],
+                    entries=days[when].entries | back,
+                    title=record["title"],
+                    is_salted=record["salted"],
+                )
+        books.calendar = replace(self.calendar, days=days)
+        if before.practice:
+            books.practice = exercises_of(self.code, before.practice)
+        return books
 
     @cached_property
     def approvals(self) -> dict[date, Approval]:
@@ -126,31 +78,9 @@ class Books(Decisions):
         days = self.calendar.days
         return {
             each.day: each
-            for each in sorted(read_approvals(self.edition), key=lambda approval: approval.on)[::-1]
+            for each in sorted(read_approvals(self.folder), key=lambda approval: approval.on)[::-1]
             if each.day in days and each.content == fingerprint(days[each.day])
         }
-
-    @cached_property
-    def recorded(self) -> date | None:
-        """The last day that the records show as released. A reissued day must have been."""
-        reissued = (when for when, day in self.calendar.days.items() if day.revision > 1)
-        return max([*self.versions, *(v.day for v in self.forgotten), *reissued], default=None)
-
-    @cached_property
-    def released(self) -> date:
-        """The last released date; date.min for none.
-
-        A clock set back cannot undo a recorded one.
-        """
-        return max(self._frozen_by_clock, self.recorded or date.min)
-
-    @cached_property
-    def today(self) -> date:
-        """The clock's date, or that of an earlier run if the clock has gone back."""
-        return max(self.clock, (self.recorded or self.clock) - RELEASED_AHEAD)
-
-    def is_released(self, day: date) -> bool:
-        return day <= self.released and day in self.calendar.days
 
     def theme_on(self, day: date, is_redealt: bool = False) -> Theme | None:
         """The day's theme: one of the editor's own that covers it, or else a holiday.
@@ -172,7 +102,7 @@ class Books(Decisions):
         return self.pinned_titles.get(day) or (theme.title if theme else "")
 
     def is_themed(self, place: Place, entry: Entry) -> bool:
-        """Whether the day's theme has chosen the puzzle. Release 1.1 stored that as a pin."""
+        """Whether the day's theme has chosen the puzzle. It may be stored as a pin."""
         theme = self.theme_on(place[0]) if entry.themed or entry.pinned else None
         if not theme or not theme.has(entry.puzzle):
             return False

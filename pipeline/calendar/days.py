@@ -1,12 +1,12 @@
 """The calendar in memory: every scheduled day, with all that its pack needs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from pipeline.kinds.base import Puzzle, Slot
-from pipeline.words.lexicon import Lexicon
+from pipeline.kinds.base import ALWAYS_LISTED, PACK_FORMAT, Puzzle, Record, Slot
+from pipeline.words.lexicon import Lexicon, compact_json
 
 Place = tuple[date, str]  # A day and a slot.
 
@@ -41,7 +41,7 @@ class Terms:
 
     lexicons: Mapping[int, str]  # The name of the lexicon for each word length.
     rests: Rests
-    slots: Mapping[str, Slot]  # Empty for a day that was released under format 1.
+    slots: Mapping[str, Slot]  # Empty where they are not on record.
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Day:
     revision: int = 1
     title: str = ""
     is_salted: bool = field(default=True, compare=False)  # Whether it was dealt under a secret.
-    # After a merge these tell which of two versions is the newer. See `newness` in lines.py.
+    # After a merge these tell which of two lines is the newer. See releases.py.
     era: int = field(default=0, compare=False)  # How many restarts came before it was filled.
     edits: int = field(default=0, compare=False)  # How often its puzzles have changed since.
 
@@ -88,3 +88,35 @@ class Calendar:
 
     def lexicons_of(self, day: Day) -> dict[int, Lexicon]:
         return {length: self.lexicons[name] for length, name in day.terms.lexicons.items()}
+
+    def pack(self, when: date) -> bytes:
+        """A day's pack. Released days depend on these bytes, so they must never change."""
+        day = self.days[when]
+        about = {"date": str(when), "number": self.number(when), "revision": day.revision}
+        about |= {"title": day.title} if day.title else {}
+        return pack_of(self.language, about, day.entries.items(), self.lexicons_of(day))
+
+
+class Exercise(NamedTuple):
+    """An undated puzzle, as of the practice set, and the slot that it was dealt for."""
+
+    slot: str
+    puzzle: Puzzle
+
+
+def easy_to_hard(exercises: Iterable[Exercise]) -> list[Exercise]:
+    return sorted(exercises, key=lambda each: each.puzzle.difficulty)
+
+
+def pack_of(
+    language: str,
+    about: Record,
+    entries: Iterable[tuple[str, Entry]],
+    lexicons: Mapping[int, Lexicon],
+) -> bytes:
+    packed: Record = {"format": PACK_FORMAT, "language": language, **about}
+    packed |= {kind: [] for kind in ALWAYS_LISTED}
+    for slot, entry in entries:
+        theme = {"theme": entry.theme} if entry.theme else {}
+        packed.setdefault(entry.puzzle.kind, []).append(entry.puzzle.packed(slot, lexicons) | theme)
+    return compact_json(packed)

@@ -1,7 +1,7 @@
 """An editor's decisions: vetoes, pins, themes and imports. Changes go into the draft."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pipeline.calendar.days import Place
-from pipeline.calendar.history import PINNED, REDEALT, Event, read_history
+from pipeline.calendar.history import SheetEdit, history_journal
 from pipeline.calendar.imported import ImportedPuzzle, add_imported, imported_form, read_imported
 from pipeline.calendar.pins import parse_pin, pin_cells, pin_form, read_pins
 from pipeline.calendar.themes import (
@@ -19,18 +19,17 @@ from pipeline.calendar.themes import (
     holidays_path,
     parse_theme,
     theme_cells,
-    themes_among,
 )
 from pipeline.config.edition import EditionConfig
 from pipeline.config.folders import Folders
 from pipeline.io.errors import InputError
 from pipeline.io.files import Draft, read_own_text
-from pipeline.io.merging import ATTRIBUTES
+from pipeline.io.journal import DAMAGE
+from pipeline.io.merging import ATTRIBUTES, merge_files, rows_beyond
 from pipeline.io.sheets import Form, Row, Sheet
-from pipeline.kinds import kind_of_slot
-from pipeline.kinds.base import Pin, Subject, subject_of
+from pipeline.kinds.base import Pin
 from pipeline.kinds.ladders.links import LINKS, SHIPPED_LINKS
-from pipeline.upgrade import UNION_OF_SHEETS, without_removed_rows
+from pipeline.upgrade import UNION_OF_SHEETS, themes_among, without_removed_rows
 from pipeline.words.marks import (
     CLUES,
     MARKS,
@@ -44,8 +43,8 @@ VETOES = Form("vetoes.csv", ("id", "reason", "puzzle"), required=1)
 
 
 def decision_files(edition: EditionConfig) -> list[Path]:
-    forms = pin_form(), THEMES, HOLIDAYS, VETOES, imported_form()
-    return [edition.curated / form.name for form in forms]
+    forms = pin_form(), THEMES, VETOES, imported_form()
+    return [holidays_path(edition), *(edition.curated / form.name for form in forms)]
 
 
 def own_forms() -> dict[str, Form]:
@@ -72,22 +71,7 @@ class Decisions:
     Each is read when first needed, so an error in one does not prevent mending another.
     """
 
-    def __init__(self, edition: EditionConfig) -> None:
-        self.edition = edition
-
-    @cached_property
-    def history(self) -> list[Event]:
-        return read_history(self.edition)
-
-    @cached_property
-    def turned_down(self) -> list[tuple[Subject, date]]:
-        """The subjects that an editor has redealt, pinned over or vetoed, each with its day."""
-        return [
-            (subject_of(kind_of_slot(change.slot).name, change.before.headwords), change.date)
-            for event in self.history
-            for change in event.changes
-            if change.why in (REDEALT, PINNED) or change.before.id in self.vetoes
-        ]
+    edition: EditionConfig
 
     # Vetoes
 
@@ -118,13 +102,7 @@ class Decisions:
 
     @cached_property
     def pins(self) -> dict[Place, Pin]:
-        """The pins, by place. Reading them moves the themes of release 1.1 into themes.csv."""
-        pins = read_pins(self.edition, self._pin_sheet)
-        if any(pin.title for pin in pins.values()) and not self._has_themes():
-            for theme in list(themes_among(pins, self.history)):
-                self.edition.sheet(THEMES).change(new=[theme_cells(theme)])
-                self._pin_sheet.change(self._is_at(pins.pop(pin.at) for pin in theme.puzzles))
-        return pins
+        return read_pins(self.edition, self._pin_sheet)
 
     @cached_property
     def pinned_titles(self) -> dict[date, str]:
@@ -160,12 +138,8 @@ class Decisions:
 
     # Themes
 
-    def _has_themes(self) -> bool:
-        return self.edition.draft.has(self.edition.curated / THEMES.name)
-
     @cached_property
     def _theme_sheet(self) -> Sheet:
-        _ = self.pins  # Reading them moves the themes of release 1.1 into this sheet.
         return self.edition.sheet(THEMES)
 
     @cached_property
@@ -222,7 +196,9 @@ class Decisions:
 def draft_upgrades(folders: Folders, draft: Draft) -> None:
     """Bring the sheets and git's attributes up to date in the draft, to be saved with any edit."""
     for path in (path for name in own_forms() for path in folders.root.glob(f"curated/*/{name}")):
-        honour_removals(path, draft)
+        _honour_removals(path, draft)
+        if path.name == pin_form().name and not draft.has(path.with_name(THEMES.name)):
+            _move_themes(path, draft)
     path = folders.secret.with_name(".gitattributes")
     lines = read_own_text(path).splitlines() if path.exists() else []
     wanted = dict.fromkeys(line for line in (*lines, *ATTRIBUTES) if line != UNION_OF_SHEETS)
@@ -230,7 +206,41 @@ def draft_upgrades(folders: Folders, draft: Draft) -> None:
         draft.adopt(path, "\n".join([*wanted, ""]).encode())
 
 
-def honour_removals(path: Path, draft: Draft) -> None:
+def _honour_removals(path: Path, draft: Draft) -> None:
     with suppress(InputError):  # Whoever reads the sheet reports that.
         if (kept := without_removed_rows(text := draft.read(path))) != text:
             draft.adopt(path, kept.encode("utf-8" if kept.isascii() else "utf-8-sig"))
+
+
+def _move_themes(path: Path, draft: Draft) -> None:
+    """Move the pins that stand for a theme to the sheet of themes."""
+    with suppress(InputError, *DAMAGE):  # Whoever reads the files reports that.
+        pins = Sheet(path, pin_form(), draft)
+        titled = [cells for cells in pins.cells if cells.get("title")]
+        if themes := titled and themes_among(titled, history_journal(path.parent).records()):
+            pins.change(pins.deciding(pin for _, its in themes for pin in its))
+            Sheet(new := path.with_name(THEMES.name), THEMES, draft).change(
+                new=(row for row, _ in themes)
+            )
+            for each in (path, new):
+                draft.adopt(each, draft.edited[each])
+
+
+def sheet_edits(edition: EditionConfig) -> Iterator[SheetEdit]:
+    """What the draft has changed in each of the editor's own sheets."""
+    for path in edition.draft.decided:
+        if path.parent == edition.curated and (form := own_forms().get(path.name)):
+            new, old = edition.sheet(form), Sheet(path, form, edition.draft.unedited())
+            added, removed = (
+                tuple({name: cell for name, cell in cells.items() if cell} for cells in rows)
+                for rows in (rows_beyond(new, old), rows_beyond(old, new))
+            )
+            yield from [SheetEdit(form.name, added, removed)] if added or removed else ()
+
+
+def merge_sheet(base: Path, ours: Path, theirs: Path, name: Path) -> bool:
+    """Merge three versions of the sheet of this name into ours. Returns whether that is clean."""
+    draft, form = Draft(), (own_forms() | shipped_forms()).get(name.name)
+    for path in (base, ours, theirs):
+        _honour_removals(path, draft)
+    return merge_files(form, draft, base, ours, theirs)

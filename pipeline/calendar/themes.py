@@ -1,7 +1,7 @@
 """Themes, as the rows of themes.csv: some days, their title, and the words for their puzzles."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
@@ -11,8 +11,6 @@ from pathlib import Path
 from dateutil.easter import easter
 from dateutil.relativedelta import relativedelta
 
-from pipeline.calendar.days import Place
-from pipeline.calendar.history import Event
 from pipeline.calendar.pins import parse_pin, parse_waivers, wish_cells
 from pipeline.config.edition import EditionConfig
 from pipeline.io.dates import DAY, dates, dates_typed_in, parse_date
@@ -166,39 +164,3 @@ def parse_theme(edition: EditionConfig, row: Row) -> Theme:
         tuple(map(parse_date, dates_typed_in(row["except"]))),
         row.origin,
     )
-
-
-def themes_among(pins: Mapping[Place, Pin], history: Sequence[Event]) -> Iterator[Theme]:
-    """The themes that release 1.1 stored as titled pins. The history shows which pins those are."""
-    owners: dict[Place, Event] = {}
-    for event in history:
-        if event.action == "theme":
-            start, _, end, title = event.subject.split(" ", 3)
-            first, last = date.fromisoformat(start), date.fromisoformat(end)
-            owners |= {
-                at: event
-                for at, pin in pins.items()
-                if first <= pin.day <= last and (pin.title, pin.reason) == (title, event.reason)
-            }
-        elif event.action == "pin":
-            day, slot, *_ = event.subject.split()
-            owners.pop((date.fromisoformat(day), slot), None)
-    for event in dict.fromkeys(owners.values()):
-        yield from _unbroken([pins[at] for at in sorted(owners) if owners[at] is event])
-
-
-def _unbroken(pins: Iterable[Pin]) -> list[Theme]:
-    """A theme for each run of days among the pins, which are in order."""
-    themes: list[Theme] = []
-    for pin in pins:
-        if not themes or pin.day > themes[-1].last + DAY:
-            themes.append(Theme(pin.day, pin.day, pin.title, reason=pin.reason))
-        theme = themes[-1]
-        themes[-1] = replace(
-            theme,
-            last=pin.day,
-            words=tuple(dict.fromkeys([*theme.words, *pin.wish.headwords])),
-            waived=parse_waivers([*theme.waived, *pin.waived]),
-            puzzles=(*theme.puzzles, replace(pin, title="")),
-        )
-    return themes

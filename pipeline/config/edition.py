@@ -10,15 +10,21 @@ from zipfile import BadZipFile, ZipFile
 
 from pipeline.config.day import DaySettings
 from pipeline.config.folders import Folders
-from pipeline.config.language import Language
+from pipeline.config.language import Language, TierSettings
 from pipeline.config.load import Document, checked, merged
 from pipeline.io.errors import InputError
 from pipeline.io.files import Draft, shown
+from pipeline.io.journal import parser_of
 from pipeline.io.sheets import Form, Remarks, Row, Sheet
 
 AS_SHIPPED = "as-shipped.zip"  # In curated/, the sheets that were shipped to an edition.
 MAX_GENERATIONS = 8
-NOT_INHERITED = ("name", "first_number")
+NOT_INHERITED = ("name", "first_number", "publish")
+# For each shipped list, its language and how far down its words have been read.
+READ = {
+    "en/scowl.tsv.xz": ("en", TierSettings(inflection_zipf=2.3)),
+    "nb/ordbank.tsv.xz": ("nb", TierSettings(inflection_zipf=2.8)),
+}
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,19 @@ class EditionConfig:
     @property
     def curated(self) -> Path:
         return self.folders.curated(self.code)
+
+    @property
+    def has_shipped_words(self) -> bool:
+        """Whether it can show only words of a shipped list that have been read."""
+        language, own = self.language, self.language.tiers
+        locale, read = READ.get(language.sources[0].file, ("", own))
+        floors = "familiar_zipf", "short_familiar_zipf", "inflection_zipf"
+        return (
+            (len(language.sources), locale) == (1, self.locale)
+            and (language.frequencies.wordfreq or locale, language.frequencies.file) == (locale, "")
+            and all(getattr(own, name) >= getattr(read, name) for name in floors)
+            and own.familiar_size <= read.familiar_size
+        )
 
     def inherited(self, *names: str) -> list[Path]:
         """The paths of these files in curated/, for each ancestor and then the edition itself.
@@ -111,8 +130,21 @@ def load_edition(
     # Each generation is checked in turn, so that an error names the file that has it.
     for own in documents.values():
         replaced = [*NOT_INHERITED, *own.values.keys() & {"frequencies"}]
+        replaced += ["screened"] if "sources" in own.values else []  # Nobody has read those.
         values = merged({k: v for k, v in values.items() if k not in replaced}, own.values)
         language = checked(Language, values, own)
         if "day" in own.values:
             rules = checked(day_model, merged(shared.values, language.day), own, under=("day",))
     return EditionConfig(folders, tuple(documents), language, rules, draft, Remarks(goes_on))
+
+
+def is_published(folders: Folders, code: str) -> bool:
+    """Whether the edition is scheduled and published. One that cannot be read is meant to be."""
+    try:
+        return bool(parser_of(bool)(Document(folders.config(code)).values.get("publish", True)))
+    except (InputError, ValueError):
+        return True
+
+
+def published_codes(folders: Folders) -> list[str]:
+    return [code for code in folders.codes() if is_published(folders, code)]

@@ -14,10 +14,11 @@ CLIENT = PACKAGE / "publish" / "client"
 @dataclass(frozen=True)
 class Folders:
     root: Path
+    elsewhere: Path | None = None  # In place of output/, where the root is not to be written to.
 
     @property
     def output(self) -> Path:
-        return self.root / "output"
+        return self.elsewhere or self.root / "output"
 
     @property
     def packs(self) -> Path:

@@ -86,7 +86,9 @@ class Language(Settings):
     marks: list[str] = []
     only_words: str = ""
     refuse_hidden: bool = False
+    screened: bool = False
     needs_offensive_marks: bool = True
+    publish: bool = True
     tiers: TierSettings = TierSettings()
     obscurity: ObscurityRules = ObscurityRules()
     day: dict[str, Any] = {}

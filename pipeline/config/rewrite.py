@@ -13,15 +13,9 @@ def _end_of(node: yaml.Node) -> int:
     return int(node.end_mark.index)
 
 
-def _written(numbers: Mapping[str, float] | float) -> str:
-    if isinstance(numbers, Mapping):
-        return "{" + ", ".join(f"{name}: {number:g}" for name, number in numbers.items()) + "}"
-    return f"{numbers:g}"
-
-
-def with_setting(text: str, path: Sequence[str], numbers: Mapping[str, float] | float) -> str:
-    """The YAML text with the key at `path` set to this mapping or number. It adds missing keys."""
-    value = _written(numbers)
+def with_setting(text: str, path: Sequence[str], numbers: Mapping[str, float]) -> str:
+    """The YAML text with the key at `path` set to this mapping. It adds missing keys."""
+    value = "{" + ", ".join(f"{name}: {number:g}" for name, number in numbers.items()) + "}"
     root: Any = yaml.compose(text, yaml.BaseLoader)
     node, missing = root, list(path)
     while missing and (found := [its for key, its in node.value if key.value == missing[0]]):

@@ -40,12 +40,11 @@ def add_views(connection: "DuckDBPyConnection", tables: Path) -> "DuckDBPyConnec
     return connection
 
 
-def write_views(tables: Path, database: Path, scratch: Path) -> None:
+def write_views(tables: Path, database: Path) -> None:
     """Save the views as a database, for tools that open one by its path."""
     import duckdb
 
-    scratch.mkdir(parents=True, exist_ok=True)
-    (new := scratch / database.name).unlink(missing_ok=True)
+    (new := database.with_name("new.duckdb")).unlink(missing_ok=True)
     try:
         with duckdb.connect(new, config={"threads": 1}) as connection:
             add_views(connection.begin(), tables).commit()

@@ -157,6 +157,7 @@ class Draft:
     def __init__(self) -> None:
         self.edited: dict[Path, bytes] = {}
         self._adopted: dict[Path, bytes] = {}
+        self._stamps: dict[tuple[object, ...], str] = {}
 
     def adopt(self, path: Path, content: bytes) -> None:
         """Rewrite a file in a way that is no decision, as an upgrade does."""
@@ -180,12 +181,13 @@ class Draft:
     def read(self, path: Path, limit: int = MAX_BYTES, encoding: str = "") -> str:
         return read_text(path, limit, self.edited.get(path), encoding)
 
-    def stamps(self, paths: Iterable[Path]) -> list[tuple[str, str]]:
-        """Each file's name and hash, as the draft has it."""
-        return [
-            (p.name, sha256(self.edited[p]).hexdigest() if p in self.edited else file_stamp(p))
-            for p in sorted(paths)
-        ]
+    def stamp(self, path: Path) -> str:
+        """A hash of the file's content, as the draft has it."""
+        if path in self.edited:
+            return sha256(self.edited[path]).hexdigest()
+        if (touched := (path, *touch_stamp(path))) not in self._stamps:
+            self._stamps[touched] = file_stamp(path)
+        return self._stamps[touched]
 
     def save(self) -> None:
         for path, data in self.edited.items():

@@ -1,64 +1,81 @@
 """Journals: files of one JSON object a line, which git can merge."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
 from pipeline.io.errors import InputError
 from pipeline.io.files import at, read_bytes, read_own_text, write_whole
 
-FORMAT = 1
+Record = dict[str, Any]
+Value = TypeVar("Value")
+
 MERGE_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+DAMAGE = ValueError, LookupError, TypeError, AttributeError  # What parsing a bad record raises.
 
 
 @cache
-def _parser(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+def parser_of(kind: Any) -> Callable[[Any], Any]:
+    """A function that checks a record, and gives it as any type that pydantic knows."""
+    return TypeAdapter(kind).validate_python
 
 
-def read_journal(path: Path, kind: Any, newest_format: int = FORMAT) -> list[Any]:
-    """Each line as a value of this kind, which is any type that pydantic can check.
+class Journal:
+    """One file. Both sides of a git conflict count, since each side happened."""
 
-    Both sides of a git conflict count, since each side happened.
-    """
-    if not path.exists():
-        return []
-    values, parser = [], _parser(kind)
-    for number, line in enumerate(read_own_text(path).split("\n"), 1):
-        if not line.strip() or line.startswith(("#", *MERGE_MARKERS)):
-            continue
+    def __init__(self, path: Path, format: int) -> None:
+        self.path, self.format = path, format
+
+    def _damaged(self, number: int) -> InputError:
+        said = "this line is damaged. Restore it from git, or delete it."
+        return InputError(f"{at(self.path, number)}: {said}")
+
+    def records(self) -> list[Record]:
+        """The lines as they are stored, each with its `line` number added."""
+        records = []
+        text = read_own_text(self.path) if self.path.exists() else ""
+        for number, line in enumerate(text.split("\n"), 1):
+            if line.strip() and not line.startswith(("#", *MERGE_MARKERS)):
+                try:
+                    records.append(record := json.loads(line) | {"line": number})
+                    is_newer = record["format"] > self.format
+                except DAMAGE as error:
+                    raise self._damaged(number) from error
+                if is_newer:
+                    origin = at(self.path, number)
+                    raise InputError(f"{origin}: this format needs a newer release. Upgrade.")
+        return records
+
+    def read(
+        self,
+        parse: Callable[[Record], Value],
+        upgrade: Callable[[list[Record]], list[Record]] = list,
+    ) -> list[Value]:
+        values, record = [], {"line": 1}
         try:
-            record = json.loads(line)
-            if record["format"] > newest_format:
-                raise InputError(f"{at(path, number)}: this format needs a newer release. Upgrade.")
-            values.append(parser.validate_python(record))
-        except (ValueError, LookupError, TypeError) as error:
-            raise InputError(
-                f"{at(path, number)}: this line is damaged. Restore it from git, or delete it."
-            ) from error
-    return values
+            for record in upgrade(self.records()):
+                values.append(parse(record))
+        except DAMAGE as error:
+            raise self._damaged(record.get("line", 1)) from error
+        return values
 
+    def _text(self, records: Iterable[Record]) -> bytes:
+        stated = ({"format": self.format} | record for record in records)
+        return "".join(
+            f"{json.dumps(r, ensure_ascii=False, default=str)}\n" for r in stated
+        ).encode()
 
-def journal_text(records: Iterable[dict[str, Any]]) -> bytes:
-    lines = (json.dumps({"format": FORMAT} | r, ensure_ascii=False, default=str) for r in records)
-    return "".join(f"{line}\n" for line in lines).encode()
+    def save(self, records: Iterable[Record]) -> None:
+        write_whole(self.path, self._text(records))
 
-
-def save_journal(path: Path, records: Iterable[dict[str, Any]]) -> None:
-    """Replace the file with these records. It stays even if empty, as a deletion can conflict."""
-    if (text := journal_text(records)) or path.exists():
-        write_whole(path, text)
-
-
-def extend_journal(path: Path, records: Iterable[dict[str, Any]]) -> None:
-    """Append the records, unless the file ends with them already, as it may after a kill."""
-    earlier, text = (
-        read_bytes(path).rstrip() + b"\n" if path.exists() else b"",
-        journal_text(records),
-    )
-    if not earlier.endswith(text):
-        write_whole(path, earlier + text)
+    def extend(self, records: Iterable[Record], atop: bool = False) -> None:
+        """Add the records, unless they are there already, as they may be after a kill."""
+        if not (text := self._text(records)):
+            return
+        earlier = read_bytes(self.path).rstrip() + b"\n" if self.path.exists() else b""
+        if not (earlier.startswith(text) if atop else earlier.endswith(text)):
+            write_whole(self.path, text + earlier if atop else earlier + text)

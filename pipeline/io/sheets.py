@@ -59,8 +59,9 @@ class Remarks:
         if (bad := list(faults)) and not self.goes_on:
             more = [f"There are {len(bad):,} bad rows in all."] if bad[SHOWN_ERRORS:] else []
             raise InputError("\n".join([*bad[:SHOWN_ERRORS], *more]))
-        self.faults[:] = dict.fromkeys([*self.faults, *bad])
-        self.warnings[:] = dict.fromkeys([*self.warnings, *warnings])
+        for known, new in ((self.faults, bad), (self.warnings, list(warnings))):
+            if new:
+                known[:] = dict.fromkeys([*known, *new])
 
 
 @dataclass(frozen=True, slots=True)

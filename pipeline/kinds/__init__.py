@@ -8,12 +8,14 @@ from pydantic import AfterValidator, create_model, model_validator
 
 from pipeline.config.base import Settings
 from pipeline.config.day import DaySettings
+from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError, one_of
 from pipeline.kinds.base import Kind, KindSettings, Slot
 from pipeline.kinds.grids import GRIDS
 from pipeline.kinds.grids.pin import parse_size_slot
 from pipeline.kinds.ladders import LADDERS
 from pipeline.kinds.ladders.pin import level_slot
+from pipeline.kinds.rules import On, Rule
 
 KINDS: dict[str, Kind] = {kind.name: kind for kind in (LADDERS, GRIDS)}
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -50,6 +52,11 @@ def slots_of(rules: DaySettings, weekday: int | None = None) -> list[Slot]:
     return slots
 
 
+def weeks_slots(rules: DaySettings) -> list[Slot]:
+    """Each slot of any weekday, once."""
+    return list(dict.fromkeys(slot for weekday in range(7) for slot in slots_of(rules, weekday)))
+
+
 def _some_slot(rules: DaySettings) -> DaySettings:
     if not all(slots_of(rules, weekday) for weekday in range(7)):
         raise ValueError("the day has no slots. Fill ladders.levels or grids.slots")
@@ -80,3 +87,11 @@ def _day_model(kinds: tuple[Kind, ...]) -> type[DaySettings]:
 def day_model() -> type[DaySettings]:
     """The pydantic model of configs/day.yaml, with a section for each kind."""
     return _day_model(tuple(KINDS.values()))
+
+
+def rules_of(slot: Slot, edition: EditionConfig, on: On) -> list[Rule]:
+    """The slot's rules for the tables `on`, promises first.
+
+    Every slot of a kind has the same rule names, in the same order.
+    """
+    return [rule for rule in KINDS[slot.kind].rules(slot, edition) if rule.on & on]

@@ -1,9 +1,10 @@
 """The interface of a kind of puzzle: all that the calendar, the packs and the pages need."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -21,6 +22,10 @@ Cell = tuple[int, int]
 Use = tuple[str, Word]  # The name of a rest rule, and the word that the rule counts.
 Subject = tuple[str, ...]  # A kind and its headwords in either order: a pair, or a planted word.
 Record = dict[str, Any]
+PACK_FORMAT = 1
+# Every pack has these lists. Any later kind is listed only where it has a puzzle, so that adding
+# one changes no byte of a released day.
+ALWAYS_LISTED = ("ladders", "grids")
 ANY_SCORE = (0, 100)
 
 
@@ -61,12 +66,15 @@ class KindSettings(Settings):
         """For a planted kind: the lengths of the words that the slot can plant."""
         return range(0)
 
-    def read_by(self, stage: str, edition: EditionConfig, slots: Sequence[Slot]) -> object:
-        """The inputs that this stage reads for this kind, to be hashed into its stamp.
+    def files(self, edition: EditionConfig) -> list[Path]:
+        """The files that the kind's maker reads."""
+        return []
 
-        The default is all its settings and slots. Returning less lets more runs skip the stage.
-        """
-        return self, slots
+    def read_by(
+        self, stage: str, edition: EditionConfig, slots: Sequence[Slot]
+    ) -> Sequence[object]:
+        """The settings and files that a stage reads. Naming fewer lets more runs skip it."""
+        return self, slots, *self.files(edition)
 
 
 @dataclass(frozen=True)
@@ -254,16 +262,15 @@ class PackedPuzzle(Part):
 
 @dataclass(frozen=True)
 class Kind:
-    """One kind of puzzle. The heavy parts are named as "module:name", and loaded when used."""
+    """One kind of puzzle. Its maker is loaded only when used, since numba is slow to start."""
 
     noun: str  # Its slots are named noun-something.
     settings: type[KindSettings]
     puzzle: type[Puzzle]
     wish: type[Wish]
     packed: type[PackedPuzzle]
-    rules: str  # Names a function from a slot and an edition to a list of rules.
-    maker: str
-    proof: str
+    rules: Callable[[Slot, EditionConfig], list[Any]]  # A slot's `Rule`s.
+    maker: Callable[[], type[Any]]  # Loads its `Maker`.
     is_planted: bool = False  # Whether it has no pool, and each puzzle is designed for a word.
 
     @property

@@ -1,21 +1,17 @@
 """The interface for making a kind of puzzle: a method for each stage, and some for editors."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
-from pipeline.io import sql
 from pipeline.kinds.base import Pin, Puzzle, Slot
 from pipeline.words.families import WORD, among
 from pipeline.words.tiers import Word
 
 Tables = dict[str, pl.DataFrame]
-TableReader = Callable[
-    [str, int], pl.DataFrame | None
-]  # An earlier stage's table for a word length.
 
 
 class Maker(ABC):
@@ -24,8 +20,8 @@ class Maker(ABC):
     script: Path  # The SQL that scores its candidates.
     fewest_moves = pl.lit(1)  # `calibrate` rejects a solved play with fewer moves.
 
-    def __init__(self, edition: EditionConfig, words: pl.DataFrame, stored: TableReader) -> None:
-        self.edition, self.words, self.stored = edition, words, stored
+    def __init__(self, edition: EditionConfig, words: pl.DataFrame) -> None:
+        self.edition, self.words = edition, words
 
     def known(self, words: Iterable[Word]) -> pl.DataFrame:
         """The rows of the table `words` for these words, found by binary search."""
@@ -36,10 +32,12 @@ class Maker(ABC):
 
     def scored(self, measured: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
         """The rows with `points`, which is the difficulty before rounding, and the other scores."""
+        from pipeline.io import sql  # DuckDB is slow to load.
+
         return sql.scored(self.script, measured, weights)
 
     def graph(self, length: int) -> Tables:
-        """Build the graph or trie that the searches run on, and return the tables to store."""
+        """Build the graph that the searches run on, and return tables that describe it."""
         return {}
 
     def sample(self, slots: Sequence[Slot], length: int) -> pl.DataFrame:

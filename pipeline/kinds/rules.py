@@ -3,12 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
-from pkgutil import resolve_name
 
 import polars as pl
 
-from pipeline.config.edition import EditionConfig
-from pipeline.kinds import KINDS
 from pipeline.kinds.base import Record, Slot
 
 NO_WORD = "not a word (`puzzles mark` can add it)"  # In place of a tier.
@@ -65,14 +62,6 @@ def score_rules(slot: Slot) -> list[Rule]:
             ("difficulty", slot.difficulty, On.FINISHED),
         )
     ]
-
-
-def rules_of(slot: Slot, edition: EditionConfig, on: On) -> list[Rule]:
-    """The slot's rules for the tables `on`, promises first.
-
-    Every slot of a kind has the same rule names, in the same order.
-    """
-    return [rule for rule in resolve_name(KINDS[slot.kind].rules)(slot, edition) if rule.on & on]
 
 
 def passes(rules: Sequence[Rule]) -> pl.Expr:

@@ -7,13 +7,10 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, RootModel, create_model
 
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Count, Kind, PackedPuzzle, PackedWord, Part
+from pipeline.kinds.base import ALWAYS_LISTED, Count, Kind, PackedPuzzle, PackedWord, Part
 
-FORMAT = 1
-INDEX, PRACTICE = "index.json", "practice.json"
-# Every pack has these lists. Any later kind is listed only where it has a puzzle, so that adding
-# one changes no byte of a released day.
-ALWAYS_LISTED = ("ladders", "grids")
+INDEX, PRACTICE, DAY_FILES = "index.json", "practice.json", "????-??-??.json"
+
 Date = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$", description="The player's local day.")]
 
 

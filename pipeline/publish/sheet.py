@@ -1,13 +1,12 @@
 """Puzzles as a table for a spreadsheet: a row each."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import date
 
-from pipeline.calendar.days import Calendar
-from pipeline.calendar.practice import Exercise, easy_to_hard
+from pipeline.calendar.days import Calendar, Exercise
 from pipeline.io.cells import guarded, line_of
 from pipeline.kinds.base import Puzzle, Record
-from pipeline.words.tiers import Word
+from pipeline.words.clues import Clues
 
 COLUMNS = (
     *("date", "number", "slot", "id", "words", "par", "solution", "difficulty", "obscurity"),
@@ -24,19 +23,18 @@ def dated(calendar: Calendar, days: Iterable[date]) -> Iterator[Placed]:
             yield entry.puzzle, day | {"slot": slot, "theme": entry.theme}
 
 
-def numbered(practice: Iterable[Exercise]) -> Iterator[Placed]:
-    """The practice set, numbered as in the book."""
-    for number, (slot, puzzle) in enumerate(easy_to_hard(practice), 1):
+def numbered(exercises: Iterable[Exercise]) -> Iterator[Placed]:
+    for number, (slot, puzzle) in enumerate(exercises, 1):
         yield puzzle, {"number": number, "slot": slot}
 
 
-def sheet_text(puzzles: Iterable[Placed], clues: Mapping[Word, str]) -> str:
+def sheet_text(puzzles: Iterable[Placed], clues: Clues) -> str:
     lines = [line_of(COLUMNS)]
     for puzzle, place in puzzles:
         cells = puzzle.record() | place | {"id": puzzle.id, "par": puzzle.par}
         cells |= {"words": " ".join(puzzle.headwords), "solution": " ".join(puzzle.printed)}
         # A clue's own bar would pass for the next clue's beginning.
-        cells["clues"] = " | ".join(clues.get(w, "").replace("|", "¦") for w in puzzle.to_find)
+        cells["clues"] = " | ".join(clues.get(w, [""])[0].replace("|", "¦") for w in puzzle.to_find)
         cells |= {name: guarded(str(cells.get(name, ""))) for name in TEXTS}
         lines.append(line_of(str(cells.get(column, "")) for column in COLUMNS))
     text = "".join(f"{line}\n" for line in lines)

@@ -8,7 +8,8 @@ from pathlib import Path
 from pipeline.config.folders import Folders
 from pipeline.io.errors import InputError
 from pipeline.io.files import shown, write_whole
-from pipeline.publish.exported import DAY_FILES, revision_in
+from pipeline.publish.commit import is_day_pack
+from pipeline.publish.schema import DAY_FILES
 
 RECORD = ".puzzles-site.json"
 Written = dict[str, list[str]]  # Each file's hashes: two, if a run was stopped while replacing it.
@@ -61,7 +62,7 @@ def check_site_folder(folders: Folders, folder: Path) -> None:
 def _refuse_stray_days(folder: Path, ours: Written) -> None:
     """Refuse a folder with a day's pack that is not ours, since it could give answers away."""
     for path in sorted(folder.rglob(DAY_FILES)):
-        if path.relative_to(folder).as_posix() not in ours and revision_in(path):
+        if path.relative_to(folder).as_posix() not in ours and is_day_pack(path):
             raise InputError(
                 f"{shown(path)} is a day that is not to be published, and anyone could read it "
                 "there. Delete such days, or name another folder."

@@ -39,15 +39,15 @@ class Unwanted:
         self.seating = seating
         self.turned_down: dict[Subject, list[date]] = defaultdict(list)
         self.shared: dict[Subject, list[date]] = defaultdict(list)
-        self.practised = {p.subject for _, practice in seating.relatives for _, p in practice}
+        self.practised = {p.subject for other in seating.relatives for _, p in other.practice}
         for subject, day in seating.books.turned_down:
             self.turned_down[subject].append(day)
         for place, why in seating.reasons.items():
             old = seating.stored.entry(*place)
             if old and (why in (REDEALT, PINNED) or old.puzzle.id in seating.books.vetoes):
                 self.turned_down[old.puzzle.subject].append(place[0])
-        for calendar, _ in seating.relatives:
-            for day, _, entry in calendar.entries():
+        for other in seating.relatives:
+            for day, _, entry in other.calendar.entries():
                 self.shared[entry.puzzle.subject].append(day)
 
     def clash(self, day: date, puzzle: Puzzle) -> Clash | None:

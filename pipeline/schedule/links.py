@@ -34,7 +34,7 @@ class Links:
 
     def _shared(self, day: date) -> Iterable[int]:
         """The positions in `offers` of the links that related editions have on this day."""
-        for calendar, _ in self.seating.relatives:
+        for _, calendar, _ in self.seating.relatives:
             for entry in calendar.days[day].entries.values() if day in calendar.days else ():
                 yield from self.turns.get(entry.puzzle.subject, ())
 

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import polars as pl
 
 from pipeline.io.errors import Objection, PinRefused, one_of
-from pipeline.kinds import kind_of_slot
+from pipeline.kinds import kind_of_slot, weeks_slots
 from pipeline.kinds.base import Pin, Puzzle, Record, Slot, subject_of
 from pipeline.kinds.rules import On, Rule, with_broken_rules
 from pipeline.schedule.rests import REST_SETTINGS
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.slots import weeks_slots
 
 VETOED = Objection("veto", "it is vetoed. Unveto it, or unpin it")
 
@@ -132,7 +131,9 @@ def waivers_needed(
     """Which of the `allowed` waivers this pin may need, so that it is given no others."""
     if not allowed:
         return ()
-    slots = {slot.name: slot for slot in weeks_slots(seating.edition)} | seating.slots_on(pin.day)
+    slots = {slot.name: slot for slot in weeks_slots(seating.edition.rules)} | seating.slots_on(
+        pin.day
+    )
     rules = seating.pool.rules(slots[pin.slot], On.CHOSEN)
     _, broken = next(with_broken_rules(rules, seating.pool.check([puzzle])))
     # A rest may be needed against another of the new pins, so it cannot be judged yet.

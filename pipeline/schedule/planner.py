@@ -6,12 +6,13 @@ Every command that changes the calendar, or says what it would change, gets its 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import NamedTuple
+from enum import Enum, auto
 
 from pipeline.calendar.books import Books
-from pipeline.calendar.days import Calendar, Day, Terms
-from pipeline.calendar.history import Change, Mention
-from pipeline.calendar.practice import Exercise
+from pipeline.calendar.days import Calendar, Day, Entry, Exercise, Terms
+from pipeline.calendar.files import entry_record, practice_record
+from pipeline.calendar.history import Before, Change, Mention
+from pipeline.io.dates import DAY, dates
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.schedule.dealing import EmptySlot, deal
 from pipeline.schedule.pool import Pool
@@ -19,16 +20,54 @@ from pipeline.schedule.practice import stocked
 from pipeline.schedule.seating import Relative, Seating
 from pipeline.schedule.standing import keep_sound, keep_valid, seat_pins
 from pipeline.schedule.theming import Theming
+from pipeline.stages.tables import Tables
 from pipeline.words.lexicon import Lexicon
 
+PUT_BACK = "put back"
+MAX_DAYS = 7400  # Twenty years.
 
-class Asked(NamedTuple):
-    """What a command asks of the planner: the days, and the size of the practice set."""
 
-    days: Sequence[date]  # All that the calendar is to have.
-    reissue: Sequence[date]
-    redeal: Sequence[date]
-    practice: int
+class Horizon(Enum):
+    """When a command may move the last exported day."""
+
+    KEEP = auto()  # Never, as for an edit.
+    FOLLOW_SETTING = auto()  # Only if publish_ahead_days has changed since the last export.
+    ADVANCE = auto()  # With the clock, as for a run.
+    PUBLISH = auto()  # With the clock, whatever a run has exported.
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a command asks for. The defaults only apply the waiting decisions."""
+
+    start: date | None = None
+    days: int = 0  # How many days from the start must be filled.
+    through: date | None = None  # The last day to export, whatever the settings say.
+    horizon: Horizon = Horizon.KEEP
+    releases: bool = False  # Whether to release the exported days through the day after tomorrow.
+    reissue: tuple[date, ...] = ()
+    redeal: tuple[date, ...] = ()
+    practice: int | None = None  # How many exercises to have, if not as many as now.
+    restore: Before = Before()  # Puzzles to put back.
+
+    def first_day(self, books: Books) -> date:
+        return self.start or max(books.clock, books.calendar.first or date.min)
+
+    def all_days(self, books: Books) -> list[date]:
+        """Every day of the calendar as it will be. There are none before the first run."""
+        calendar, start = books.calendar, self.first_day(books)
+        if calendar.first and start < calendar.first:
+            raise InputError(
+                f"{start} is before the first date of the {books.code} calendar, {calendar.first}. "
+                "Days are numbered from that date, so start on it or later, or give the calendar "
+                f"up with `puzzles restart --lang {books.code}`."
+            )
+        ends = [calendar.last, *self.reissue, start + (self.days - 1) * DAY if self.days else None]
+        if not (last := max(filter(None, ends), default=None)):
+            return []
+        if (last - (calendar.last + DAY if calendar.last else start)).days >= MAX_DAYS:
+            raise InputError(f"That is over the limit of {MAX_DAYS:,} new days in one run.")
+        return list(dates(calendar.first or start, last))
 
 
 @dataclass(frozen=True)
@@ -38,27 +77,55 @@ class Plan:
     The calendar is valid even if there are `troubles`. The caller decides whether those stop it.
     """
 
+    books: Books
+    request: Request
     seating: Seating
     calendar: Calendar
     practice: list[Exercise]
-    changes: tuple[Change, ...]
-    added: int  # New days.
-    reworded: int  # Days whose lexicons, grid word lists or title changed.
-    empty_slot: EmptySlot | None  # One that cannot be filled. Nothing changes from its day on.
-    short_practice: PuzzleError | None
+    changes: tuple[Change, ...] = ()
+    added: int = 0  # New days.
+    reworded: int = 0  # Days whose lexicons, grid word lists or title changed.
     revisions: Mapping[date, int] = field(default_factory=dict)  # Of the reissued days that differ.
+    empty_slot: EmptySlot | None = None  # One that cannot be filled. No day from it on changes.
+    short_practice: PuzzleError | None = None
+
+    @property
+    def tables(self) -> Tables:
+        return self.seating.pool.tables
 
     @property
     def is_news(self) -> bool:
-        """Whether the plan changes the calendar at all."""
-        return bool(self.changes or self.added or self.reworded)
+        """Whether the plan changes a day or the practice set."""
+        is_other_set = self.practice != self.books.practice
+        return bool(self.changes or self.added or self.reworded or self.revisions or is_other_set)
 
     @property
     def troubles(self) -> list[PuzzleError]:
-        return [
-            *self.seating.refused.values(),
-            *filter(None, [self.empty_slot, self.short_practice]),
-        ]
+        shortages = filter(None, [self.empty_slot, self.short_practice])
+        return [*self.seating.refused.values(), *shortages]
+
+    def before(self) -> Before | None:
+        """What it takes to put back the puzzles that it replaces; None if that cannot be done."""
+        if self.added or self.revisions:
+            return None
+        days = []
+        for when, old in self.books.calendar.days.items():
+            new = self.calendar.days[when]
+            gone = [
+                entry_record(slot, entry)
+                for slot, entry in old.entries.items()
+                if (now := new.entries.get(slot)) != entry and _differ(entry, now)
+            ]
+            if gone or (old.title, old.is_salted) != (new.title, new.is_salted):
+                about = {"day": str(when), "title": old.title, "salted": old.is_salted}
+                days.append(about | {"puzzles": gone})
+        practice = self.books.practice
+        return Before(tuple(days), practice_record(practice) if practice != self.practice else None)
+
+
+def _differ(old: Entry, new: Entry | None) -> bool:
+    """Whether the entries differ in more than a grid's word list, which follows the words."""
+    return not new or Mention.of(old) != Mention.of(new) or replace(new, puzzle=old.puzzle) != old
 
 
 def _first_number(seating: Seating) -> int:
@@ -75,8 +142,10 @@ def _first_number(seating: Seating) -> int:
     return wanted
 
 
-def _next_calendar(seating: Seating, days: Sequence[date], changed: set[date]) -> Calendar:
-    stored, words = seating.stored, seating.pool.table("words")
+def _next_calendar(
+    stored: Calendar, seating: Seating, days: Sequence[date], changed: set[date]
+) -> Calendar:
+    words = seating.pool.tables.words
     lengths = {n for entry in seating.seated.values() for n in entry.puzzle.lexicon_lengths}
     current = {length: Lexicon.of(words, length) for length in sorted(lengths)}
     names = {length: lexicon.name for length, lexicon in current.items()}
@@ -99,7 +168,7 @@ def _next_calendar(seating: Seating, days: Sequence[date], changed: set[date]) -
         if when in seating.reissued:
             terms = replace(old.terms, lexicons=names)
         edits = old.edits + (when in changed or title != old.title)
-        is_salted = old.is_salted or when in seating.redealt
+        is_salted = seating.stored.days[when].is_salted or when in seating.redealt
         return replace(
             old, entries=entries, terms=terms, title=title, edits=edits, is_salted=is_salted
         )
@@ -108,15 +177,17 @@ def _next_calendar(seating: Seating, days: Sequence[date], changed: set[date]) -
     return replace(stored, days=next_days, lexicons=lexicons, first_number=_first_number(seating))
 
 
-def _changes(seating: Seating) -> Iterator[Change]:
+def _changes(stored: Calendar, seating: Seating) -> Iterator[Change]:
     """A change for each stored puzzle that has lost its place."""
-    for day, slot, old in seating.stored.entries():
+    for day, slot, old in stored.entries():
         if (new := seating.seated.get((day, slot))) != old:
             before, after = Mention.of(old), Mention.of(new) if new else None
             if before != after:
-                yield Change(
-                    day, slot, before, after, seating.reasons[day, slot], seating.edition.code
+                is_back = (
+                    new == seating.stored.entry(day, slot) or (day, slot) not in seating.reasons
                 )
+                why = PUT_BACK if is_back else seating.reasons[day, slot]
+                yield Change(day, slot, before, after, why, seating.edition.code)
 
 
 def _words_differ(old: Day, new: Day) -> bool:
@@ -131,10 +202,10 @@ def _words_differ(old: Day, new: Day) -> bool:
     )
 
 
-def _fill(seating: Seating, days: Sequence[date], asked: Asked) -> None:
+def _fill(seating: Seating, days: Sequence[date], first: date | None) -> None:
     """Fill the seating. The order is that of precedence: each step works round those before."""
     keep_sound(seating)
-    seat_pins(seating, min(asked.days, default=None))
+    seat_pins(seating, first)
     theming = Theming(seating, days)
     theming.seat_decided()
     keep_valid(seating)
@@ -142,23 +213,38 @@ def _fill(seating: Seating, days: Sequence[date], asked: Asked) -> None:
     deal(seating, days)
 
 
-def plan_of(books: Books, pool: Pool, asked: Asked, relatives: Sequence[Relative]) -> Plan:
+def standing(books: Books, pool: Pool, request: Request, relatives: Sequence[Relative]) -> Plan:
+    """The plan that leaves all as it is stored, unchecked."""
+    seating = Seating(books, pool, relatives, (), ())
+    return Plan(books, request, seating, books.calendar, books.practice)
+
+
+def plan_of(books: Books, pool: Pool, request: Request, relatives: Sequence[Relative]) -> Plan:
     """Plan the next calendar. If a slot cannot be filled, plan again up to the day before it."""
-    stored, empty_slot = books.calendar, None
+    stored, asked, empty_slot = books.calendar, request.all_days(books), None
+    start = books.restored(request.restore)
     while True:
         stop = empty_slot.day if empty_slot else date.max
-        days = [day for day in asked.days if day < stop or day in stored.days]
-        seating = Seating(books, pool, relatives, asked.reissue, asked.redeal, untouched_from=stop)
+        days = [day for day in asked if day < stop or day in stored.days]
+        seating = Seating(start, pool, relatives, request.reissue, request.redeal, stop)
         try:
-            _fill(seating, days, asked)
+            _fill(seating, days, min(asked, default=None))
             break
         except EmptySlot as error:
-            if error.day in asked.reissue:
+            if error.day in request.reissue:
                 raise
             empty_slot = error
-    changes = tuple(_changes(seating))
-    calendar = _next_calendar(seating, days, {change.date for change in changes})
-    practice, shortage = stocked(seating, asked.practice)
+    changes = tuple(_changes(stored, seating))
+    calendar = _next_calendar(stored, seating, days, {change.date for change in changes})
+    count = len(start.practice) if request.practice is None else request.practice
+    practice, shortage = stocked(seating, count)
+    pool.keep_checked()
     reworded = sum(_words_differ(old, calendar.days[when]) for when, old in stored.days.items())
-    added = len(days) - len(stored.days)
-    return Plan(seating, calendar, practice, changes, added, reworded, empty_slot, shortage)
+    calendar = books.revised(calendar, request.reissue)
+    revisions = {
+        when: calendar.days[when].revision
+        for when in request.reissue
+        if when not in stored.days or stored.days[when].revision != calendar.days[when].revision
+    }
+    effects = changes, len(days) - len(stored.days), reworded, revisions
+    return Plan(books, request, seating, calendar, practice, *effects, empty_slot, shortage)

@@ -44,7 +44,7 @@ class Plantings(Supply):
         super().__init__(seating.pool, slot, salt)
         self.seating, self.wanted, kind = seating, wanted, KINDS[slot.kind]
         lengths = kind.settings.of(seating.edition.rules).headword_lengths(slot)
-        words = self.pool.words.filter(pl.col("length").is_in(lengths), tier=Tier.FEATURED)
+        words = self.pool.tables.words.filter(pl.col("length").is_in(lengths), tier=Tier.FEATURED)
         saved = {word for theme in seating.books.yearly_themes for word in theme.words}
         self.stretches = {
             word: HOLIDAY_STRETCH if word in saved else STRETCHES[picture]

@@ -1,46 +1,62 @@
 """The planner's view of the tables: the candidates, and checks of puzzles from outside them."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import takewhile
+from typing import NamedTuple, TypeVar
 
 import polars as pl
 
-from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import digest, seed_of
-from pipeline.kinds import KINDS
+from pipeline.kinds import KINDS, rules_of
 from pipeline.kinds.base import Puzzle, Record, Slot
-from pipeline.kinds.maker import Maker
-from pipeline.kinds.rules import On, Rule, passes, rejections, rules_of
+from pipeline.kinds.rules import On, Rule, passes, rejections, with_broken_rules
+from pipeline.stages.cache import Made
+from pipeline.stages.tables import Tables
 from pipeline.words.tiers import Word
 
 DESIGN_NOTES = "plan", "seed", "easiest", "hardest", "rejection"  # Columns that only designs have.
 ATTEMPTS = range(1), range(1, 12)  # The designs tried for a word: one, and if need be some more.
 
 
+Key = TypeVar("Key")
+Verdict = Puzzle | str  # The puzzle, updated for today's words, or why it must be replaced.
+
+
+class Stored(NamedTuple):
+    """A stored puzzle to check, with its slot and waivers."""
+
+    slot: Slot
+    puzzle: Puzzle
+    waived: Collection[str] = ()
+    is_met: bool = False  # Players may have seen it, so no rule of taste can remove it.
+
+
 class Pool:
-    def __init__(
-        self,
-        edition: EditionConfig,
-        table: Callable[[str], pl.DataFrame],
-        has_table: Callable[[str], bool],
-        maker: Callable[[str], Maker],
-        checked: dict[str, pl.DataFrame],
-    ) -> None:
-        """Give the scheduler the stages' tables, and a way to solve puzzles that those lack.
+    """The stages' tables, and a way to solve the puzzles that those lack."""
 
-        `checked` has, by kind, the puzzles that earlier commands solved that way with the same
-        words. It spares loading a maker, which takes a second.
-        """
-        self.edition, self.maker, self.checked = edition, maker, checked
-        self.table, self._has_table = cache(table), has_table
+    def __init__(self, tables: Tables) -> None:
+        self.tables, self.edition, self.maker = tables, tables.edition, tables.maker
+        self.table: Callable[[str], pl.DataFrame] = cache(lambda k: tables.table("score", k, k))
         self.rules: Callable[[Slot, On], list[Rule]] = cache(
-            lambda slot, on: rules_of(slot, edition, on)
+            lambda slot, on: rules_of(slot, self.edition, on)
         )
+        # By kind, what has been solved or designed with these words. That spares loading a maker.
+        self.checked: dict[str, pl.DataFrame] = {}
+        for kind in KINDS:
+            if made := tables.cache.get(tables.code, f"checked-{kind}", tables.maker_key(kind)):
+                with suppress(OSError):  # Another call may be replacing it.
+                    self.checked[kind] = made["checked"]
+        self._grown: set[str] = set()
 
-    @property
-    def words(self) -> pl.DataFrame:
-        return self.table("words")
+    def keep_checked(self) -> None:
+        """Cache what has been solved or designed, for later calls."""
+        for kind in self._grown:
+            key, made = self.tables.maker_key(kind), Made({"checked": self.checked[kind]})
+            self.tables.cache.put(self.tables.code, f"checked-{kind}", key, made)
+        self._grown.clear()
 
     def puzzle(self, kind: str, row: Record) -> Puzzle:
         return KINDS[kind].puzzle.from_record(self.edition.code, row)
@@ -55,16 +71,39 @@ class Pool:
         rows = table.with_row_index("row").filter(pl.col("id").is_in(ids))
         return {self.puzzle(puzzles[0].kind, row): row["row"] for row in rows.iter_rows(named=True)}
 
-    def vouches_for(self, slot: Slot, puzzles: Sequence[Puzzle]) -> set[Puzzle]:
+    def _sound(self, slot: Slot, puzzles: Sequence[Puzzle]) -> set[Puzzle]:
         """The puzzles that need no `check`: the pool has them, and they pass the slot's rules."""
-        if not self._has_table(slot.kind):
+        if not self.tables.has_pool(slot.kind):
             return set()
         lasting = [rule for rule in self.rules(slot, On.SCORED) if rule.on & On.CHOSEN]
         return set(self._among(self.table(slot.kind).filter(passes(lasting)), puzzles))
 
+    def _verdict(self, stored: Stored, row: Record, broken: list[Rule]) -> Verdict:
+        binding = (rule for rule in broken if not (rule.is_taste and stored.is_met))
+        if rule := next((rule for rule in binding if rule.name not in stored.waived), None):
+            return f"{rule.complaint.format_map(row)} (rule {rule.name})"
+        puzzle = self.puzzle(stored.slot.kind, row)
+        return stored.puzzle if puzzle == stored.puzzle else puzzle  # The old one knows its id.
+
+    def verdicts(self, stored: Mapping[Key, Stored]) -> dict[Key, Verdict]:
+        """Check stored puzzles against today's words and settings, a slot's at a time."""
+        verdicts: dict[Key, Verdict] = {key: each.puzzle for key, each in stored.items()}
+        by_slot = defaultdict(list)
+        for key, each in stored.items():
+            by_slot[each.slot].append(key)
+        for slot, keys in by_slot.items():
+            sound = self._sound(slot, [stored[key].puzzle for key in keys])
+            if doubtful := [key for key in keys if stored[key].puzzle not in sound]:
+                rows = self.check([stored[key].puzzle for key in doubtful])
+                judged = with_broken_rules(self.rules(slot, On.CHOSEN), rows)
+                for key, found in zip(doubtful, judged, strict=True):
+                    verdicts[key] = self._verdict(stored[key], *found)
+        return verdicts
+
     def _remember(self, kind: str, rows: pl.DataFrame) -> range:
         """Add the rows to `checked`, and return their numbers there."""
         earlier = self.checked.get(kind, rows.clear())
+        self._grown.add(kind)
         self.checked[kind] = pl.concat([earlier, rows], how="diagonal_relaxed")
         return range(earlier.height, self.checked[kind].height)
 
@@ -111,7 +150,7 @@ class Pool:
         self, kind: str, puzzles: Sequence[Puzzle], imported: Sequence[Sequence[Word]]
     ) -> pl.DataFrame | None:
         """Rows for those of the puzzles, and of the imported ones, that the pool lacks."""
-        if KINDS[kind].is_planted:
+        if not self.tables.has_pool(kind):
             return self.check(puzzles).drop(DESIGN_NOTES, strict=False) if puzzles else None
         pooled = set(self.table(kind)["id"].to_list())
         pooled.update(self.checked[kind]["id"].to_list() if kind in self.checked else ())

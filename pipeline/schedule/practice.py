@@ -4,15 +4,14 @@ from collections import Counter
 from datetime import date
 from functools import partial
 
-from pipeline.calendar.practice import Exercise
+from pipeline.calendar.days import Exercise
 from pipeline.io.errors import PuzzleError
-from pipeline.kinds import kind_of_slot
+from pipeline.kinds import kind_of_slot, weeks_slots
 from pipeline.kinds.base import Puzzle, Subject, subject_of
-from pipeline.schedule.checking import Stored, verdicts_on
 from pipeline.schedule.plantings import supply_of
+from pipeline.schedule.pool import Stored
 from pipeline.schedule.rests import RESERVED, Clash, Ledger
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.slots import weeks_slots
 
 
 def _sound_practice(seating: Seating) -> list[Exercise]:
@@ -32,7 +31,7 @@ def _sound_practice(seating: Seating) -> list[Exercise]:
     }
     return [
         each._replace(puzzle=verdict)
-        for each, verdict in verdicts_on(seating.pool, stored).items()
+        for each, verdict in seating.pool.verdicts(stored).items()
         if not isinstance(verdict, str)
     ]
 
@@ -42,7 +41,7 @@ def _claimed(seating: Seating) -> set[Subject]:
     books = seating.books
     pinned = (subject_of(kind_of_slot(p.slot).name, p.wish.headwords) for p in books.pins.values())
     seated = (entry.puzzle.subject for entry in seating.seated.values())
-    theirs = (e.puzzle.subject for each, _ in seating.relatives for _, _, e in each.entries())
+    theirs = (e.puzzle.subject for _, each, _ in seating.relatives for _, _, e in each.entries())
     return {*pinned, *seated, *theirs, *seating.reserved, *(p.subject for p in books.imported)}
 
 
@@ -53,7 +52,7 @@ def stocked(seating: Seating, count: int) -> tuple[list[Exercise], PuzzleError |
     """
     if len(exercises := _sound_practice(seating)[:count]) == count:
         return exercises, None
-    slots = {slot.name: slot for slot in reversed(weeks_slots(seating.edition))}
+    slots = {slot.name: slot for slot in reversed(weeks_slots(seating.edition.rules))}
     salt, wanted = f"{seating.books.salt} practice", (count - len(exercises)) // len(slots)
     supplies = {name: supply_of(seating, slot, salt, wanted) for name, slot in slots.items()}
     claimed, ledger, rounds = (

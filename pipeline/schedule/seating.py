@@ -7,21 +7,34 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pipeline.calendar.books import Books
-from pipeline.calendar.days import Calendar, Entry, Place, Rests
-from pipeline.calendar.practice import Exercise
+from pipeline.calendar.days import Calendar, Entry, Exercise, Place, Rests
 from pipeline.io.errors import PinRefused
-from pipeline.kinds import KINDS
+from pipeline.kinds import KINDS, slots_of
 from pipeline.kinds.base import Puzzle, Slot, Subject
 from pipeline.schedule.pool import Pool
 from pipeline.schedule.rests import RESERVED, Clash, Ledger, freshness_of, rests_of
-from pipeline.schedule.slots import configured_slots, slots_as_filled
 
 
 class Relative(NamedTuple):
     """The puzzles of a parent or child edition. Using them here would give answers away."""
 
-    calendar: Calendar
+    books: Books
+    calendar: Calendar  # As it is stored, or as it has just been planned.
     practice: Sequence[Exercise]
+
+
+def slots_as_filled(books: Books, when: date) -> dict[str, Slot]:
+    """The slots that a released day was filled with, whatever the settings say now.
+
+    Where those are not on record, it takes today's of the same name, or makes one up that fits.
+    """
+    day, slots = books.calendar.days[when], {}
+    configured = {slot.name: slot for slot in slots_of(books.edition.rules, when.weekday())}
+    for name, entry in day.entries.items():
+        stored, now = day.terms.slots.get(name), configured.get(name)
+        is_current = now and stored in (None, now)
+        slots[name] = now if now and is_current else stored or entry.puzzle.slot_like(name)
+    return slots
 
 
 class Seating:
@@ -51,8 +64,8 @@ class Seating:
         # Other puzzles are checked against `all_uses`, so they still keep clear of that pin.
         self.all_uses, self.unwaived_uses = Ledger(), Ledger()
         self.reserved = dict(self._reserved())
-        self._week = [configured_slots(self.edition, weekday) for weekday in range(7)]
-        self._fresh_rests = {**self.rests, **freshness_of(self.edition.rules.rests)}
+        self._week = [{s.name: s for s in slots_of(self.edition.rules, day)} for day in range(7)]
+        self.fresh_rests = {**self.rests, **freshness_of(self.edition.rules.rests)}
         self._unbooked: list[tuple[date, Entry]] = []
         for past in books.imported:
             for ledger in (self.all_uses, self.unwaived_uses):
@@ -68,6 +81,17 @@ class Seating:
             found[entry.puzzle.subject].append(entry.puzzle)
         return found
 
+    @cached_property
+    def inherited_pins(self) -> dict[Subject, tuple[date, str]]:
+        """What the editions that this one extends have pinned, with the day and the edition."""
+        return {
+            entry.puzzle.subject: (day, other.books.code)
+            for other in self.relatives
+            if other.books.code in self.edition.lineage
+            for day, _, entry in other.calendar.entries()
+            if entry.pinned
+        }
+
     def _reserved(self) -> Iterator[tuple[Subject, str]]:
         """The subjects that no day may take, each with the reason."""
         for _, puzzle in self.books.practice:
@@ -79,7 +103,7 @@ class Seating:
 
     def slots_on(self, day: date) -> dict[str, Slot]:
         if self.books.is_released(day):
-            return slots_as_filled(self.edition, day, self.stored.days[day])
+            return slots_as_filled(self.books, day)
         return self._week[day.weekday()]
 
     def seat(self, place: Place, entry: Entry) -> None:
@@ -118,7 +142,7 @@ class Seating:
 
     def clash(self, day: date, puzzle: Puzzle, is_new: bool = False) -> Clash | None:
         """The first rule that keeps an unpinned puzzle from this day."""
-        rests = self._fresh_rests if is_new else self.rests
+        rests = self.fresh_rests if is_new else self.rests
         return next(self._clashes(self.all_uses, day, puzzle, rests), None)
 
     def pin_clashes(self, day: date, puzzle: Puzzle, waived: Collection[str]) -> Iterator[Clash]:

@@ -6,16 +6,17 @@ from datetime import date
 
 from pipeline.calendar.days import Entry, Place
 from pipeline.calendar.history import PINNED, REDEALT
+from pipeline.io.dates import YEAR
 from pipeline.io.errors import PinRefused
 from pipeline.kinds.base import Pin, Puzzle
 from pipeline.kinds.rules import On
-from pipeline.schedule.checking import Stored, Verdict, verdicts_on
 from pipeline.schedule.pinning import (
     bad_waiver,
     pinned_puzzle,
     place_objections,
     stored_for,
 )
+from pipeline.schedule.pool import Stored, Verdict
 from pipeline.schedule.seating import Seating
 
 
@@ -47,7 +48,7 @@ def stored_verdicts(seating: Seating, places: Iterable[Place]) -> list[tuple[Pla
             else:
                 slot, is_met = seating.slots_on(place[0])[place[1]], place[0] in seating.reissued
                 doubtful[place] = Stored(slot, entry.puzzle, entry.waived, is_met)
-    verdicts |= verdicts_on(seating.pool, doubtful)
+    verdicts |= seating.pool.verdicts(doubtful)
     return sorted(verdicts.items(), key=lambda verdict: verdict[0])
 
 
@@ -80,7 +81,7 @@ def puzzles_for(seating: Seating, pins: Sequence[Pin]) -> Iterator[tuple[Pin, Pu
         and (old := stored_for(seating, pin))
         and not bad_waiver(pin.waived, seating.pool.rules(slot, On.CHOSEN))
     }
-    verdicts = verdicts_on(seating.pool, standing)  # All at once, since most pins are old.
+    verdicts = seating.pool.verdicts(standing)  # All at once, since most pins are old.
     for pin in pins:
         puzzle = verdicts.get(pin, "")
         try:
@@ -118,6 +119,11 @@ def seat_pins(seating: Seating, first: date | None) -> None:
             seating.reasons[pin.at] = PINNED
 
 
+def spoils(one: date, other: date) -> bool:
+    """Whether related editions give each other away by having one subject on these days."""
+    return 0 < abs((one - other).days) <= YEAR
+
+
 def keep_valid(seating: Seating) -> None:
     """Seat each stored puzzle of an unreleased day that may stay, and note why the others go."""
     days = (d for d in seating.stored.days if d not in seating.frozen and d not in seating.reissued)
@@ -129,6 +135,8 @@ def keep_valid(seating: Seating) -> None:
             seating.reasons[place] = REDEALT
         elif clash := seating.clash(place[0], verdict):
             seating.reasons[place] = str(clash)
+        elif (pin := seating.inherited_pins.get(verdict.subject)) and spoils(pin[0], place[0]):
+            seating.reasons[place] = f"{pin[1]} has it pinned on {pin[0]}"
         elif old.pinned or old.themed:  # Its theme was seated earlier, and did not keep it.
             seating.reasons[place] = "its theme has another"
         else:

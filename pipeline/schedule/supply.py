@@ -62,10 +62,6 @@ def turn_of(scored: pl.DataFrame, *name: object) -> pl.Expr:
     return luck_of(*name) * APPEAL_LUCK / 2**28 - appeal
 
 
-def is_linked(scored: pl.DataFrame) -> pl.Expr:
-    return pl.col("link_rank").is_not_null() if "link_rank" in scored.columns else pl.lit(False)
-
-
 class Queue(Generic[Turn]):
     """Candidates in dealing order, each known by its position, or turn.
 
@@ -184,7 +180,9 @@ class Pooled(Supply):
     def _unfit(self) -> str | None:
         if self.candidates.height:
             return None
-        unscored = self.pool.table(f"solved_{self.slot.kind}").drop_nulls("rejection")
+        unscored = self.pool.tables.table(
+            "solve", f"solved_{self.slot.kind}", self.slot.kind
+        ).drop_nulls("rejection")
         tables = {On.SOLVED: unscored, On.SCORED: self.pool.table(self.slot.kind)}
         broken = {
             name

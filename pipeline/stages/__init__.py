@@ -1,1 +1,1 @@
-"""The stages, each defined once, and running those that are out of date."""
+"""The stages that make tables, from the word lists to the scored pools, and their cache."""

@@ -13,8 +13,8 @@ import numpy as np
 import polars as pl
 
 from pipeline import api
+from pipeline.api import Workspace
 from pipeline.ui import charts
-from pipeline.ui.workspace import Workspace
 
 pl.Config.set_tbl_rows(250).set_tbl_cols(-1).set_fmt_str_lengths(80)
 

@@ -3,28 +3,31 @@
 import shlex
 import shutil
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pipeline.api import Change, Event, Imported, Marked, Notice, Puzzle, Skipped
+    from pipeline.api import Change, Event, Notice, Puzzle, Skipped
 
+SHOWN_CHANGES = 200
 REISSUE = " It changes only with `puzzles reissue {date} --lang {edition}`."
 RESTART = "`puzzles restart --lang {edition}`"
 NOTICES = {
-    "unscreened": "{edition} has NO OFFENSIVE MARKS, so it cannot be published or printed. "
-    "Mark its slurs and vulgar words hidden or blocked, or set `needs_offensive_marks: false` in "
-    "configs/{edition}.yaml.",
+    "unscreened": "{edition} is NOT SCREENED, so no day of it is released, published or printed. "
+    "Read `puzzles words --lang {edition} --scheduled`, mark its slurs and vulgar words hidden or "
+    "blocked, and then set `screened: true` in configs/{edition}.yaml.",
     "guessable": "The days from {date} were dealt without a secret, so anyone with the package can "
     "work them out. `puzzles redeal {date} {last} --lang {edition}` renews those never exported.",
+    "unpublished": "Edits to {days} of the published days have not gone out, the first on {date}. "
+    "Commit curated/ and push it, or publish, by {by}. Later, the day stands as the site has it.",
     "lost-lines": "{source}: {percent}% of its lines were skipped, mostly as {reason}, such as "
     "{examples}. Check the file and the alphabet.",
     "affixes": "{source}: Hunspell's affixes are not expanded, so inflected forms are missing, and "
     "players will be refused them. Expand the list first, with Hunspell's `unmunch`.",
     "clock-behind": "The clock says {clock}, which is behind the {edition} calendar: that is "
     "released through {released}, and stays so. If an earlier run had the wrong date, "
-    "`puzzles restart --lang {edition} --from DATE` gives those days up.",
+    "`puzzles restart --lang {edition} --from {date}` gives those days up.",
     "clock-leap": "The clock says {clock}, {days:,} days on from the last run, so the {edition} "
     "days after {recorded} up to then are now released. If the date is wrong, "
     "`puzzles restart --lang {edition} --from DATE` gives them up.",
@@ -48,6 +51,11 @@ NOTICES = {
     "row": "{text}",
     "spoiler": "{what} is pinned on {date}, and {other} has it on {on}, so one gives the other "
     "away. `puzzles veto {id} --lang {other}` replaces it there.",
+    "fixed-spoiler": "{what} is pinned on {date}, and {other} has it on {on}, where it is released "
+    "or pinned, so one gives the other away. `puzzles unpin {date} --lang {edition}` mends that.",
+    "swap-exposes": "{date} is held back, but {to} is in the packs, so anyone can then read the "
+    "puzzles that move there.",
+    "swap-leaves-title": 'The title "{title}" stays on {date}, while the swapped puzzles leave it.',
     "no-clues": "This workspace lacks the clues that this release ships. "
     "`puzzles init . --refresh` brings them.",
     "pin-replaced": "It takes the place of the pin {pin}{reason}.",
@@ -114,7 +122,8 @@ def event_line(event: "Event") -> str:
     what = f"{event.action} {event.subject}".strip()
     effects = news(event.added, len(event.changes), event.reworded)
     reason = f" ({event.reason})" if event.reason else ""
-    return ": ".join(filter(None, [str(event.on), what + reason, effects]))
+    line = ": ".join(filter(None, [str(event.on), what + reason, effects]))
+    return f"{line} [undone]" if event.undone else line
 
 
 def skipped_line(skipped: "Skipped") -> str:
@@ -137,24 +146,9 @@ def puzzle_line(puzzle: "Puzzle") -> str:
     return ", ".join(filter(None, facts))
 
 
-def marked_lines(marked: "Marked") -> Iterator[str]:
-    yield f"{marked.subject.split()[0]} is now {marked.tier or 'not a word'}."
-    if marked.is_new:
-        yield "No source has it, so the mark adds it to the language."
-    if marked.forms:
-        yield f"With it: {', '.join(f'{form} ({tier})' for form, tier in marked.forms.items())}."
-    if marked.spared:
-        yield f"Left alone, so mark them too if you mean them: {', '.join(marked.spared)}."
-
-
-def imported_lines(imported: "Imported") -> Iterator[str]:
-    known = f" {imported.known:,} were on record already." if imported.known else ""
-    yield f"Imported {counted(imported.added, 'puzzle')}.{known}"
-    if ladders := imported.kinds.get("ladders"):
-        yield f"Taken as ladders, from the columns start and end: {ladders:,}."
-    if grids := imported.kinds.get("grids"):
-        yield f"Taken as grid words, from the column word: {grids:,}."
-    if grids and not ladders:
-        yield "To give ladders, put their ends in two columns named start and end."
-    if imported.unused_columns:
-        yield f"Columns passed over: {', '.join(imported.unused_columns)}."
+def changes_lines(changes: "Sequence[Change]", is_done: bool, code: str = "") -> Iterator[str]:
+    """List the changes. Those of an edition other than `code` are prefixed with theirs."""
+    heading = "Replaced" if is_done else "To be replaced"
+    yield f"{heading}: {counted(len(changes), 'puzzle') if changes else 'no puzzle'}."
+    for change in changes[:SHOWN_CHANGES]:
+        yield f"  {'' if change.edition == code else f'{change.edition} '}{change_line(change)}"

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -15,8 +14,8 @@ from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import shown
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Kind, PackedPuzzle
-from pipeline.publish.exported import DAY_FILES
 from pipeline.publish.schema import (
+    DAY_FILES,
     INDEX,
     IndexedDay,
     IndexedPractice,
@@ -29,9 +28,12 @@ from pipeline.publish.schema import (
     schemas,
     with_puzzles,
 )
+from pipeline.verify.grids import GridProof
+from pipeline.verify.ladders import LadderProof
 from pipeline.verify.proof import Proof
 
 Model = TypeVar("Model", bound=BaseModel)
+PROOFS: dict[str, type[Proof[Any]]] = {"ladders": LadderProof, "grids": GridProof}
 OUR_NAMES = re.compile(r"\d{4}-\d\d-\d\d\.json|(lexicons|clues)/[0-9a-f]+\.json")
 OUR_CONTENT = re.compile(rb'\{"format":\d+,"language":|\{"accepted":')
 
@@ -113,9 +115,7 @@ class Audit:
         self._needed: set[str] = set()
         self._first_seen: dict[str, str] = {}
         if index := self._load(INDEX, PackedIndex):
-            self.proofs = {
-                n: resolve_name(k.proof)(index.language, self._lexicon) for n, k in KINDS.items()
-            }
+            self.proofs = {kind: PROOFS[kind](index.language, self._lexicon) for kind in KINDS}
             for listed in index.days:
                 self._note(listed.file, self._day_faults(index, listed))
             if index.practice:

@@ -11,13 +11,11 @@ from typing import Any
 import polars as pl
 
 from pipeline.calendar.books import Books
-from pipeline.calendar.days import Calendar, Day, Entry, Place
-from pipeline.calendar.practice import Exercise
+from pipeline.calendar.days import Calendar, Day, Entry, Exercise, Place
 from pipeline.kinds import slots_of
 from pipeline.kinds.base import PackedPuzzle, Pin, Slot
 from pipeline.kinds.grids.plain import Beginning
 from pipeline.kinds.ladders.links import struck_pairs
-from pipeline.publish.export import day_bytes
 from pipeline.publish.schema import PackedDay
 from pipeline.verify.packs import Audit
 from pipeline.verify.proof import FAMILIAR, Proof, TodaysWords
@@ -124,7 +122,7 @@ class WorkspaceAudit:
 
     def _day_faults(self, when: date, packed: PackedDay, content: bytes) -> Iterator[str]:
         calendar = self.calendar
-        if when not in calendar.days or day_bytes(calendar, when) != content:
+        if when not in calendar.days or calendar.pack(when) != content:
             yield "the pack differs from the calendar"
             return
         day, books = calendar.days[when], self.books

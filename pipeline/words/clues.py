@@ -1,7 +1,7 @@
 """Clues: the shipped ones and an editor's own, each checked so that it gives nothing away."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -13,10 +13,16 @@ from pipeline.words.families import WORD, among
 from pipeline.words.marks import CLUES, SHIPPED_CLUES
 from pipeline.words.tiers import FAMILIAR_TIERS, NO_WORD, Word, as_word
 
+Clues = Mapping[Word, Sequence[str]]  # Each word's plain clue, and then any livelier ones.
+
 MAX_LENGTH = 60
 SHORTEST_STEM = 4  # A shorter word is too often inside another by chance.
 SHORTEST_FIRST_HALF = 3  # Of a compound.
 LETTERS = re.compile(r"[^\W\d_]+")
+
+
+def clue_files(edition: EditionConfig) -> list[Path]:
+    return edition.inherited(SHIPPED_CLUES, CLUES.name)
 
 
 def words_in(clue: str) -> list[Word]:
@@ -81,10 +87,12 @@ def _clues_in(edition: EditionConfig, path: Path, table: pl.DataFrame) -> dict[W
 def clue_table(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
     """The clue in force for each word that can be shown."""
     clues: dict[Word, str] = {}
-    for path in filter(edition.draft.has, edition.inherited(SHIPPED_CLUES, CLUES.name)):
+    for path in filter(edition.draft.has, clue_files(edition)):
         clues |= _clues_in(edition, path, words)
     table = pl.DataFrame(
         [list(clues), list(clues.values())], dict.fromkeys(CLUES.columns, pl.String), orient="col"
     )
     shown = words.filter(pl.col("tier").is_in(FAMILIAR_TIERS))["word", "length"]
-    return shown.join(table.filter(pl.col("clue") != ""), "word", maintain_order="left")
+    return shown.join(
+        table.filter(pl.col("clue") != ""), "word", maintain_order="left"
+    ).with_columns(more=pl.lit([], pl.List(pl.String)))

@@ -41,6 +41,12 @@ def mark_files(edition: EditionConfig) -> list[Path]:
     return [first, *map(edition.raw, edition.language.marks), *later]
 
 
+def word_files(edition: EditionConfig) -> list[Path]:
+    """The files that decide a word's tier and picture."""
+    shown = [edition.raw(name) for name in [edition.language.only_words] if name]
+    return [*mark_files(edition), *edition.inherited(SHIPPED_PICTURES, PICTURES.name), *shown]
+
+
 def spelt(edition: EditionConfig, typed: str) -> Word:
     """Normalize a typed word, and refuse it if it has a letter outside the edition's alphabet."""
     alphabet = edition.language.alphabet

@@ -2,19 +2,27 @@
 
 import re
 from collections.abc import Collection, Mapping
+from pathlib import Path
 
 import polars as pl
 
+from pipeline.config.edition import EditionConfig
 from pipeline.config.language import Language
+from pipeline.io.errors import InputError
+from pipeline.io.sheets import Row
 from pipeline.words.families import LEMMA, WORD, Endings, Families, among
 from pipeline.words.judge import TOO_RARE, Judge
-from pipeline.words.marks import Mark
-from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
+from pipeline.words.lists import UNUSABLE, read_list, tally
+from pipeline.words.marks import PICTURES, SHIPPED_PICTURES, Mark
+from pipeline.words.tiers import FAMILIAR_TIERS, NO_WORD, Tier, Word, as_word
 
 EVERYDAY_ZIPF = 5.0  # Obscurity 0: everybody knows a word this frequent.
 POINTS_PER_ZIPF = 14
 SMALLEST_SIZE = 10
 OUTSIDE = "outside the alphabet"
+MAX_SCENES = 62  # A word's scenes are the bits of one integer.
+LARGE_PERCENT = 20  # Of a list's lines. Losing so many gets a warning.
+NOTES = {"note": str, "source": str, "percent": int, "reason": str, "examples": str}
 PLAIN_PATTERN = re.compile(r"[\w^$|()\[\]]+")
 
 
@@ -100,23 +108,68 @@ def _moved(words: pl.DataFrame, which: pl.Expr, tier: Tier, rule: str) -> pl.Dat
     )
 
 
-def only_showing(words: pl.DataFrame, listed: pl.Series) -> pl.DataFrame:
+def _only_showing(words: pl.DataFrame, listed: pl.Series) -> pl.DataFrame:
     """Lower to `accepted` every familiar word that is not listed, for `only_words`."""
     lowered = pl.col("tier").is_in(FAMILIAR_TIERS) & ~among(WORD, listed)
     return _moved(words, lowered, Tier.ACCEPTED, "not in only_words")
 
 
-def word_table(
+def _labels(
+    edition: EditionConfig, path: Path, words: pl.Series
+) -> dict[Word, tuple[int, list[str]]]:
+    sheet, is_typed = edition.sheet(PICTURES, path), edition.typed_rows(PICTURES, path)
+    spelt = {row.lines: as_word(row["word"], edition.language.alphabet) for row in sheet.rows}
+    known = set(words.filter(words.is_in(list(spelt.values()))))
+
+    def parse(row: Row) -> tuple[Word, tuple[int, list[str]]]:
+        if (picture := row["picture"].partition(".")[0]) not in ("-1", "0", "1", "2"):
+            raise InputError(f'"{row["picture"]}" is not a picture. Use -1, 0, 1 or 2.')
+        if (word := spelt[row.lines]) not in known and is_typed(row):
+            raise InputError(NO_WORD.format(word))
+        return word, (int(picture), row["scenes"].lower().split())
+
+    return sheet.keyed(parse)
+
+
+def _with_pictures(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
+    """The words with `picture`, and with `scenes`, which has a bit set for each scene.
+
+    A picture of 1 names something that can be seen or touched, and 2 is also a pleasure to meet.
+    An adverb or office word has -1.
+    """
+    labels = dict(
+        each
+        for path in edition.inherited(SHIPPED_PICTURES, PICTURES.name)
+        for each in _labels(edition, path, words["word"]).items()
+    )
+    names = sorted({scene for _, scenes in labels.values() for scene in scenes})
+    if len(names) > MAX_SCENES:
+        raise InputError(
+            f"{PICTURES.name} of {edition.code} is over the limit of {MAX_SCENES} scenes."
+        )
+    rows = [
+        (word, picture, sum(1 << names.index(scene) for scene in set(scenes)))
+        for word, (picture, scenes) in labels.items()
+    ]
+    table = pl.DataFrame(
+        rows, {"word": pl.String, "picture": pl.Int8, "scenes": pl.Int64}, orient="row"
+    )
+    labelled = words.join(table, "word", "left", maintain_order="left")
+    return labelled.with_columns(pl.col("picture", "scenes").fill_null(0))
+
+
+def words_of(
+    edition: EditionConfig,
     entries: pl.DataFrame,
     unlisted: pl.DataFrame,
-    language: Language,
     marks: Mapping[Word, Mark],
-    themed: Collection[Word] = (),
+    themed: Collection[Word],
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The table `words`, and the entries that do not fit the language, each with its `reason`.
 
     The `themed` words become familiar, unless a mark or the setting hidden_patterns says otherwise.
     """
+    language = edition.language
     entries = _with_added(entries, unlisted, set(marks), "marks")
     entries = _with_added(entries, unlisted, set(themed), "themes").with_row_index("row")
     # Words that do not fit are judged too: "er" is too short to play, but not to be a lemma's form.
@@ -152,4 +205,21 @@ def word_table(
         words = _moved(
             words, pl.col("tier") == Tier.HIDDEN, Tier.BLOCKED, "hidden, and refuse_hidden is set"
         )
-    return words, entries.drop_nulls("reason")
+    if language.only_words:
+        listed = read_list(edition.raw(language.only_words), language.alphabet)
+        words = _only_showing(words, listed.words["word"])
+    return _with_pictures(edition, words), entries.drop_nulls("reason")
+
+
+def word_notes(misfits: pl.DataFrame, sources: pl.DataFrame, skipped: pl.DataFrame) -> pl.DataFrame:
+    """Warnings about the lists: affixes that are not expanded, and many lines lost."""
+    notes, foreign = [], misfits.filter(reason=OUTSIDE)
+    for source, lines, flagged in sources.rows():
+        if flagged:
+            notes.append(("affixes", source, 100 * flagged // lines, "", ""))
+        unusable = skipped.filter(pl.col("reason").is_in(UNUSABLE), source=source).drop("source")
+        its_foreign = foreign.filter(pl.col("sources").str.split(", ").list.contains(source))
+        lost = pl.concat([unusable, tally(its_foreign)]).sort("lines", descending=True)
+        if (percent := 100 * int(lost["lines"].sum()) // lines) >= LARGE_PERCENT:
+            notes.append(("lost-lines", source, percent, lost["reason"][0], lost["examples"][0]))
+    return pl.DataFrame(notes, NOTES, orient="row")

@@ -26,7 +26,7 @@ def test_every_public_name_exists_and_is_documented():
 
 def test_every_command_is_a_method(built_toy):
     methods = {name.rstrip("_") for name in dir(built_toy.edition) + dir(pipeline.Workspace)}
-    assert set(get_command(app).commands) <= methods
+    assert {name for name, its in get_command(app).commands.items() if not its.hidden} <= methods
 
 
 def test_results_are_frozen(built_toy):

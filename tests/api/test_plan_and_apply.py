@@ -37,7 +37,7 @@ def test_an_edit_applies_at_once_and_says_what_it_replaced(desk):
 def test_a_recorded_edit_waits_in_plain_view(desk):
     before, edit = desk.ids(), desk.edition.veto(puzzle(desk, 9).id)
     assert (edit.applied, desk.ids()) == (False, before)
-    assert desk.edition.status().waiting == edit.changes == edit.displaces
+    assert desk.edition.status().waiting == edit.changes
     assert "2027-01-09 ladder-1" in desk("status").out
     assert desk.edition.apply().changes == edit.changes
     assert desk.edition.status().waiting == ()
@@ -156,10 +156,10 @@ def test_paper_waits_for_an_edit_to_its_days(desk):
 
 def test_one_command_reads_the_settings_and_the_calendar_once(desk, monkeypatch):
     from pipeline.api import call
-    from pipeline.calendar import books
+    from pipeline.calendar import releases
 
     wanted, reads = puzzle(desk, 9).id, []
-    for module, name in ((call, "load_edition"), (books, "read_lines")):
+    for module, name in ((call, "load_edition"), (releases, "read_lines")):
         read = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a, read=read: reads.append(read) or read(*a))
     desk("veto", wanted)

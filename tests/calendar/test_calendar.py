@@ -6,9 +6,9 @@ from datetime import date, timedelta
 from operator import itemgetter
 
 import pytest
-from conftest import books, config, jan, moved
+from conftest import books, jan, moved
 
-from pipeline.calendar.file import save_calendar
+from pipeline.calendar.files import save_calendar
 
 CALENDAR = "curated/no/calendar.jsonl"
 
@@ -235,7 +235,7 @@ def test_an_impossible_slot_names_the_setting(toy, old, new, words):
     [
         lambda lines: [*lines[:9], "<<<<<<< HEAD", *lines[9:]],
         lambda lines: lines[:-6],
-        lambda lines: lines[:5] + lines[6:],
+        lambda lines: lines[:5] + lines[7:],
         lambda lines: lines[:7] + lines[12:],
         lambda lines: [*lines[:5], lines[5][:30], *lines[6:]],
         lambda lines: [line.replace('"difficulty": ', '"difficulty": 1', 1) for line in lines],
@@ -272,7 +272,7 @@ def test_a_damaged_lexicon_is_refused(desk):
 def test_a_puzzle_that_a_merge_has_brought_twice_keeps_its_first_day(desk):
     calendar, before = books(desk).calendar, desk.ids()
     calendar.days[jan(18)].entries["ladder-1"] = calendar.days[jan(8)].entries["ladder-1"]
-    save_calendar(config(desk), calendar)
+    save_calendar(desk.curated, calendar)
     assert "also stands on 2027-01-08" in desk.run().out
     assert moved(before, desk.ids()) <= {(jan(18), "ladder-1")}
     desk("verify")

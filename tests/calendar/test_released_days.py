@@ -6,10 +6,10 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from conftest import books, config
+from conftest import books
 from slips import DAY, RELEASED, advice, released, runs_and_is_proved
 
-from pipeline.calendar.file import save_calendar
+from pipeline.calendar.files import save_calendar
 
 
 def files_to_restore(said):
@@ -33,7 +33,6 @@ def restore(desk, source, *names):
     [
         (".", None),
         (".", "output/packs"),
-        (".", "output/releases"),
     ],
 )
 def test_an_older_calendar_does_not_undo_a_reissue(desk, built_toy, older, lost):
@@ -121,8 +120,7 @@ def test_nor_does_one_from_before_a_restart_with_reissues_of_its_own(desk, tmp_p
 
 def test_a_reissue_that_was_killed_before_its_index_is_not_taken_for_damage(desk, built_toy):
     reissue_first_ladder(desk, "2027-01-02")
-    for name in ("output/packs/no/index.json", "output/releases/no.jsonl"):
-        shutil.copy(built_toy.root / name, desk.root / name)
+    shutil.copy(built_toy.packs / "index.json", desk.packs)
     restore(desk, built_toy, ".")
     assert "released on 2027-01-02." in desk.run(code=2).err
 
@@ -199,11 +197,11 @@ def test_a_released_day_is_judged_by_the_slots_that_it_was_filled_with(desk, old
 
 
 def test_a_day_released_under_format_1_keeps_its_slots_too(desk):
-    edition, before = config(desk), released(desk)
+    before = released(desk)
     calendar = books(desk).calendar
     for when, day in calendar.days.items():
         calendar.days[when] = replace(day, terms=replace(day.terms, slots={}))
-    save_calendar(edition, calendar)
+    save_calendar(desk.curated, calendar)
     desk.edit(DAY, "4x4", "5x5")
     desk.edit(DAY, "    - {level: 2, par: [4, 6], detour: true}\n", "")
     assert "stays as it is" in desk.on("reissue", "2027-01-02").out

@@ -4,9 +4,9 @@ import subprocess
 from datetime import date
 
 import pytest
-from conftest import config, tool
+from conftest import books, config, tool
 
-from pipeline.calendar.decisions import VETOES, Decisions
+from pipeline.calendar.decisions import VETOES
 from pipeline.calendar.pins import pin_form
 from pipeline.io.dates import parse_date
 from pipeline.io.errors import InputError
@@ -105,8 +105,7 @@ def test_sheets_survive_libreoffice(toy, tmp_path, locale):
     toy.write("curated/no/unguarded.csv", "17. mai,May 17,007\n")
 
     def decisions():
-        edition = config(toy)
-        return Decisions(edition).pins, Decisions(edition).vetoes, read_marks(edition)
+        return books(toy).pins, books(toy).vetoes, read_marks(config(toy))
 
     before = decisions()
     assert [pin.theme for pin in before[0].values()] == TEXTS

@@ -1,4 +1,4 @@
-"""A third kind of puzzle, in one file: guess a word."""
+"""A third kind of puzzle, in one file and two lines: guess a word."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -116,7 +116,6 @@ RIDDLES = base.Kind(
     Riddle,
     Answer,
     Packed,
-    rules=f"{__name__}:rules",
-    maker=f"{__name__}:RiddleMaker",
-    proof=f"{__name__}:RiddleProof",
+    rules,
+    lambda: RiddleMaker,
 )

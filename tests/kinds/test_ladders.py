@@ -41,7 +41,7 @@ def test_the_compiled_search_agrees_with_networkx(toy, seed):
     obscurity = dict(words["word", "obscurity"].rows())
     accepted = reference([w for w in tiers if tiers[w] != "blocked"])
     familiar = reference([w for w in tiers if tiers[w] == "featured"])
-    maker = LadderMaker(config(toy), words, lambda *_: None)
+    maker = LadderMaker(config(toy), words)
     pairs = [luck.sample(sorted(familiar), 2) for _ in range(400)]
     solved = maker.solve(pl.DataFrame(pairs, ["start", "end"], orient="row").with_columns(length=4))
     for row in solved.iter_rows(named=True):
@@ -120,9 +120,7 @@ def test_a_hint_takes_the_shortest_showable_way_with_most_familiar_words(seed):
 def test_par_from_the_small_list_is_no_candidate(toy):
     tiers = dict.fromkeys(["gold", "cold", "cord", "card", "hard", "hand", "band"], "featured")
     edition = config(toy)
-    maker = LadderMaker(
-        edition, word_table(tiers | {"bold": "accepted", "bond": "accepted"}), lambda *_: None
-    )
+    maker = LadderMaker(edition, word_table(tiers | {"bold": "accepted", "bond": "accepted"}))
     solved = maker.solve(pl.DataFrame({"start": "gold", "end": "band", "length": 4}))
     assert solved["par", "familiar_par"].rows() == [(3, 6)]
     assert maker.score(solved).is_empty()

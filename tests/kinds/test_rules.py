@@ -111,7 +111,7 @@ def test_a_pin_is_refused_by_a_rule_of_taste_until_it_is_waived(english, rule):
 def test_plurals_are_counted_alike_when_made_and_when_rechecked(english):
     with connect(english.root) as tables:
         words = fetch(tables, "FROM en.words WHERE length = 4")
-    ladder_maker = LadderMaker(config(english), words, lambda *_: None)
+    ladder_maker = LadderMaker(config(english), words)
     pairs = pl.DataFrame({"start": ["cats", "cats"], "end": ["dogs", "cold"], "length": 4})
     made = ladder_maker.score(ladder_maker.solve(pairs))
     again = ladder_maker.recheck([Ladder.from_record("en", row) for row in made.rows(named=True)])

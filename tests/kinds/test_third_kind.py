@@ -1,12 +1,23 @@
+import pytest
 from conftest import jan
-from riddles import RIDDLES
+from riddles import RIDDLES, RiddleProof
 from slips import released, runs_and_is_proved
 
 from pipeline.kinds import KINDS
+from pipeline.verify.packs import PROOFS
 
 
-def test_a_kind_is_one_file_and_one_line(toy, monkeypatch):
-    monkeypatch.setitem(KINDS, RIDDLES.name, RIDDLES)
+@pytest.fixture
+def add_riddles(monkeypatch):
+    def add():
+        monkeypatch.setitem(KINDS, RIDDLES.name, RIDDLES)
+        monkeypatch.setitem(PROOFS, RIDDLES.name, RiddleProof)
+
+    return add
+
+
+def test_a_kind_is_one_file_and_two_lines(toy, add_riddles):
+    add_riddles()
     toy.edit("configs/day.yaml", "rests:", "riddles: {slots: [6]}\nrests:")
     toy.run(days=8)
     (vetoed,), (hidden,) = (toy.day(f"2027-01-0{day}")["riddles"] for day in (5, 6))
@@ -23,9 +34,9 @@ def test_a_kind_is_one_file_and_one_line(toy, monkeypatch):
     assert any(chosen.id in page.read_text("utf-8") for page in pages)
 
 
-def test_a_new_kind_changes_no_byte_of_a_released_day(desk, monkeypatch):
+def test_a_new_kind_changes_no_byte_of_a_released_day(desk, add_riddles):
     before = released(desk)
-    monkeypatch.setitem(KINDS, RIDDLES.name, RIDDLES)
+    add_riddles()
     desk.edit("configs/day.yaml", "rests:", "riddles: {slots: [6]}\nrests:")
     runs_and_is_proved(desk)
     assert released(desk) == before

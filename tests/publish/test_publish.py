@@ -1,5 +1,6 @@
 """`publish`, as a scheduled job meets it."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -10,18 +11,13 @@ from pathlib import Path
 import pytest
 import yaml
 from conftest import jan, make_toy, puzzles, tool
-from slips import DAY, Remote, git, published_days, push
-
-from pipeline.api import running
+from slips import DAY, Remote, git, published_days, publishing_at_most, push
 
 
 @pytest.fixture(autouse=True)
-def short_runs(monkeypatch):
-    """The toy language has no year in it, so the job fills three weeks ahead."""
-    filling = running.filling
-    monkeypatch.setattr(
-        running, "filling", lambda start, days, *rest: filling(start, min(days, 21), *rest)
-    )
+def short_runs():
+    with publishing_at_most(21):
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +55,10 @@ TROUBLES = {
         "puzzles unpin",
     ),
     "a row": ("curated/no/pins.csv", "date,level,start,end\nsoon,1,bbb,ddd\n", "pins.csv, line 2"),
+    "a mark": ("curated/no/words.csv", "word,tier\nbbb,kjent\n", "words.csv, line 2"),
+    "a pair": ("curated/no/pairs.csv", "start,end\nbbb,dddd\n", "pairs.csv, line 2"),
+    "a picture": ("curated/no/my-pictures.csv", "word,picture\nooo,1\n", "my-pictures.csv, line 2"),
+    "an import": ("curated/no/imported.csv", "date,word\nsoon,maske\n", "imported.csv, line 2"),
     "an edition": ("configs/nn.yaml", "alphabet: [", "nn is left out"),
     "a look": ("configs/site/site.yaml", "colours:\n  accent: #123456\n", "put it in quotes"),
 }
@@ -85,12 +85,29 @@ def test_a_dry_slot_costs_only_the_days_from_there_on(desk, clock):
     assert list(days["no"]) == list(before["no"])[:9]
 
 
-def test_a_broken_edition_stays_as_it_was_last_published(desk, clock):
+@pytest.mark.parametrize("broken", ["configs/no.yaml", "configs/day.yaml", "curated/no/words.csv"])
+def test_an_edition_that_cannot_be_read_is_published_as_it_stands(desk, clock, broken):
+    desk.on("clue", word := desk.edition.day(jan(9)).puzzles[0].solution[1], "Our own")
+    desk.on("practice", "--count", 4)
+    publish(desk)
+    desk.on("mark", hidden := desk.edition.day(jan(9)).puzzles[2].words[0], "hidden")
+    stored = desk.edition.pack_files()
+    desk.write(broken, "[no header")
+    for night, last in ((4, "2027-01-18"), (7, "2027-01-21")):
+        clock(str(jan(night)))
+        days, said = publish(desk, code=1)
+        assert days["no"] == {day: stored[f"{day}.json"] for day in days["no"]}
+        assert (max(days["no"]), broken in said.err) == (last, True)
+    packs = desk.root / "output/site/packs/no"
+    assert (packs / "practice.json").read_bytes() == stored["practice.json"]
+    assert [json.loads(path.read_bytes()) for path in packs.glob("clues/*")] == [{word: "Our own"}]
+    assert hidden.encode() not in days["no"]["2027-01-09"]
+
+
+def test_a_damaged_calendar_leaves_the_published_days(desk):
     before, _ = publish(desk)
-    desk.write("curated/no/words.csv", "word,tier\nbbb,kjent\n")
-    clock("2027-01-09")
-    days, said = publish(desk, code=1)
-    assert days == before and "words.csv, line 2" in said.err
+    desk.write("curated/no/calendar.jsonl", "{")
+    assert publish(desk, code=1)[0] == before
 
 
 def test_a_day_that_fails_its_proof_is_held_back(desk, monkeypatch):
@@ -170,7 +187,7 @@ def test_the_workflows_steps_publish_and_commit(desk, tmp_path, workflow, has_tr
     }
     for name in ("Publish", "Commit the calendar"):  # .ci/try-wheel runs Install.
         subprocess.run(["bash", "-ec", steps[name]], cwd=job.root, env=environment, check=True)
-    assert outputs.exists() == has_trouble
+    assert ("trouble" in outputs.read_text()) == has_trouble
     assert len(published_days(job.root / "output/site")["no"]) == 15
     assert len(remote.clone().edition.days()) == 365
     git(job.root, "diff", "--quiet", "origin/main")

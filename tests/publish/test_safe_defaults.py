@@ -2,10 +2,11 @@
 
 import json
 import shutil
+from collections import Counter
 
 import pytest
-from conftest import Desk, jan, make_toy
-from slips import DAY, advice, published_days, released
+from conftest import Desk, config, jan, make_toy
+from slips import DAY, advice, published_days, publishing_at_most, released
 
 
 @pytest.fixture(scope="module")
@@ -138,7 +139,63 @@ def test_an_unscreened_edition_is_neither_published_nor_printed(desk):
     )
     assert not (desk.root / "www").exists()
     desk.on("mark", "bbb", "hidden")
+    assert "not screened" in site(desk, code=1)
+    desk.edit("configs/no.yaml", "name: Toy", "name: Toy\nscreened: true")
     assert list(site(desk)) == ["no"]
+    desk.edit("configs/no.yaml", "screened: true", "")
+    assert list(site(desk)) == ["no"]  # It is live, and stays so.
+
+
+def test_no_day_is_released_until_its_words_have_been_read(toy, clock):
+    toy.edit("configs/no.yaml", "needs_offensive_marks: false\n", "")
+    toy.run(days=10)
+    clock("2027-01-02")
+    assert not any(day.released for day in toy.edition.days())
+    uses = Counter(word for day in toy.edition.days() for p in day.puzzles for word in p.solution)
+    listed = [row["word"] for row in toy.on("words", "--scheduled", "--json").json()]
+    assert listed == sorted(uses, key=lambda word: (-uses[word], word))
+    slur = toy.edition.day(jan(2)).puzzles[0].words[0]
+    toy.write("curated/no/words.csv", f"word,tier\n{slur},blocked\n")
+    toy.edit("configs/no.yaml", "name: Toy", "name: Toy\nscreened: true")
+    toy.run(days=10)
+    assert (day := toy.edition.day(jan(2))).released and slur not in day.puzzles[0].solution
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_screened"),
+    [
+        ("", True),
+        ("tiers: {familiar_zipf: 2}", False),
+        ("sources: [{file: en/scowl.tsv.xz}, {file: en/children.txt}]", False),
+    ],
+)
+def test_only_the_shipped_words_have_been_read(english, settings, is_screened, tmp_path):
+    shutil.copytree(english.root / "configs", tmp_path / "configs")
+    (heir := Desk(tmp_path, "en-x")).write("configs/en-x.yaml", f"extends: en\n{settings}")
+    assert config(heir).has_shipped_words == is_screened
+
+
+def test_a_run_with_a_wrong_date_exposes_nothing_more(desk, clock):
+    with publishing_at_most(21):
+        desk("publish", desk.root / "www")
+        clock("2027-03-01")
+        desk.run(days=20)
+        clock("2027-01-03")
+        shutil.rmtree(desk.root / "output")
+        said = desk("publish", desk.root / "www", code=1).err
+        assert max(published_days(desk.root / "www")["no"]) == "2027-01-17"
+        assert "restart" in site(desk, code=1)
+        seen = published_days(desk.root / "www")["no"]["2027-01-05"]
+        desk(*advice(said, "puzzles restart"), "--yes")
+        desk("publish", desk.root / "www")
+    days = published_days(desk.root / "www")["no"]
+    assert (max(days), days["2027-01-05"]) == ("2027-01-17", seen)
+
+
+def test_the_site_always_has_tomorrow(desk):
+    desk.edit(DAY, "seed: 1", "seed: 1\npublish_ahead_days: 0")
+    with publishing_at_most(21):
+        assert desk("publish", desk.root / "www", "--json").json()["days"] == {"no": 2}
 
 
 def test_a_parent_and_its_child_share_only_a_link_and_that_on_one_day(toy, built_toy):
@@ -161,10 +218,25 @@ def test_a_site_leaves_out_an_edition_that_has_no_days_yet(desk):
     assert list(site(desk)) == ["no"]
 
 
-def test_a_pin_that_gives_a_childs_puzzle_away_is_told_with_its_remedy(desk, child):
+def test_a_parents_pin_replaces_its_childs_puzzle(desk, child):
     theirs = child.edition.day(jan(8)).puzzles[-1]
     said = desk.on("pin", jan(12), "--word", *theirs.words, "--size", "4x4").out
-    assert "no-x has it on 2027-01-08" in said
+    assert "no has it pinned on 2027-01-12" in said and "gives the other away" not in said
+    assert child.edition.day(jan(8)).puzzles[-1].words != theirs.words
+
+
+def test_or_is_warned_of_a_released_one(desk, child):
+    theirs = child.edition.day(jan(2)).puzzles[-1]
+    said = desk.on("pin", jan(12), "--word", *theirs.words, "--size", "4x4").out
+    assert "no-x has it on 2027-01-02" in said
+    desk(*advice(said, "puzzles unpin"))
+    assert "gives the other away" not in desk("status").out
+
+
+def test_a_childs_pin_that_gives_its_parent_away_is_told_with_its_remedy(desk, child):
+    theirs = desk.edition.day(jan(8)).puzzles[-1]
+    said = child.on("pin", jan(12), "--word", *theirs.words, "--size", "4x4").out
+    assert "no has it on 2027-01-08" in said
     desk(*advice(said, "puzzles veto"))
     assert "gives the other away" not in desk("status").out
 

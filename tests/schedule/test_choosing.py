@@ -30,7 +30,7 @@ def test_what_find_says_is_displaced_is_what_a_pin_displaces(desk):
     assert len({len(each.displaces) for each in found}) > 2
     for each in found:
         edit = edition.pin(jan(9), id=each.id, dry_run=True)
-        going = {(change.date, change.slot) for change in edit.displaces} - {(jan(9), each.slot)}
+        going = {(change.date, change.slot) for change in edit.changes} - {(jan(9), each.slot)}
         assert going == {(other.date, other.slot) for other in each.displaces}
         assert edit.puzzles[0].words == each.words
 
@@ -81,7 +81,7 @@ def test_a_swap_exchanges_the_very_puzzles(desk):
     for kind in ("ladders", "grids"):
         assert desk.day("2027-01-09")[kind] == other[kind]
         assert desk.day("2027-01-17")[kind] == one[kind]
-    assert moved(before, desk.ids()) == {(change.date, change.slot) for change in edit.displaces}
+    assert moved(before, desk.ids()) == {(change.date, change.slot) for change in edit.changes}
 
     desk.on("swap", "2027-01-09", "2027-01-17", "--slot", "grid-4x4")
     desk.run()

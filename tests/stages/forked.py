@@ -8,7 +8,7 @@ import sys
 
 from pipeline.ui.cli import main
 
-PRELOADED = "stages.tables", "stages.scheduling", "kinds.grids.maker", "kinds.ladders.maker"
+PRELOADED = "api.workspace", "kinds.grids.maker", "kinds.ladders.maker"
 
 
 def _command(arguments, prepare, environment, errors):
@@ -22,9 +22,7 @@ def _command(arguments, prepare, environment, errors):
 def fork(desk, *arguments, prepare=tuple):
     """Returns the process, and its standard error as a file."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(
-        ["pipeline.ui.cli", "pipeline.ui.workspace", *(f"pipeline.{name}" for name in PRELOADED)]
-    )
+    context.set_forkserver_preload(["pipeline.ui.cli", *(f"pipeline.{name}" for name in PRELOADED)])
     reader, writer = context.Pipe(duplex=False)
     arguments = list(map(str, ["-C", desk.root, *arguments]))
     process = context.Process(target=_command, args=(arguments, prepare, dict(os.environ), writer))
@@ -37,7 +35,7 @@ def kill_at_swap(number):
     swaps = iter(range(number, -1, -1))
 
     def kill(event, arguments):
-        if event == "os.rename" and "__pycache__" not in str(arguments[1]) and not next(swaps):
+        if event == "os.rename" and "cache" not in str(arguments[1]) and not next(swaps):
             os.kill(os.getpid(), signal.SIGKILL)
 
     sys.addaudithook(kill)

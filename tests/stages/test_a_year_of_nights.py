@@ -8,20 +8,11 @@ from random import Random
 import pytest
 from conftest import jan, puzzles
 from forked import fork, kill_at_swap
-from slips import DAY, Remote, published_days, push
-
-from pipeline.api import running
-
-FILLING = running.filling
-
-
-def fill_three_weeks():
-    """The toy language could not keep a year ahead for a year."""
-    running.filling = lambda start, days, *rest: FILLING(start, min(days, 21), *rest)
+from slips import DAY, Remote, published_days, publishing_at_most, push
 
 
 def die_while_writing(swap):
-    fill_three_weeks()
+    publishing_at_most(21).start()
     kill_at_swap(swap)
 
 
@@ -43,8 +34,7 @@ def edit(desk, today, luck):
 
 @pytest.mark.soak
 def test_no_night_is_lost_and_no_byte_that_players_saw_moves(toy, tmp_path, clock, monkeypatch):
-    monkeypatch.setattr(running, "filling", FILLING)  # So that it is put back afterwards.
-    fill_three_weeks()
+    monkeypatch.setattr("pipeline.api.site.days_to_hold", lambda today: 21)
     toy.edit(DAY, "publish_ahead_days: all\n", "")
     toy.edit(DAY, "[3, 3]", "[2, 3]")
     toy.edit(DAY, ", detour: true", "")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import time
 from functools import partial
@@ -119,14 +120,14 @@ import pipeline.stages.tables as tables
 def endless(*_):
     os.write(2, b"searching\\n")
     threading.Event().wait()
-tables.ingest = endless
+tables.read_sources = endless
 """
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_ctrl_c_does_not_wait_for_the_stage_to_end(desk):
     before = desk.files()
-    (desk.root / "output/stamps.json").unlink()
+    shutil.rmtree(desk.root / "output/cache")
     with desk.spawn("run", prelude=ENDLESS_SEARCH) as process:
         try:
             assert "searching\n" in process.stderr

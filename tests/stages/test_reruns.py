@@ -85,7 +85,6 @@ def test_status_counts_the_same_in_a_fresh_clone(desk):
     built = desk.edition.status()
     unused = "FROM ladders WHERE 'ladder-1' IN slots AND id NOT IN (SELECT id FROM calendar)"
     assert built.supply["ladder-1"] == len(desk.rows(unused))
-    # The last ten days' words are still resting.
-    assert built.supply["grid-4x4"] == len(desk.rows("FROM words WHERE length > 4")) - 10
+    assert built.supply["grid-4x4"] == len(desk.rows("FROM words WHERE length > 4")) - 20
     shutil.rmtree(desk.root / "output")
     assert desk.edition.status() == built

@@ -7,8 +7,8 @@ from conftest import make_toy, puzzles
 
 import pipeline
 from pipeline.config.folders import PACKAGE
-from pipeline.stages import stamps
-from pipeline.stages.definitions import STAGES
+from pipeline.stages import cache
+from pipeline.ui.cli.help import STAGES
 
 
 def stages_run(result):
@@ -20,7 +20,7 @@ def stages_run(result):
 def test_stages_one_by_one_give_what_run_gives(toy, built_toy):
     assert "Run `puzzles ingest` first" in toy("solve", code=1).err
     assert "Run `puzzles schedule` first" in toy("export", code=1).err
-    for stage in (stage.name for stage in STAGES):
+    for stage in STAGES:
         toy(stage, *(["--days", 20] if stage in ("sample", "schedule") else []))
     assert toy.files() == built_toy.files()
     toy.write("curated/no/words.csv", "word,tier\nbaker,hidden\n")
@@ -31,7 +31,7 @@ def test_and_so_they_do_over_a_calendar_that_exists(desk, tmp_path, clock):
     clock("2027-01-29")
     whole = desk.copy(tmp_path / "whole")
     whole.run()
-    for stage in (stage.name for stage in STAGES):
+    for stage in STAGES:
         desk(stage, *(["--days", 20] if stage in ("sample", "schedule") else []))
     assert len(desk.days()) == 48
     assert desk.files("curated/no/lexicons", "output/packs") == whole.files(
@@ -69,8 +69,8 @@ def test_run_starts_at_the_first_stage_that_an_edit_reaches(desk, file, old, new
 
 
 def test_changed_code_reruns_every_stage(desk, monkeypatch):
-    monkeypatch.setattr(stamps, "code_stamp", lambda: "another release")
-    assert stages_run(desk.run()).split() == [stage.name for stage in STAGES]
+    monkeypatch.setattr(cache, "code_stamp", lambda: "another release")
+    assert stages_run(desk.run()).split() == list(STAGES)[:-1]  # The packs come out the same.
 
 
 def test_the_code_stamp_covers_all_that_a_run_loads(toy):
@@ -79,7 +79,9 @@ def test_the_code_stamp_covers_all_that_a_run_loads(toy):
     ours = {path.relative_to(PACKAGE).as_posix() for path in files if path.is_relative_to(PACKAGE)}
     ours |= {"kinds/ladders/score.sql", "kinds/grids/score.sql"}
     assert "kinds/grids/search.py" in ours
-    assert {name for name in ours if not name.startswith("ui/")} <= set(stamps.code_files())
+    assert {name for name in ours if not name.startswith("ui/")} <= {
+        p.relative_to(PACKAGE).as_posix() for p in cache.code_files()
+    }
 
 
 @pytest.mark.parametrize("damage", ["output", "garbage", "a bit", "stamps", "a pack"])
@@ -91,7 +93,9 @@ def test_output_can_be_lost_or_damaged(desk, damage):
         "output": lambda: shutil.rmtree(desk.root / "output"),
         "garbage": lambda: (desk.root / "output/puzzles.duckdb").write_text("garbage"),
         "a bit": lambda: table.write_bytes(content),
-        "stamps": lambda: (desk.root / "output/stamps.json").write_text("[1"),
+        "stamps": lambda: next(desk.root.glob("output/cache/no/filter/*/facts.json")).write_text(
+            "[1"
+        ),
         "a pack": lambda: (desk.packs / "2027-01-02.json").write_text("{}"),
     }[damage]()
     desk.run()
@@ -151,7 +155,7 @@ def test_searches_compile_where_no_cache_can_be_written(toy):
         (["run", "--start", "2190-01-01"], "over the limit"),
         (["run", "--days", "0"], "--days"),
         (["run", "--days", "7401"], "7,400"),
-        (["words"], "--lang L or --words FILE"),
+        (["words", "--lang", "no", "--words", "a.txt"], "--lang L or --words FILE"),
         (["words", "--words", "absent.txt"], "Cannot read absent.txt"),
         (["verify", "absent"], "no packs"),
         (["veto", "nonsense"], "not a puzzle id"),

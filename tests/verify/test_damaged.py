@@ -10,9 +10,9 @@ import pytest
 from conftest import books, config, puzzles
 
 from pipeline.calendar.days import Rest
-from pipeline.calendar.file import save_calendar
-from pipeline.calendar.releases import copy_path, release_path
-from pipeline.publish.export import heading_of, pack_files, write_packs
+from pipeline.calendar.files import save_calendar
+from pipeline.publish.commit import write_packs
+from pipeline.publish.packs import heading_of, pack_files
 
 RELEASED, OPEN, LATER = date(2027, 1, 2), date(2027, 1, 10), date(2027, 1, 11)
 
@@ -66,9 +66,9 @@ def faults_after(desk, damage):
     edition = config(desk)
     calendar = books(desk).calendar
     damage(calendar.days)
-    save_calendar(edition, calendar)
-    write_packs(edition, pack_files(heading_of(edition), calendar, date.max, {}, {}))
-    for path in (release_path(edition.folders, "no"), copy_path(edition.folders, "no")):
+    save_calendar(desk.curated, calendar)
+    write_packs(edition.folders, "no", pack_files(heading_of(edition), calendar, date.max, {}, {}))
+    for path in (desk.curated / "releases.jsonl", desk.root / "output/releases/no.jsonl"):
         path.write_text(re.sub(r'(?m)^.*"sha256".*\n', "", path.read_text("utf-8")), "utf-8")
     return desk("verify", code=1).out
 
@@ -234,6 +234,6 @@ def test_a_released_pack_that_differs_from_the_record(desk):
     edition = config(desk)
     calendar = books(desk).calendar
     changing(RELEASED, "ladder-1", theme="Quietly added")(calendar.days)
-    save_calendar(edition, calendar)
-    write_packs(edition, pack_files(heading_of(edition), calendar, date.max, {}, {}))
+    save_calendar(desk.curated, calendar)
+    write_packs(edition.folders, "no", pack_files(heading_of(edition), calendar, date.max, {}, {}))
     assert f"{RELEASED}: the pack differs from what was released" in desk("verify", code=1).out

@@ -63,6 +63,6 @@ def test_commands_keep_comments_and_order_and_text_stays_text(toy):
     toy.on("mark", "rask", "familiar", "--reason", "=1+1")
     toy.on("mark", "mask", "hidden")
     toy.on("unmark", "bask")
-    kept = "# mine\nword,tier,reason,by\nrask,familiar,'=1+1,Ed\n# next\nmask,hidden,,\n"
+    kept = "word,tier,reason,by\n# mine\nrask,familiar,'=1+1,Ed\n# next\nmask,hidden,,\n"
     assert path.read_text("utf-8") == kept
     assert ": =1+1" in toy.on("explain", "rask").out

@@ -3,7 +3,7 @@
 import pytest
 from conftest import make_toy, puzzles
 
-UNSCREENED = "has NO OFFENSIVE MARKS"
+UNSCREENED = "is NOT SCREENED"
 PUBLISHED = {
     "hunspell": ("3\nlamp/SM\nrope/DSG\ntent\n", "lamp rope tent"),
     "hunspell with fields": ("3\nlamp/12,7 po:noun\nrope/8\ntent\tpo:noun\n", "lamp rope tent"),
@@ -106,7 +106,7 @@ def test_a_word_with_sharp_s_has_its_real_frequency(tmp_path):
         assert zipf > 4
 
 
-def test_an_edition_without_offensive_marks_is_warned_of_until_it_has_one(desk):
+def test_an_edition_is_warned_of_until_its_editor_has_screened_it(desk):
     assert UNSCREENED not in desk.run().err  # Its file says that it needs none.
     # A copied language file brings patterns along, and those are no screening.
     desk.edit("configs/no.yaml", "needs_offensive_marks: false", "hidden_patterns: [fuck]")
@@ -116,7 +116,7 @@ def test_an_edition_without_offensive_marks_is_warned_of_until_it_has_one(desk):
     assert UNSCREENED in " ".join(desk("status", "--json").json()["no"]["warnings"])
     desk("report")
     assert UNSCREENED in (desk.root / "output/report/index.html").read_text("utf-8")
-    desk.on("mark", "maske", "familiar")
-    assert UNSCREENED in desk.run().err
     desk.on("mark", "maske", "hidden")
+    assert UNSCREENED in desk.run().err
+    desk.edit("configs/no.yaml", "name: Toy", "name: Toy\nscreened: true")
     assert UNSCREENED not in desk.run().err + desk("status").out

@@ -6,8 +6,8 @@ from benchmarks.quality import prevalence_figures, table
 EXPECTED = {
     "en": {
         "featured familiar": "fake fare bare app cafe wifi hiker pimple spices spicy god church",
-        "familiar": "kill gay the",
-        "accepted": "mike harry peter maria shes whats sera mas dos soli genii "
+        "familiar": "kill the",
+        "accepted": "gay mike harry peter maria shes whats sera mas dos soli genii "
         "moot grad grads bling",
         "hidden": "rape raped rapes fucking shitty porno whores",
         "blocked": "spic spics niggers faggots retarded taig taigs crip crips",

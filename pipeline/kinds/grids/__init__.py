@@ -3,7 +3,16 @@
 from pipeline.kinds.base import Kind
 from pipeline.kinds.grids.pin import Planting
 from pipeline.kinds.grids.puzzle import Grid, PackedGrid
+from pipeline.kinds.grids.rules import grid_rules
 from pipeline.kinds.grids.settings import GridSettings
+from pipeline.kinds.maker import Maker
+
+
+def _maker() -> type[Maker]:
+    from pipeline.kinds.grids.maker import GridMaker
+
+    return GridMaker
+
 
 GRIDS = Kind(
     "grid",
@@ -11,8 +20,7 @@ GRIDS = Kind(
     Grid,
     Planting,
     PackedGrid,
-    rules="pipeline.kinds.grids.rules:grid_rules",
-    maker="pipeline.kinds.grids.maker:GridMaker",
-    proof="pipeline.verify.grids:GridProof",
+    grid_rules,
+    _maker,
     is_planted=True,
 )

@@ -3,7 +3,16 @@
 from pipeline.kinds.base import Kind
 from pipeline.kinds.ladders.pin import Ends
 from pipeline.kinds.ladders.puzzle import Ladder, PackedLadder
+from pipeline.kinds.ladders.rules import ladder_rules
 from pipeline.kinds.ladders.settings import LadderSettings
+from pipeline.kinds.maker import Maker
+
+
+def _maker() -> type[Maker]:
+    from pipeline.kinds.ladders.maker import LadderMaker
+
+    return LadderMaker
+
 
 LADDERS = Kind(
     "ladder",
@@ -11,7 +20,6 @@ LADDERS = Kind(
     Ladder,
     Ends,
     PackedLadder,
-    rules="pipeline.kinds.ladders.rules:ladder_rules",
-    maker="pipeline.kinds.ladders.maker:LadderMaker",
-    proof="pipeline.verify.ladders:LadderProof",
+    ladder_rules,
+    _maker,
 )

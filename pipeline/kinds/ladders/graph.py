@@ -59,14 +59,13 @@ class WordGraph:
     length: int
 
     @classmethod
-    def of(cls, words: pl.DataFrame, length: int, edges: pl.DataFrame | None = None) -> "WordGraph":
-        """The graph of the words of this length. Its edges are found unless they are given."""
+    def of(cls, words: pl.DataFrame, length: int) -> "WordGraph":
         words = words.filter(pl.col("length") == length, pl.col("tier") != Tier.BLOCKED)
         words = words.with_columns(
             node=pl.int_range(pl.len(), dtype=pl.Int32),
             familiar=pl.col("tier").is_in(FAMILIAR_TIERS),
         )
-        return cls(words, _edges(words, length) if edges is None else edges, length)
+        return cls(words, _edges(words, length), length)
 
     @cached_property
     def edge_arrays(self) -> Edges:

@@ -22,7 +22,7 @@ from pipeline.kinds.ladders.puzzle import ladder_id
 from pipeline.kinds.ladders.rules import UNBEATABLE
 from pipeline.kinds.ladders.settings import LadderSettings
 from pipeline.kinds.ladders.shortcuts import as_promised
-from pipeline.kinds.maker import Maker, TableReader, Tables
+from pipeline.kinds.maker import Maker, Tables
 from pipeline.kinds.rules import NO_WORD
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
@@ -61,8 +61,8 @@ class LadderMaker(Maker):
     script = Path(__file__).with_name("score.sql")
     fewest_moves = pl.col("par")
 
-    def __init__(self, edition: EditionConfig, words: pl.DataFrame, stored: TableReader) -> None:
-        super().__init__(edition, words, stored)
+    def __init__(self, edition: EditionConfig, words: pl.DataFrame) -> None:
+        super().__init__(edition, words)
         self._graphs: dict[int, WordGraph] = {}
 
     @cached_property
@@ -89,7 +89,7 @@ class LadderMaker(Maker):
 
     def graph_of(self, length: int) -> WordGraph:
         if length not in self._graphs:
-            self._graphs[length] = WordGraph.of(self.words, length, self.stored("edges", length))
+            self._graphs[length] = WordGraph.of(self.words, length)
         return self._graphs[length]
 
     def _by_length(

@@ -1,6 +1,7 @@
 """The `ladders` part of configs/day.yaml."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
@@ -79,12 +80,15 @@ class LadderSettings(KindSettings):
     def pool_lengths(self) -> list[int]:
         return sorted(set(self.lengths))
 
-    def read_by(self, stage: str, edition: EditionConfig, slots: Sequence[Slot]) -> object:
+    def files(self, edition: EditionConfig) -> list[Path]:
+        return link_files(edition)
+
+    def read_by(
+        self, stage: str, edition: EditionConfig, slots: Sequence[Slot]
+    ) -> Sequence[object]:
         match stage:
-            case "graph":
-                return None
             case "sample":
-                return self.pairs_per_length, bool(slots), edition.draft.stamps(link_files(edition))
+                return self.pairs_per_length, bool(slots), *self.files(edition)
             case "solve":
                 return self.kept_per_par, [(slot.par, slot.detour) for slot in slots]
         return self, slots

@@ -5,21 +5,9 @@ import os
 import sys
 
 from pipeline.api import PuzzleError, require_utf_8
-from pipeline.ui.cli import (  # noqa: F401  Each adds its commands to the app.
-    building,
-    calibrating,
-    choosing,
-    editing,
-    pages,
-    redoing,
-    reviewing,
-    solving,
-)
-from pipeline.ui.cli.app import app, note
-from pipeline.ui.cli.help import add_examples
-from pipeline.ui.cli.processes import tune
-
-add_examples(app)
+from pipeline.ui.cli import edits, questions, runs  # noqa: F401  Each adds its commands to the app.
+from pipeline.ui.cli.app import app
+from pipeline.ui.cli.process import note, tune
 
 
 def main() -> None:

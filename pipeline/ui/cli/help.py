@@ -2,9 +2,18 @@
 
 from typing import Any
 
-from typer import Typer
 from typer.core import TyperGroup
 
+STAGES = {
+    "ingest": "read the word lists and rank them by frequency",
+    "filter": "give each word its tier, picture and clue",
+    "graph": "build the word graphs",
+    "sample": "list the pairs of words",
+    "solve": "find true pars, and reject unfair candidates",
+    "score": "score difficulty and obscurity",
+    "schedule": "fill the calendar, and design its grids",
+    "export": "write the calendar as packs",
+}
 # Each example starts with its command's name.
 GROUPS = {
     "Every day": (
@@ -71,10 +80,3 @@ class Grouped(TyperGroup):
             rows = [(f"{name:<9}", self.commands[name].get_short_help_str(100)) for name in names]
             with formatter.section(title):
                 formatter.write_dl(rows)
-
-
-def add_examples(app: Typer) -> None:
-    for command in (command for command in app.registered_commands if not command.hidden):
-        name = command.name or getattr(command.callback, "__name__", "")
-        # A line that holds only a backspace keeps the next from being wrapped.
-        command.epilog = f"\b\nExample: puzzles {EXAMPLES[name]}"

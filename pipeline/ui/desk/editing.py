@@ -139,14 +139,14 @@ def apply(code: str, action: str) -> Response:
     try:
         with edition.transaction(_version()) as held:
             result = _carry_out(held, action, form)
-            version = held.version()
+            version, undoable = held.version(), held.undoable()
     except (api.PuzzleError, OSError) as error:
         return make_response(_confirmation(opened(code), action, form, error))
     # Undo is for this edit alone, whatever another editor has done by now.
     run = None if isinstance(result, api.Signed) else result
-    can_undo = version != form["version"] and not (run and run.revisions)
+    undoable = undoable if version != form["version"] else []
     g.version = version
-    page = render("done.html", said=f"{chosen.done}.", result=result, run=run, can_undo=can_undo)
+    page = render("done.html", said=f"{chosen.done}.", result=result, run=run, undoable=undoable)
     response = make_response(page)
     return remember(response, "name", form["by"].strip()) if "by" in form else response
 
@@ -162,5 +162,6 @@ def apply_waiting(code: str) -> str:
 @editing.post("/<code>/undo")
 def undo(code: str) -> str:
     with _progress(code) as tell:
-        opened(code).undo(_version(), progress=tell)
-    return render("done.html", said="Undone.")
+        undone = views.undo_name((edition := opened(code)).undoable())
+        run = edition.undo(_version(), progress=tell)
+    return render("done.html", said=f"Undone: {undone}.", run=run)

@@ -75,7 +75,7 @@ def calendar(code: str) -> str:
 @reading.get("/<code>/history")
 def history(code: str) -> str:
     edition = opened(code)
-    g.can_undo = edition.can_undo()
+    g.undoable = edition.undoable()
     return render("history.html", history=edition.history())
 
 

@@ -109,3 +109,10 @@ class Brief:
 def puzzle_names(history: Iterable[api.Event]) -> dict[str, str]:
     """The names of replaced puzzles, since a veto is on record by its id alone."""
     return {change.before.id: change.before.name for event in history for change in event.changes}
+
+
+def undo_name(events: Sequence[api.Event]) -> str:
+    """What undoing these events undoes, such as "the veto of cold → warm"."""
+    names, edits = puzzle_names(events), [each for each in events if each.action != "run"]
+    told = (f"the {each.action} of {names.get(each.subject, each.subject)}" for each in edits)
+    return " and ".join(told) or "the applying of waiting edits"

@@ -1,26 +1,25 @@
 """`calibrate`: comparing difficulty with play results, and adopting weights that fit better."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from pipeline.api.planning import Editing, carry_out, planned
+from pipeline.api.call import Call
+from pipeline.api.planning import carry_out, plan
 from pipeline.api.results import Calibrated, Calibration, Played
-from pipeline.api.stock import LOW_SUPPLY, stock
+from pipeline.api.status import LOW_SUPPLY, stock
 from pipeline.config.rewrite import with_setting
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import shown
-from pipeline.kinds import KINDS
+from pipeline.kinds import KINDS, weeks_slots
 from pipeline.kinds.base import Slot
 from pipeline.kinds.calibration.fit import Floats, fit_weights
 from pipeline.kinds.calibration.times import times_of
+from pipeline.schedule.planner import Plan
 from pipeline.schedule.plantings import Plantings
-from pipeline.schedule.slots import weeks_slots
-from pipeline.stages.runner import with_pools
-from pipeline.stages.work import Work
+from pipeline.stages.tables import Tables
 
 MISPLACED = 10
 TRIED_WORDS = 40  # Of each slot that plants them. New weights must let a fifth of those fit.
@@ -30,9 +29,9 @@ NO_ROWS = pl.DataFrame(
 BASE = "base"  # The one weight that belongs to no term.
 
 
-def _known(work: Work, kind: str) -> pl.DataFrame:
+def _known(planned: Plan, kind: str) -> pl.DataFrame:
     """The kind's scheduled, practice and pooled puzzles, with the difficulty that players saw."""
-    books, pool = work.books, work.latest_plan.seating.pool
+    books, pool = planned.books, planned.seating.pool
     placed = [(slot, entry.puzzle) for _, slot, entry in books.calendar.entries()]
     placed = [(slot, puzzle) for slot, puzzle in (*placed, *books.practice) if puzzle.kind == kind]
     seen = pl.DataFrame(
@@ -41,7 +40,7 @@ def _known(work: Work, kind: str) -> pl.DataFrame:
         orient="row",
     )
     others = pool.unpooled(kind, [puzzle for _, puzzle in placed], ())
-    parts = [NO_ROWS if KINDS[kind].is_planted else pool.table(kind), others]
+    parts = [pool.table(kind) if pool.tables.has_pool(kind) else NO_ROWS, others]
     rows = pl.concat([part for part in parts if part is not None], how="diagonal_relaxed")
     return (
         rows.join(seen, "id", "left")
@@ -51,15 +50,15 @@ def _known(work: Work, kind: str) -> pl.DataFrame:
             slot=pl.coalesce("slot", pl.col("slots").list.first(), pl.lit("")),
             difficulty=pl.coalesce("given", "difficulty"),
             kind=pl.lit(kind),
-            fewest_moves=work.maker(kind).fewest_moves.cast(pl.Int32),
+            fewest_moves=pool.maker(kind).fewest_moves.cast(pl.Int32),
         )
     )
 
 
-def _terms(work: Work, kind: str, rows: pl.DataFrame, names: list[str]) -> Floats:
+def _terms(tables: Tables, kind: str, rows: pl.DataFrame, names: list[str]) -> Floats:
     """What each weight multiplies, found by scoring with that weight alone."""
     alone = ({other: float(other == name) for other in (BASE, *names)} for name in names)
-    columns = (work.maker(kind).scored(rows.drop("points"), each)["points"] for each in alone)
+    columns = (tables.maker(kind).scored(rows.drop("points"), each)["points"] for each in alone)
     return np.column_stack([column.cast(pl.Float64).to_numpy() for column in columns])
 
 
@@ -86,11 +85,11 @@ def _played(kind: str, rows: pl.DataFrame, predicted: Floats) -> list[Played]:
     ]
 
 
-def _calibrated(work: Work, kind: str, rows: pl.DataFrame) -> Calibrated:
-    weights = KINDS[kind].settings.of(work.edition.rules).model_dump()["weights"]
+def _calibrated(tables: Tables, kind: str, rows: pl.DataFrame) -> Calibrated:
+    weights = tables.settings(kind).model_dump()["weights"]
     names = [name for name in weights if name != BASE]
     timed = rows.drop_nulls("took")
-    terms = _terms(work, kind, timed, names)
+    terms = _terms(tables, kind, timed, names)
     # A ladder that today's words no longer connect has no terms.
     is_measured = np.isfinite(terms.sum(axis=1))
     timed, terms = timed.filter(pl.Series(is_measured)), terms[is_measured]
@@ -113,55 +112,49 @@ def _calibrated(work: Work, kind: str, rows: pl.DataFrame) -> Calibrated:
     )
 
 
-def _with_settings(edit: Editing, values: Mapping[str, Mapping[str, float] | float]) -> Editing:
-    """The edit, with these settings of the day drafted into its edition's file, and new pools."""
-    code, draft = edit.work.edition.code, edit.call.draft
-    text = draft.read(path := edit.call.folders.config(code))
-    for name, value in values.items():
-        text = with_setting(text, ("day", *name.split(".")), value)
-    draft.edited[path] = text.encode()
-    return replace(edit, call=(call := edit.call.reloaded()), work=with_pools(call.work(code)))
+def _with_weights(call: Call, code: str, better: Mapping[str, Calibrated]) -> Call:
+    """The call, with the new weights drafted into its settings. Refused if a slot would run low."""
+    before, _ = stock(call.books(code), call.tables(code))
+    text = call.draft.read(path := call.folders.config(code))
+    for kind, its in better.items():
+        text = with_setting(text, ("day", kind, "weights"), its.weights)
+    call.draft.edited[path] = text.encode()
+    planned = plan(call := call.reloaded(), code)
+    after, _ = stock(planned.books, planned.tables)
+
+    def is_low(slot: Slot) -> bool:
+        if KINDS[slot.kind].is_planted:
+            next_words = Plantings(planned.seating, slot, planned.books.salt, TRIED_WORDS)
+            return next_words.share_that_fits() < 1 / 5
+        return after[slot.name] < LOW_SUPPLY <= before[slot.name]
+
+    slots = (slot for slot in weeks_slots(planned.books.edition.rules) if slot.kind in better)
+    if low := next(filter(is_low, slots), None):
+        raise PuzzleError(
+            f"The better weights would leave {low.name} too few puzzles, so nothing is changed. "
+            "Widen its par or difficulty in configs/day.yaml, and calibrate again."
+        )
+    return call
 
 
-def _can_plant(work: Work, slot: Slot) -> bool:
-    seating = planned(work).seating
-    return Plantings(seating, slot, seating.books.salt, TRIED_WORDS).share_that_fits() >= 1 / 5
-
-
-def _with_weights(edit: Editing, better: dict[str, Calibrated]) -> Editing:
-    """The edit, with the new weights drafted into its settings. Refused if a slot would run low."""
-    before, _ = stock(edit.work)
-    edit = _with_settings(edit, {f"{kind}.weights": its.weights for kind, its in better.items()})
-    after, _ = stock(edit.work)
-    for slot in (slot for slot in weeks_slots(edit.work.edition) if slot.kind in better):
-        is_low = after[slot.name] < LOW_SUPPLY <= before[slot.name]
-        if is_low or (KINDS[slot.kind].is_planted and not _can_plant(edit.work, slot)):
-            raise PuzzleError(
-                f"The better weights would leave {slot.name} too few puzzles, so nothing is "
-                "changed. Widen its par or difficulty in configs/day.yaml, and calibrate again."
-            )
-    return edit
-
-
-def calibrate(edit: Editing, path: Path) -> Calibration:
-    work, code = edit.work, edit.work.edition.code
+def calibrate(call: Call, code: str, path: Path) -> Calibration:
     if not path.is_file():
         raise InputError(f"There is no file {shown(path)}.")
-    if not work.days:
+    if not call.books(code).calendar.days:
         raise InputError(f"Nothing is scheduled in {code} yet. Run `puzzles run` first.")
-    planned(work)
+    planned = plan(call, code)
     weighted = (name for name, kind in KINDS.items() if "weights" in kind.settings.model_fields)
-    known = {kind: _known(work, kind) for kind in weighted}
+    known = {kind: _known(planned, kind) for kind in weighted}
     times = times_of(path, pl.concat(its["id", "kind", "fewest_moves"] for its in known.values()))
     played = times.played.drop("kind", "fewest_moves")
     kinds = {
-        kind: _calibrated(work, kind, rows.join(played, "id", maintain_order="left"))
+        kind: _calibrated(planned.tables, kind, rows.join(played, "id", maintain_order="left"))
         for kind, rows in known.items()
     }
     better, changes = {kind: found for kind, found in kinds.items() if found.better}, ()
-    if applies := edit.apply and bool(better):
+    if applies := call.applies and bool(better):
         subject = f"{' and '.join(better)} by {path.name}"
-        facts = carry_out(_with_weights(edit, better), "calibrate", subject, reaches_heirs=True)
+        facts = carry_out(_with_weights(call, code, better), code, "calibrate", subject)[1]
         changes = facts["changes"]
     return Calibration(
         edition=code,
@@ -170,6 +163,6 @@ def calibrate(edit: Editing, path: Path) -> Calibration:
         unknown=times.verdicts["unknown"],
         impossible=times.verdicts["impossible"],
         left_open=times.verdicts["left open"],
-        applied=applies and edit.call.store.writes,
+        applied=applies and call.writes,
         changes=changes,
     )

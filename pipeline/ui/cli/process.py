@@ -1,16 +1,55 @@
-"""Showing a run's progress, and stopping it at once."""
+"""The command's process: how it is set up, how it shows progress, and how it stops."""
 
+import atexit
+import ctypes
+import gc
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
 
 from pipeline import api
-from pipeline.ui.cli.app import note
+from pipeline.ui.cli.help import STAGES
 
+M_ARENA_MAX = -8
 INTERRUPTED = 130
 SHOW_CURSOR = "\x1b[?25h"
+
+
+def note(text: str) -> None:
+    """Progress and errors go to standard error, which leaves standard output to results."""
+    sys.stderr.write(f"{api.printable(text)}\n")
+
+
+def tune() -> None:
+    """Set the garbage collector and the allocators for a short, heavy process.
+
+    Each figure is what the default year gains on two cores; see docs/performance.md.
+    """
+    # A run makes millions of small objects that all stay alive, so collecting is wasted: 8%.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)  # Or every exit would search them all for cycles: 0.1 s.
+    # Polars' allocator would keep freed memory for long: 0.25 GB. It would also keep the address
+    # space, which `ulimit -v` counts.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,dirty_decay_ms:1000,muzzy_decay_ms:0")
+    # The C library would keep a heap for each thread: 0.2 GB.
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_ARENA_MAX, 1)
+
+
+def _start_worker() -> None:
+    tune()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.
+
+
+def workers() -> Executor:
+    """Processes for work in plain Python. None starts until it is needed."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    return ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_start_worker)
 
 
 def _stop(*_: object) -> None:
@@ -25,7 +64,7 @@ def _bars() -> Iterator[Callable[[str, str], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TimeElapsedColumn
 
-    names = [stage.name for stage in api.STAGES]
+    names = list(STAGES)
     columns = SpinnerColumn(), "{task.description:<14}", BarColumn(), TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as bars:
         tasks: dict[str, TaskID] = {}

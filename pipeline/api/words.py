@@ -1,0 +1,179 @@
+"""The commands on words: looking them up, and giving them tiers and clues."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Unpack
+
+import polars as pl
+
+from pipeline.api.call import Call, Commands, How
+from pipeline.api.notices import exposure_notices
+from pipeline.api.planning import carry_out
+from pipeline.api.results import Edit, Explanation, Marked, Word
+from pipeline.api.solving import Solver
+from pipeline.calendar.books import Books
+from pipeline.io.errors import InputError
+from pipeline.io.sheets import Remarks, Row
+from pipeline.io.text import one_line
+from pipeline.stages.tables import CLUES as CLUE_STEP
+from pipeline.stages.tables import Tables
+from pipeline.words.clues import Checker, words_in
+from pipeline.words.families import WORD, Endings, among
+from pipeline.words.marks import CLUES, MARKS, markable, read_marks, spelt
+from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, as_tier, as_word
+
+EXPLAINED = (
+    "word",
+    "tier",
+    "rule",
+    "sources",
+    "rank",
+    "zipf",
+    "lemma",
+    "obscurity",
+    "picture",
+    "clue",
+)
+
+
+def _matching(tables: Tables, pattern: str) -> pl.DataFrame:
+    """The rows of the words that match the regular expression, sorted, with their clues."""
+    try:
+        words = tables.words.filter(WORD.str.contains(pattern))
+    except pl.exceptions.ComputeError as error:
+        raise InputError(f'"{pattern}" is not a plain regular expression.') from error
+    clued = words.join(
+        tables.get(CLUE_STEP)["clues"]["word", "clue"], "word", "left", maintain_order="left"
+    )
+    return clued.with_columns(pl.col("clue").fill_null(""))
+
+
+def _remark(call: Call, books: Books, word: str, cells: Mapping[str, str] | None) -> Marked:
+    """Write the editor's mark for the word, or remove it if `cells` is None, and plan the edit."""
+    edition, sheet = books.edition, books.edition.sheet(MARKS)
+    # The rows of a word with two tiers are bad ones, which this may be about to mend.
+    before = Tables(replace(edition, remarks=Remarks(goes_on=True)), call.cache).words
+
+    def is_its(row: Row) -> bool:
+        return as_word(row["word"], edition.language.alphabet) == word
+
+    if cells:
+        sheet.put(cells, is_its)
+    elif not sheet.change(is_its):
+        # Repeating the command must never take a word off the offensive list.
+        if other := read_marks(edition).get(word):
+            raise InputError(
+                f"{word} has no mark of yours. It is {other.tier} by {other.origin}: overrule that "
+                "with `puzzles mark`."
+            )
+        raise InputError(f"{word} has no mark in {edition.code}. `puzzles explain` shows its tier.")
+    after = call.tables(books.code).words
+    changed = dict(after.join(before, ["word", "tier", "offensive"], "anti")["word", "tier"].rows())
+    tier = next(map(Tier, after.filter(word=word)["tier"]), None)
+    alike = among(WORD, Endings(edition.language).forms([word])["word"])
+    spared = after.filter(alike, ~after["tier"].is_in(UNSHOWN_TIERS))["word"]
+    exposed = [
+        each
+        for its in map(call.books, (books.code, *call.heirs(books.code)))
+        for each in exposure_notices(
+            its, its.calendar, call.tables(its.code), only=[word, *changed]
+        )
+    ]
+    action, subject = ("mark", f"{word} {cells['tier']}") if cells else ("unmark", word)
+    return Marked(
+        word=word,
+        tier=tier,
+        is_new=bool(tier) and word not in before["word"],
+        forms={form: Tier(its) for form, its in changed.items() if form != word},
+        spared=tuple(spared) if tier in UNSHOWN_TIERS else (),
+        **carry_out(call, books.code, action, subject, warnings=exposed)[1],
+    )
+
+
+class Words(Commands, Solver):
+    def _spelt(self, typed: str) -> str:
+        with self._reading() as (_, books):
+            return as_word(typed, books.edition.language.alphabet)
+
+    def words(self, pattern: str = "", *, scheduled: bool = False) -> list[Word]:
+        """The words that match, sorted. Or those that the calendar shows, the most shown first."""
+        with self._reading() as (call, books):
+            rows = _matching(call.tables(self.code), pattern)
+            if scheduled:
+                puzzles = [
+                    *(e.puzzle for _, _, e in books.calendar.entries()),
+                    *(p for _, p in books.practice),
+                ]
+                uses = Counter(word for puzzle in puzzles for word in puzzle.printed)
+                times = WORD.replace_strict(uses, default=0, return_dtype=pl.Int64)
+                rows = rows.filter(among(WORD, list(uses))).sort(-times, maintain_order=True)
+            listed = rows["word", "tier", "obscurity", "picture", "clue"].rows()
+            return [Word(word, Tier(tier), *rest) for word, tier, *rest in listed]
+
+    def explain(self, word: str) -> Explanation:
+        """A word's tier, the rule or mark that gave it, and the words one letter from it."""
+        with self._reading() as (call, books):
+            word = markable(books.edition, word)
+            alike = "|".join(f"{word[:i]}.{word[i + 1 :]}" for i in range(len(word)))
+            found = _matching(call.tables(self.code), f"^({alike})$")
+            rows = {row[0]: row for row in found[EXPLAINED].rows()}
+            own = rows.pop(word, None)
+            neighbours = {
+                name: tuple(other for other, row in rows.items() if row[1] in tiers)
+                for name, tiers in (("familiar", FAMILIAR_TIERS), ("accepted", (Tier.ACCEPTED,)))
+            }
+            if not own:
+                return Explanation(word=word, rule="in no source", neighbours=neighbours)
+            marked = books.edition.sheet(MARKS).parsed(
+                lambda row: spelt(books.edition, row["word"])
+            )
+            facts: dict[str, Any] = dict(zip(EXPLAINED, own, strict=True)) | {"tier": Tier(own[1])}
+            return Explanation(**facts, neighbours=neighbours, is_marked=word in marked)
+
+    def mark(
+        self,
+        word: str,
+        tier: Tier | str,
+        *,
+        only: bool = False,
+        non_word: bool = False,
+        **how: Unpack[How],
+    ) -> Marked:
+        """Give a word a tier. `only` spares its forms, and `non_word` lets grids spell it."""
+        if (tier := as_tier(tier)) != Tier.BLOCKED and non_word:
+            raise InputError("--non-word goes with the tier blocked.")
+        with self._editing(**how) as (call, books):
+            cells = {
+                "word": markable(books.edition, word),
+                "tier": tier.value,
+                "reason": call.reason,
+            }
+            cells |= {"forms": "no" if only else "", "slur": "no" if non_word else ""}
+            return _remark(call, books, cells["word"], cells)
+
+    def unmark(self, word: str, **how: Unpack[How]) -> Marked:
+        with self._editing(**how) as (call, books):
+            return _remark(call, books, spelt(books.edition, word), None)
+
+    def clue(self, word: str, text: str, **how: Unpack[How]) -> Edit:
+        """Give a word the editor's own clue. An empty text takes that back."""
+        with self._editing(**how) as (call, books):
+            edition, text = books.edition, one_line(text)
+            word, used, sheet = spelt(edition, word), words_in(text), edition.sheet(CLUES)
+
+            def is_its(row: Row) -> bool:
+                return as_word(row["word"], edition.language.alphabet) == word
+
+            if text:
+                checker = Checker(call.tables(self.code).words, [word, *used])
+                if fault := checker.fault(word, text, used):
+                    raise InputError(fault)
+                if shown := [each for each in used if each in checker.offensive]:
+                    raise InputError(
+                        f'The clue for {word} holds "{shown[0]}", which is never shown.'
+                    )
+                sheet.put({"word": word, "clue": text}, is_its)
+            elif not sheet.change(is_its):
+                raise InputError(f"{word} has no clue of yours to take back.")
+            return Edit(**carry_out(call, self.code, "clue", f"{word} {text}".strip())[1])

@@ -1,0 +1,233 @@
+"""The commands that change nothing: they look at the calendar or the words, or solve a puzzle."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from pipeline import api
+from pipeline.ui.cli.app import Lang, Langs, MaybeFrom, Practice, Said, To, command, flag
+from pipeline.ui.cli.process import note
+from pipeline.ui.wording import change_line, counted, event_line, skipped_line, warning
+
+File = Annotated[
+    Path | None, typer.Option("--words", metavar="FILE", help="A list; all its words are familiar.")
+]
+Names = Annotated[bool, flag("--capitals-are-names", "Skip the capitalised entries of --words.")]
+SHOWN_EVENTS, SHOWN_CHANGES = 5, 10
+
+
+def _event_lines(events: "Sequence[api.Event]", most_changes: int | None) -> Iterator[str]:
+    for event in events:
+        yield f"  {event_line(event)}"
+        yield from (f"    {change_line(change)}" for change in event.changes[:most_changes])
+
+
+def _figure_lines(status: "api.Status") -> Iterator[str]:
+    if not status.first:
+        yield "  Nothing is scheduled yet. Run `puzzles run`."
+        return
+    ahead = counted(status.days_ahead, "day")
+    yield f"  Scheduled from {status.first} to {status.scheduled_through}, {ahead} ahead."
+    reaches = {
+        "Released": status.released_through,
+        "Exported": status.exported_through,
+        "Approved": status.approved_through,
+        "Every day is linked": status.linked_through,
+    }
+    for name, day in reaches.items():
+        if day:
+            yield f"  {name} through {day}."
+    if status.links_left:
+        yield f"  The unused links last {counted(status.links_left, 'day')} at most."
+    if words := status.unclued:
+        yield (
+            f"  No clue yet for {counted(len(words), 'scheduled word')}, such as "
+            f"{', '.join(words[:3])}: "
+            f"`puzzles clue WORD TEXT --lang {status.edition}`."
+        )
+    yield "  Unused ladders, and words left to plant:"
+    for slot, count in status.supply.items():
+        yield f"    {slot:<12}{count:>7,}"
+
+
+def _status_lines(status: "api.Status") -> Iterator[str]:
+    """What needs doing, each with its command, and then the figures."""
+    yield f"{status.edition}: {'to do' if status.warnings else 'nothing needs doing'}"
+    for notice in status.warnings:
+        yield f"  ! {warning(notice)}"
+        for change in status.waiting[:SHOWN_CHANGES] if notice.code == "behind" else ():
+            yield f"    {change.date} {change.slot}: {change.before} waits to go; {change.why}"
+    yield from _figure_lines(status)
+    yield from _event_lines(status.history[-SHOWN_EVENTS:], SHOWN_CHANGES)
+    for skipped in status.skipped:
+        yield f"  {skipped_line(skipped)}"
+
+
+def _status_json(status: "api.Status") -> dict[str, Any]:
+    latest = next((event.changes for event in reversed(status.history) if event.changes), ())
+    changes = [
+        {"day": c.date, "slot": c.slot, "before": str(c.before), "after": str(c.after or "nothing")}
+        | {"reason": c.why}
+        for c in latest
+    ]
+    facts = {k: v for k, v in vars(status).items() if k not in ("history", "funnel", "skipped")}
+    return {**facts, "changes": changes}
+
+
+@command()
+def status(workspace: "api.Workspace", lang: Langs = None) -> Said:
+    """Show what needs doing, how far the calendar reaches, and the supply left."""
+    results = workspace.status(lang)
+    lines = (line for each in results for line in _status_lines(each))
+    return Said({each.edition: _status_json(each) for each in results}, lines)
+
+
+@command()
+def history(workspace: "api.Workspace", lang: Langs = None) -> Said:
+    """List every edit, and what each run changed."""
+    events = {each.code: each.history() for each in workspace.editions(lang)}
+    lines = (line for code in events for line in (f"{code}:", *_event_lines(events[code], None)))
+    return Said(events, lines)
+
+
+@command()
+def sheet(
+    edition: "api.Edition", first: MaybeFrom = None, last: To = None, practice: Practice = False
+) -> None:
+    """Print days, or the practice set, as CSV: a row a puzzle."""
+    print(edition.sheet(first, last, practice=practice), end="")
+
+
+def _solver(
+    workspace: "api.Workspace", lang: str | None, file: Path | None, names: bool
+) -> "api.Solver":
+    if file is None:
+        return workspace.edition(lang)
+    if lang is not None:
+        raise api.InputError("Name the words with either --lang L or --words FILE.")
+    listed = api.WordFile(file, capitals_are_names=names)
+    for skipped in listed.skipped:
+        note(skipped_line(skipped))
+    if listed.unexpanded:
+        note(f"Warning: {warning(api.Notice('affixes', {'source': file}))}")
+    return listed
+
+
+@command()
+def ladder(
+    workspace: "api.Workspace",
+    start: str,
+    end: str,
+    lang: Lang = None,
+    words: File = None,
+    capitals_are_names: Names = False,
+) -> Said:
+    """Solve one ladder."""
+    solved = _solver(workspace, lang, words, capitals_are_names).ladder(start, end)
+    lines = [f"No way leads from {start} to {end}."]
+    if solved.par is not None:
+        lines = [f"par {solved.par}: {' → '.join(solved.solution or [start, '…', end])}"]
+        lines += [f"Not familiar: {', '.join(solved.unfamiliar)}."] if solved.unfamiliar else []
+        if len(solved.solution or ()) != solved.par + 1:
+            note("Every way at par takes a hidden word, which is never shown.")
+    return Said({"par": solved.par, "solution": solved.solution}, lines)
+
+
+@command()
+def hint(
+    workspace: "api.Workspace",
+    current: str,
+    end: str,
+    lang: Lang = None,
+    words: File = None,
+    capitals_are_names: Names = False,
+) -> Said:
+    """Give the next word on the shortest familiar way. The steps remaining count from CURRENT."""
+    found = _solver(workspace, lang, words, capitals_are_names).hint(current, end)
+    if found.remaining is None:
+        said = f"{current} is a dead end: no way that can be shown leads to {end}. Go back a step."
+    elif found.next is None:
+        said = "You are there."
+    else:
+        said = (
+            f"Try {found.next}. From {current}, {end} is {counted(found.remaining, 'step')} away."
+        )
+    result = {"next": found.next, "remaining": found.remaining}
+    if found.clue:
+        return Said(result | {"clue": found.clue}, [f"Clue: {found.clue}", said])
+    return Said(result, [said])
+
+
+def _drawn(solved: "api.SolvedGrid") -> str:
+    """The grid with the path's letters in capitals and numbered."""
+    order = {cell: step for step, cell in enumerate(solved.cells, 1)}
+    return "\n".join(
+        "".join(
+            f"{letter.upper()}{order[r, c]:<3}" if (r, c) in order else f"{letter:<4}"
+            for c, letter in enumerate(row)
+        ).rstrip()
+        for r, row in enumerate(solved.rows)
+    )
+
+
+@command()
+def grid(
+    workspace: "api.Workspace",
+    letters: Annotated[str, typer.Argument(metavar="ROW/ROW/...")],
+    lang: Lang = None,
+    words: File = None,
+    capitals_are_names: Names = False,
+) -> Said:
+    """Solve one grid, chains of words included."""
+    solved = _solver(workspace, lang, words, capitals_are_names).grid(letters)
+    if solved.needs_hidden_word:
+        note("Every win at par takes a hidden word, which is never shown.")
+    solution = {"words": solved.words, "cells": solved.cells} if solved.words else None
+    spelt = " + ".join(solved.words) or "…"
+    verdict = f"par {solved.par}: {spelt}" if solved.par else "No path wins this grid."
+    return Said({"par": solved.par, "solution": solution}, [_drawn(solved), verdict])
+
+
+@command("words")
+def list_words(
+    workspace: "api.Workspace",
+    lang: Lang = None,
+    words: File = None,
+    capitals_are_names: Names = False,
+    tier: Annotated[str, typer.Option(metavar="T", help="Only the words of this tier.")] = "",
+    scheduled: Annotated[
+        bool, flag("--scheduled", "Those in the calendar, most shown first.")
+    ] = False,
+) -> Said:
+    """List the words with their tiers, sorted."""
+    if scheduled and words:
+        raise api.InputError("--scheduled goes with an edition, and not with --words.")
+    if scheduled:
+        listed = workspace.edition(lang).words(scheduled=True)
+    else:
+        listed = _solver(workspace, lang, words, capitals_are_names).words()
+    wanted = [api.as_tier(tier)] if tier else list(api.Tier)
+    rows = [(w.word, w.tier, w.obscurity) for w in listed if w.tier in wanted]
+    result = ({"word": word, "tier": its, "obscurity": score} for word, its, score in rows)
+    return Said(result, ["\n".join("{}\t{}\t{}".format(*row) for row in rows)])
+
+
+def _word_lines(facts: "api.Explanation") -> Iterator[str]:
+    if facts.tier:
+        rank = f"rank {facts.rank:,}, Zipf {facts.zipf}" if facts.rank else "not seen"
+        yield f"{facts.word} is {facts.tier}: {facts.rule}"
+        yield f"sources     {facts.sources}\nfrequency   {rank}"
+        yield f"lemma       {facts.lemma}\nobscurity   {facts.obscurity}"
+        yield f"picture     {facts.picture}\nclue        {facts.clue or 'none'}"
+    else:
+        yield f"{facts.word} is not a word: {facts.rule}; add it with `puzzles mark`"
+    for name, others in facts.neighbours.items():
+        yield f"neighbours  {name}: {' '.join(others) or 'none'}"
+
+
+@command()
+def explain(edition: "api.Edition", word: str) -> Said:
+    """Show a word's tier, and the rule or mark that gave it."""
+    return Said(facts := edition.explain(word), _word_lines(facts))
