@@ -9,3 +9,6 @@ format: 1
 #   accent: "#12756a"
 #   highlight: "#f2b544"
 #   paper: "#f8f4ec"
+
+# For `print --practice`. See docs/paper.md.
+# book: {title: Rung by Rung, author: Ada Lind, publisher: Fjord Press, isbn: 978-0-306-40615-7}

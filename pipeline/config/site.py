@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from pipeline.config.base import Format, Settings
 from pipeline.config.folders import Folders
@@ -44,7 +44,24 @@ def _web_address(text: str) -> str:
     return text
 
 
+def _isbn(text: str) -> str:
+    code = re.sub(r"[- ]", "", text.upper())
+    weights, modulus = (range(10, 0, -1), 11) if len(code) == 10 else ([1, 3] * 7, 10)
+    total = sum("0123456789X".find(d) * weight for d, weight in zip(code, weights, strict=False))
+    if text and (not re.fullmatch(r"[0-9]{9}[0-9X]|97[89][0-9]{10}", code) or total % modulus):
+        raise ValueError(f'"{text}" is not an ISBN. Check each of its 13 digits, or 10')
+    return text
+
+
 Colour = Annotated[str, AfterValidator(_colour)]
+Line = Annotated[str, Field(max_length=MAX_LABEL), AfterValidator(one_line)]
+
+
+class Book(Settings):
+    title: Line = ""
+    author: Line = ""
+    publisher: Line = ""
+    isbn: Annotated[Line, AfterValidator(_isbn)] = ""
 
 
 class Colours(Settings):
@@ -56,6 +73,7 @@ class Colours(Settings):
 class SiteSettings(Settings):
     format: Format = 1
     name: Annotated[dict[str, str], BeforeValidator(_by_locale)] = {}  # By locale; "" is any.
+    book: Book = Book()
     colours: Colours = Colours()
     logo: str = ""
     results_url: Annotated[str, AfterValidator(_web_address)] = ""
