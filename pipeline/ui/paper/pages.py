@@ -1,97 +1,95 @@
-"""Days or a book as one HTML file to print, and each puzzle as a drawing for a layout program."""
+"""Days, a worksheet or a book as one HTML file to print, and each puzzle as a drawing."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pipeline import api
-from pipeline.ui.paper import book, layout
-from pipeline.ui.paper.layout import Card, Section
-from pipeline.ui.paper.text import Text, noun_of
+from pipeline.ui.paper import layout
+from pipeline.ui.paper.layout import Section
+from pipeline.ui.paper.text import Card, Text, noun_of
 
-DRAWING_TILE = 10.0
+TEMPLATES = PackageLoader("pipeline.ui.paper")
+Named = Sequence[tuple[str, api.Puzzle]]  # Each with the name or number on its card.
 
 
 class Paper:
     def __init__(
-        self, printable: api.Printable, branding: api.Branding, clues: bool = False
+        self,
+        printable: api.Printable,
+        branding: api.Branding,
+        clues: bool = False,
+        *,
+        slot: str = "",
+        large: bool = False,
     ) -> None:
-        self.text = Text(printable.locale, printable.alphabet, branding)
-        self.days, self.printable, self.is_clued = printable.days, printable, clues
-        self.templates = Environment(
-            loader=PackageLoader("pipeline.ui.paper"),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        self.templates.globals |= {"text": self.text, "layout": layout, "book": book}
-
-    def _small_print(self, puzzles: Sequence[api.Puzzle]) -> str:
-        """The credits. Every day has them, since its page may be handed out alone."""
-        has_grids = any(noun_of(puzzle) == "grid" for puzzle in puzzles)
-        parts = [self.text("credits.game")] if has_grids else []
-        for credit, licence in self.printable.sources:
-            parts += [credit, licence and self.text("credits.licence", licence=f"{licence}.")]
-        parts.append(self.text("credits.packs", licence=self.printable.licence))
-        parts.append(self.text("credits.clues") if self.is_clued else "")
-        return " ".join(filter(None, parts))
-
-    def _card(self, puzzle: api.Puzzle, *notes: str) -> Card:
-        clues = self.text.clues(puzzle, self.printable.clues) if self.is_clued else []
-        told = filter(None, [*self.text.notes(puzzle), *notes])
-        return Card(self.text.name(puzzle), puzzle.picture, list(told), clues)
-
-    def _answer(self, puzzle: api.Puzzle) -> Card:
-        return Card(self.text.name(puzzle), puzzle.picture, self.text.answers(puzzle))
-
-    def _sections(self, day: api.Day) -> list[Section]:
-        sections = [
-            Section(self.text.rules(noun), [self._card(each, each.theme) for each in puzzles])
-            for noun, puzzles in groupby(day.puzzles, noun_of)
+        self.text, self.is_clued = Text(printable, branding), clues
+        dated = [puzzle for day in printable.days for puzzle in day.puzzles]
+        slots = dict.fromkeys(puzzle.slot for puzzle in (*dated, *printable.exercises))
+        wanted = {slot.strip().lower()} if slot else slots.keys()
+        if not wanted <= slots.keys():
+            raise api.InputError(f'There is no "{slot}" to print. Give one of {", ".join(slots)}.')
+        self.days = [
+            (day, named)
+            for day in printable.days
+            if (named := [(self.text.name(p), p) for p in day.puzzles if p.slot in wanted])
         ]
-        layout.enlarge(sections, day.title, self._small_print(day.puzzles))
-        return sections
-
-    def _solutions(self, day: api.Day) -> Iterator[list[Card]]:
-        for _, puzzles in groupby(day.puzzles, noun_of):
-            yield list(map(self._answer, puzzles))
-
-    def _book(self) -> str:
-        puzzles = self.printable.exercises
-        numbered = list(enumerate(puzzles, 1))
-        cards = [replace(self._card(p), name=f"{n}. {self.text.name(p)}") for n, p in numbered]
-        return self.templates.get_template("book.html").render(
-            count=len(puzzles),
-            is_clued=self.is_clued,
-            nouns=sorted(set(map(noun_of, puzzles)), reverse=True),
-            small_print=self._small_print(puzzles),
-            puzzles=book.puzzle_pages(cards),
-            answers=book.answer_pages([replace(self._answer(p), name=str(n)) for n, p in numbered]),
+        # One slot's puzzles keep the numbers that they have in the whole set.
+        numbered = enumerate(printable.exercises, 1)
+        self.exercises = [(str(number), p) for number, p in numbered if p.slot in wanted]
+        self.templates = Environment(
+            loader=TEMPLATES, autoescape=True, undefined=StrictUndefined, trim_blocks=True
         )
+        self.templates.globals.update(paper=self, text=self.text, layout=layout)
+        self.templates.globals.update(printable=printable, site=branding.settings, large=large)
+
+    def nouns(self, named: Named) -> list[str]:
+        return list(dict.fromkeys(noun_of(puzzle) for _, puzzle in named))
+
+    def cards(self, named: Named) -> list[Card]:
+        return [self.text.card(puzzle, name, self.is_clued) for name, puzzle in named]
+
+    def answers(self, named: Named) -> list[Card]:
+        return [self.text.answer(puzzle, name) for name, puzzle in named]
+
+    def answers_by_day(self) -> list[Section]:
+        """Days of one puzzle share a section, where their dates name the cards."""
+        dated = [(self.text.dateline(day), named) for day, named in self.days]
+        if any(len(named) > 1 for _, named in dated):
+            return [Section(date, cards=self.answers(named)) for date, named in dated]
+        return [Section("", cards=self.answers([(date, p) for date, [(_, p)] in dated]))]
+
+    def by_kind(self, named: Named) -> list[Section]:
+        """A section for each kind, under its rules. Kinds that are mixed share one."""
+        rules = {noun: self.text(f"paper.{noun}.rules") for noun in self.nouns(named)}
+        runs = [(noun, list(run)) for noun, run in groupby(named, lambda each: noun_of(each[1]))]
+        if len(runs) > len(rules):
+            return [Section("", list(rules.values()), self.cards(named))]
+        return [Section(self.text(f"paper.{n}"), [rules[n]], self.cards(run)) for n, run in runs]
+
+    def by_level(self) -> list[Section]:
+        runs = groupby(self.exercises, lambda each: self.text.level(each[1]))
+        return [Section(level, cards=self.cards(list(run))) for level, run in runs]
 
     def html(self) -> str:
-        if not self.days:
-            return self._book()
-        return self.templates.get_template("pages.html").render(
-            days=self.days,
-            sections=self._sections,
-            small_print=self._small_print,
-            solutions=self._solutions,
-        )
+        """The days, a day a page, or else the exercises as a book."""
+        return self.templates.get_template("days.html" if self.days else "book.html").render()
+
+    def worksheet(self) -> str:
+        """The exercises in their order on A4 or Letter, and then their answers."""
+        return self.templates.get_template("worksheet.html").render()
 
     def drawings(self) -> Iterator[tuple[str, str]]:
         """Each puzzle and each solution as the name and the content of an SVG file."""
         template = self.templates.get_template("drawing.svg")
-        dated = [(str(day.date), puzzle) for day in self.days for puzzle in day.puzzles]
-        numbered = [(f"{n:04}", each) for n, each in enumerate(self.printable.exercises, 1)]
-        for name, puzzle in (*dated, *numbered):
-            for suffix, card in (("", self._card(puzzle)), ("-solution", self._answer(puzzle))):
-                drawing = template.render(card=card, tile=DRAWING_TILE, solved=bool(suffix))
-                yield f"{name}-{puzzle.slot}{suffix}.svg", drawing
+        dated = [(str(day.date), puzzle) for day, named in self.days for _, puzzle in named]
+        for stem, puzzle in (*dated, *((n.zfill(4), puzzle) for n, puzzle in self.exercises)):
+            named = [(self.text.name(puzzle), puzzle)]
+            for card in (*self.cards(named), *self.answers(named)):
+                suffix = "-solution" if card.is_solved else ""
+                yield f"{stem}-{puzzle.slot}{suffix}.svg", template.render(card=card)
 
     def write(self, out: Path, svg: Path | None) -> None:
         if out.suffix.lower() not in (".html", ".htm"):
@@ -99,7 +97,6 @@ class Paper:
                 f"{api.shown(out)} must end in .html. For a PDF, print that file from a browser."
             )
         if svg:
-            svg.mkdir(parents=True, exist_ok=True)
             for name, drawing in self.drawings():
                 api.write_whole(svg / name, drawing.encode(), scratch=svg)
         api.write_whole(out, self.html().encode())
