@@ -135,12 +135,13 @@ class Edition(Runs, Choices, Themes, Words, History):
         svg: str | PathLike[str] | None = None,
         clues: bool = False,
         practice: bool = False,
+        slot: str = "",
+        large: bool = False,
     ) -> Path:
         """Write days as pages, or the practice set as a book, and drawings to `svg` if given."""
         from pipeline.ui.paper.pages import Paper
 
         printable = self.printable(first, last, practice=practice)
-        Paper(printable, load_branding(self.folders), clues).write(
-            Path(out), Path(svg) if svg else None
-        )
+        paper = Paper(printable, load_branding(self.folders), clues, slot=slot, large=large)
+        paper.write(Path(out), Path(svg) if svg else None)
         return Path(out)

@@ -1,7 +1,7 @@
 """What the API returns. The command line, `--json` and the pages are views of these."""
 
 import datetime as dt
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -12,6 +12,7 @@ from pipeline.calendar.history import Approval, Change, Event
 from pipeline.kinds.base import Cell, Picture
 from pipeline.publish.packs import credits_of, licence_of
 from pipeline.stages.tables import Tables
+from pipeline.words.clues import chosen_clue
 from pipeline.words.tiers import Tier
 
 
@@ -120,20 +121,29 @@ class Printable:
     alphabet: str
     sources: tuple[tuple[str, str], ...]  # Each one's credit and licence.
     licence: str  # The puzzles' own.
+    licence_texts: tuple[str, ...] = ()  # The sources' notices in full.
+    more_clues: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Livelier ones, by word.
+
+    def clue(self, puzzle: Puzzle, word: str) -> str:
+        """The clue that the game gives for this word of the puzzle; "" if it has none."""
+        known = [self.clues.get(word, ""), *self.more_clues.get(word, ())]
+        return chosen_clue(known, puzzle.id, puzzle.slot, set(puzzle.solution) - {word})
 
     @classmethod
     def of(
         cls, books: Books, tables: Tables, dates: Iterable[dt.date], exercises: Iterable[Exercise]
     ) -> Self:
-        edition = books.edition
+        edition, clues, credits = books.edition, tables.clues, credits_of(books.edition)
         return cls(
             days=tuple(Day.of(books, when) for when in dates),
             exercises=tuple(Puzzle.of(None, slot, Entry(puzzle)) for slot, puzzle in exercises),
-            clues={word: its[0] for word, its in tables.clues.items()},
+            clues={word: its[0] for word, its in clues.items()},
+            more_clues={word: its[1:] for word, its in clues.items() if its[1:]},
             name=edition.name,
             locale=edition.locale,
             alphabet=edition.language.alphabet,
-            sources=tuple((each["credit"], each["licence"]) for each in credits_of(edition)),
+            sources=tuple((each["credit"], each["licence"]) for each in credits),
+            licence_texts=tuple(each["licence_text"] for each in credits if "licence_text" in each),
             licence=licence_of(edition),
         )
 

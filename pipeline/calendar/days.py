@@ -1,10 +1,12 @@
 """The calendar in memory: every scheduled day, with all that its pack needs."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
+from pipeline.kinds import KINDS
 from pipeline.kinds.base import ALWAYS_LISTED, PACK_FORMAT, Puzzle, Record, Slot
 from pipeline.words.lexicon import Lexicon, compact_json
 
@@ -105,7 +107,13 @@ class Exercise(NamedTuple):
 
 
 def easy_to_hard(exercises: Iterable[Exercise]) -> list[Exercise]:
-    return sorted(exercises, key=lambda each: each.puzzle.difficulty)
+    """The order of their numbers: by kind, then by level or size, then by difficulty."""
+
+    def place(exercise: Exercise) -> tuple[int, list[int], int]:
+        numbers = [int(each) for each in re.findall(r"\d+", exercise.slot.split("-")[1])]
+        return list(KINDS).index(exercise.puzzle.kind), numbers, exercise.puzzle.difficulty
+
+    return sorted(exercises, key=place)
 
 
 def pack_of(

@@ -6,7 +6,7 @@ from datetime import date
 from pipeline.calendar.days import Calendar, Exercise
 from pipeline.io.cells import guarded, line_of
 from pipeline.kinds.base import Puzzle, Record
-from pipeline.words.clues import Clues
+from pipeline.words.clues import Clues, chosen_clue
 
 COLUMNS = (
     *("date", "number", "slot", "id", "words", "par", "solution", "difficulty", "obscurity"),
@@ -33,8 +33,13 @@ def sheet_text(puzzles: Iterable[Placed], clues: Clues) -> str:
     for puzzle, place in puzzles:
         cells = puzzle.record() | place | {"id": puzzle.id, "par": puzzle.par}
         cells |= {"words": " ".join(puzzle.headwords), "solution": " ".join(puzzle.printed)}
+        others = set(puzzle.printed)
+        chosen = (
+            chosen_clue(clues.get(word, [""]), puzzle.id, place["slot"], others - {word})
+            for word in puzzle.to_find
+        )
         # A clue's own bar would pass for the next clue's beginning.
-        cells["clues"] = " | ".join(clues.get(w, [""])[0].replace("|", "¦") for w in puzzle.to_find)
+        cells["clues"] = " | ".join(clue.replace("|", "¦") for clue in chosen)
         cells |= {name: guarded(str(cells.get(name, ""))) for name in TEXTS}
         lines.append(line_of(str(cells.get(column, "")) for column in COLUMNS))
     text = "".join(f"{line}\n" for line in lines)

@@ -1,7 +1,7 @@
 """Clues: the shipped ones and an editor's own, each checked so that it gives nothing away."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from pathlib import Path
 
 import polars as pl
@@ -16,6 +16,7 @@ from pipeline.words.tiers import FAMILIAR_TIERS, NO_WORD, Word, as_word
 Clues = Mapping[Word, Sequence[str]]  # Each word's plain clue, and then any livelier ones.
 
 MAX_LENGTH = 60
+LIVELY_FROM = 4  # The level from which a ladder gets the livelier clues.
 SHORTEST_STEM = 4  # A shorter word is too often inside another by chance.
 SHORTEST_FIRST_HALF = 3  # Of a compound.
 LETTERS = re.compile(r"[^\W\d_]+")
@@ -96,3 +97,18 @@ def clue_table(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
     return shown.join(
         table.filter(pl.col("clue") != ""), "word", maintain_order="left"
     ).with_columns(more=pl.lit([], pl.List(pl.String)))
+
+
+def chosen_clue(known: Sequence[str], id: str, slot: str, other_rungs: Set[Word]) -> str:
+    """Which of a word's clues a puzzle gives, the plain one being first. `clueFor` is its twin.
+
+    The harder levels get a livelier one. A clue that names another rung is avoided.
+    """
+    plain, *more = known
+    turn = sum(map(ord, id)) % max(len(more), 1)
+    more, (noun, _, level) = more[turn:] + more[:turn], slot.partition("-")
+    if noun != "ladder":
+        return plain
+    options = list(filter(None, [*more, plain] if int(level) >= LIVELY_FROM else [plain, *more]))
+    fair = (clue for clue in options if other_rungs.isdisjoint(words_in(clue)))
+    return next(fair, options[0] if options else "")

@@ -20,6 +20,7 @@ from pipeline.ui.cli.app import (
     NoApply,
     Practice,
     Said,
+    Slot,
     To,
     app,
     command,
@@ -278,10 +279,14 @@ def print_days(
     svg: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Draw each puzzle and solution here too.")
     ] = None,
+    slot: Slot = "",
+    large: Annotated[bool, flag("--large", "Large print: 16 pt or more.")] = False,
 ) -> None:
     """Lay days out for paper, a day a page, or the practice set as a book."""
-    edition.print(first, last, out=out, svg=svg, clues=clues, practice=practice)
-    size = "6×9 inch pages" if practice else "A4 or Letter"
+    edition.print(
+        first, last, out=out, svg=svg, clues=clues, practice=practice, slot=slot, large=large
+    )
+    size = f"{'8×10' if large else '6×9'} inch pages" if practice else "A4 or Letter"
     drawings = f" The drawings are in {api.shown(svg)}." if svg else ""
     print(f"Open {api.shown(out)} in a browser, and print it on {size}.{drawings}")
 
