@@ -2,3 +2,4 @@
 extends: en
 name: British English
 marks: [en/british.csv]
+spellings: en/british-spellings.csv

@@ -33,6 +33,7 @@ from pipeline.upgrade import UNION_OF_SHEETS, themes_among, without_removed_rows
 from pipeline.words.marks import (
     CLUES,
     MARKS,
+    MORE_CLUES,
     PICTURES,
     SHIPPED_CLUES,
     SHIPPED_MARKS,
@@ -55,7 +56,12 @@ def own_forms() -> dict[str, Form]:
 
 def shipped_forms() -> dict[str, Form]:
     """The shipped sheets by their names, each with the form of the sheet that overrules it."""
-    others = {SHIPPED_LINKS: LINKS, SHIPPED_CLUES: CLUES, SHIPPED_PICTURES: PICTURES}
+    others = {
+        SHIPPED_LINKS: LINKS,
+        SHIPPED_CLUES: CLUES,
+        MORE_CLUES: CLUES,
+        SHIPPED_PICTURES: PICTURES,
+    }
     return dict.fromkeys(SHIPPED_MARKS, MARKS) | others
 
 

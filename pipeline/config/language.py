@@ -84,6 +84,7 @@ class Language(Settings):
     hidden_patterns: list[Annotated[str, Field(min_length=1), AfterValidator(_pattern)]] = []
     glue_words: list[str] = []
     marks: list[str] = []
+    spellings: str = ""
     only_words: str = ""
     refuse_hidden: bool = False
     screened: bool = False

@@ -10,24 +10,39 @@ from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
 from pipeline.io.sheets import Row
 from pipeline.words.families import WORD, among
-from pipeline.words.marks import CLUES, SHIPPED_CLUES
+from pipeline.words.marks import (
+    CLUES,
+    MAX_TEXT,
+    MORE_CLUES,
+    SHIPPED_CLUES,
+    read_spellings,
+    respelt,
+    spelling_files,
+)
 from pipeline.words.tiers import FAMILIAR_TIERS, NO_WORD, Word, as_word
 
 Clues = Mapping[Word, Sequence[str]]  # Each word's plain clue, and then any livelier ones.
 
-MAX_LENGTH = 60
+CLUE_FILES = SHIPPED_CLUES, MORE_CLUES, CLUES.name
 LIVELY_FROM = 4  # The level from which a ladder gets the livelier clues.
 SHORTEST_STEM = 4  # A shorter word is too often inside another by chance.
 SHORTEST_FIRST_HALF = 3  # Of a compound.
+DERIVING = ("er", "ers", "ing", "ings", "ful", "less", "like", "ness")
 LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def clue_files(edition: EditionConfig) -> list[Path]:
-    return edition.inherited(SHIPPED_CLUES, CLUES.name)
+    return [*edition.inherited(*CLUE_FILES), *spelling_files(edition)]
 
 
 def words_in(clue: str) -> list[Word]:
     return LETTERS.findall(as_word(clue))
+
+
+def _is_derived(word: Word, stem: Word) -> bool:
+    """Whether the word is built on a stem too short to count by chance, as runner is on run."""
+    is_short = len(stem) == SHORTEST_STEM - 1 and word.startswith(stem)
+    return is_short and word.removeprefix(stem).removeprefix(stem[-1]) in DERIVING
 
 
 class Checker:
@@ -48,23 +63,22 @@ class Checker:
             or other == word
             or is_stem
             or (len(word) >= SHORTEST_STEM and word in other)
+            or _is_derived(other, word)
+            or _is_derived(word, other)
         )
 
     def fault(self, word: Word, clue: str, used: Iterable[Word]) -> str:
         """Why the clue cannot be given; "" if it can. `used` has the words of the clue."""
         if word not in self.lemmas:
             return NO_WORD.format(word)
-        if len(clue) > MAX_LENGTH:
-            return f"The clue for {word} has {len(clue)} characters, and {MAX_LENGTH} is the limit."
+        if len(clue) > MAX_TEXT:
+            return f"The clue for {word} has {len(clue)} characters, and {MAX_TEXT} is the limit."
         related = next((other for other in used if self._are_related(word, other)), None)
         return f'The clue for {word} holds "{related}", which gives it away.' if related else ""
 
 
-def _clues_in(edition: EditionConfig, path: Path, table: pl.DataFrame) -> dict[Word, str]:
-    """A sheet's clues, by word.
-
-    One that is empty or holds an offensive word becomes "", and so cancels an earlier file's.
-    """
+def _clues_in(edition: EditionConfig, path: Path, table: pl.DataFrame) -> list[tuple[Word, str]]:
+    """A sheet's words and clues. One that may not be shown becomes "", and cancels any earlier."""
     sheet, alphabet = edition.sheet(CLUES, path), edition.language.alphabet
     parts = {
         row.lines: (as_word(row["word"], alphabet), words_in(row["clue"])) for row in sheet.rows
@@ -82,21 +96,27 @@ def _clues_in(edition: EditionConfig, path: Path, table: pl.DataFrame) -> dict[W
             edition.remarks.add(warnings=[f"{row.origin}: {said}. Reword it."])
         return word, "" if offensive or fault else row["clue"]
 
-    return sheet.keyed(parse)
+    return sheet.parsed(parse) if path.name == MORE_CLUES else list(sheet.keyed(parse).items())
 
 
 def clue_table(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
-    """The clue in force for each word that can be shown."""
-    clues: dict[Word, str] = {}
-    for path in filter(edition.draft.has, clue_files(edition)):
-        clues |= _clues_in(edition, path, words)
-    table = pl.DataFrame(
-        [list(clues), list(clues.values())], dict.fromkeys(CLUES.columns, pl.String), orient="col"
-    )
+    """For each word that can be shown, the `clue` in force and any `more`."""
+    clues: dict[Word, list[str]] = {}
+    for path in filter(edition.draft.has, edition.inherited(*CLUE_FILES)):
+        # Livelier clues are sorted, so that the order of a sheet's rows changes no puzzle's clue.
+        for word, clue in sorted(_clues_in(edition, path, words)):
+            if path.name != MORE_CLUES:
+                clues[word] = [clue]
+            elif clue and word in clues:
+                clues[word].append(clue)
+    if spellings := read_spellings(edition):
+        clues = {spellings[word]: its for word, its in clues.items() if word in spellings} | clues
+        clues = {word: [respelt(each, spellings) for each in its] for word, its in clues.items()}
+    rows = [(word, plain, more) for word, (plain, *more) in clues.items() if plain]
+    schema = {"word": pl.String, "clue": pl.String, "more": pl.List(pl.String)}
     shown = words.filter(pl.col("tier").is_in(FAMILIAR_TIERS))["word", "length"]
-    return shown.join(
-        table.filter(pl.col("clue") != ""), "word", maintain_order="left"
-    ).with_columns(more=pl.lit([], pl.List(pl.String)))
+    columns = [list(column) for column in zip(*rows, strict=True)] or None
+    return shown.join(pl.DataFrame(columns, schema, orient="col"), "word", maintain_order="left")
 
 
 def chosen_clue(known: Sequence[str], id: str, slot: str, other_rungs: Set[Word]) -> str:

@@ -1,10 +1,13 @@
 """Marks: the tiers that an editor gives to single words, overruling the rules."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
+from pipeline.io.files import shown
 from pipeline.io.sheets import Form, Row
 from pipeline.words.tiers import Tier, Word, as_tier, as_word
 
@@ -12,8 +15,10 @@ from pipeline.words.tiers import Tier, Word, as_tier, as_word
 SHIPPED_MARKS = "familiarity.csv", "offensive.csv"
 MARKS = Form("words.csv", ("word", "tier", "reason", "forms", "slur"), required=2)
 SHIPPED_CLUES, CLUES = "clues.csv", Form("my-clues.csv", ("word", "clue"), required=2)
-SHIPPED_PICTURES = "pictures.csv"
+MORE_CLUES, SHIPPED_PICTURES = "more-clues.csv", "pictures.csv"
 PICTURES = Form("my-pictures.csv", ("word", "picture", "scenes"), required=2)
+SPELLINGS = Form("spellings.csv", ("word", "spelling"), required=2)
+MAX_TEXT = 60  # The characters of a clue, or of a link's why.
 
 
 @dataclass(frozen=True)
@@ -43,8 +48,8 @@ def mark_files(edition: EditionConfig) -> list[Path]:
 
 def word_files(edition: EditionConfig) -> list[Path]:
     """The files that decide a word's tier and picture."""
-    shown = [edition.raw(name) for name in [edition.language.only_words] if name]
-    return [*mark_files(edition), *edition.inherited(SHIPPED_PICTURES, PICTURES.name), *shown]
+    listed = [edition.raw(name) for name in [edition.language.only_words] if name]
+    return [*mark_files(edition), *edition.inherited(SHIPPED_PICTURES, PICTURES.name), *listed]
 
 
 def spelt(edition: EditionConfig, typed: str) -> Word:
@@ -115,3 +120,29 @@ def read_marks(edition: EditionConfig) -> dict[Word, Mark]:
     for layer, path in enumerate(mark_files(edition)):
         marks |= _layer(edition, path, layer)
     return marks
+
+
+def spelling_files(edition: EditionConfig) -> list[Path]:
+    return [edition.raw(name) for name in [edition.language.spellings] if name]
+
+
+def read_spellings(edition: EditionConfig) -> dict[Word, Word]:
+    """How the edition spells the words that its parent's clues and links spell otherwise."""
+    for path in spelling_files(edition):
+        if not edition.draft.has(path):
+            raise InputError(f"configs/{edition.code}.yaml: there is no {shown(path)}.")
+        sheet = edition.sheet(SPELLINGS, path)
+        return sheet.keyed(
+            lambda row: (spelt(edition, row["word"]), spelt(edition, row["spelling"]))
+        )
+    return {}
+
+
+def respelt(text: str, spellings: Mapping[Word, Word]) -> str:
+    """The text in the edition's spelling, unless that makes it too long."""
+
+    def respell(found: re.Match[str]) -> str:
+        new = spellings.get(found[0].lower(), found[0])
+        return new[0].upper() + new[1:] if found[0][0].isupper() else new
+
+    return new if spellings and len(new := re.sub(r"\w+", respell, text)) <= MAX_TEXT else text

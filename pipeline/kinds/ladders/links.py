@@ -8,12 +8,12 @@ from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError, one_of
 from pipeline.io.sheets import Form, Row
 from pipeline.kinds.ladders.pin import parse_ends
+from pipeline.words.marks import MAX_TEXT, read_spellings, respelt
 from pipeline.words.tiers import Word
 
 SHIPPED_LINKS = "links.csv"
 # Players see `why`, and never `reason`. The lowest `rank` is dealt first.
 LINKS = Form("pairs.csv", ("start", "end", "link", "why", "reason", "rank"), required=2)
-MAX_WHY = 60
 COMPOUND, STRUCK = "compound", "none"
 SORTS = ("opposite", COMPOUND, "related")
 
@@ -38,8 +38,8 @@ def _links_in(edition: EditionConfig, path: Path) -> dict[frozenset[Word], Link]
             raise InputError(
                 f'"{row["link"]}" is not a link. Use {one_of(SORTS)}, or {STRUCK} to strike it.'
             )
-        if len(why := row["why"]) > MAX_WHY:
-            raise InputError(f"Its why has {len(why)} characters, and {MAX_WHY} is the limit.")
+        if len(why := row["why"]) > MAX_TEXT:
+            raise InputError(f"Its why has {len(why)} characters, and {MAX_TEXT} is the limit.")
         if not (rank := re.fullmatch(r"(\d{0,9})([.,]0*)?", row["rank"])):
             raise InputError(f'"{row["rank"]}" is not a rank. Write a number, or leave it out.')
         ends = parse_ends(edition, row["start"], row["end"])
@@ -60,7 +60,8 @@ def _by_pair(edition: EditionConfig) -> dict[frozenset[Word], Link]:
 
 
 def read_links(edition: EditionConfig) -> list[Link]:
-    return [link for link in _by_pair(edition).values() if link.link != STRUCK]
+    spellings, links = read_spellings(edition), _by_pair(edition).values()
+    return [its._replace(why=respelt(its.why, spellings)) for its in links if its.link != STRUCK]
 
 
 def struck_pairs(edition: EditionConfig) -> set[frozenset[Word]]:

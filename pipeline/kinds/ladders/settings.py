@@ -11,6 +11,7 @@ from pipeline.config.edition import EditionConfig
 from pipeline.kinds.base import KindSettings, Slot
 from pipeline.kinds.ladders.links import link_files
 from pipeline.kinds.ladders.pin import level_slot
+from pipeline.words.marks import spelling_files
 
 
 class Level(Settings):
@@ -81,7 +82,7 @@ class LadderSettings(KindSettings):
         return sorted(set(self.lengths))
 
     def files(self, edition: EditionConfig) -> list[Path]:
-        return link_files(edition)
+        return [*link_files(edition), *spelling_files(edition)]
 
     def read_by(
         self, stage: str, edition: EditionConfig, slots: Sequence[Slot]
