@@ -17,11 +17,24 @@ from pipeline.io.dates import DAY, dates, dates_typed_in, parse_date
 from pipeline.io.errors import InputError
 from pipeline.io.sheets import Form, Row
 from pipeline.io.text import label
-from pipeline.kinds.base import Pin, Puzzle
+from pipeline.kinds.base import Pin, Puzzle, Subject, subject_of
+from pipeline.kinds.ladders.pin import parse_ends
+from pipeline.kinds.ladders.puzzle import Ladder
 from pipeline.words.marks import spelt
 from pipeline.words.tiers import Word, as_word
 
-COLUMNS = ("first", "last", "title", "words", "repeats", "except", "waive", "reason", "puzzles")
+COLUMNS = (
+    "first",
+    "last",
+    "title",
+    "words",
+    "repeats",
+    "pairs",
+    "except",
+    "waive",
+    "reason",
+    "puzzles",
+)
 THEMES, HOLIDAYS = (Form(name, COLUMNS, required=1) for name in ("themes.csv", "holidays.csv"))
 YEARLY, WITH_EASTER = "yearly", "easter"
 SHORTEST_OWN_WORD = 5  # A shorter one could not be planted, and would alter the ladders.
@@ -46,6 +59,9 @@ class Theme:
     puzzles: tuple[Pin, ...] = ()  # Chosen by `theme`. One that turns invalid is replaced.
     repeats: str = ""  # On the same dates, or as far from Easter Sunday, in each later year.
     skipped: tuple[date, ...] = ()  # The days that a repeating theme passes over.
+    pairs: tuple[
+        tuple[Word, Word], ...
+    ] = ()  # Its own links, best first. It takes no other ladder.
     origin: str = field(default="", compare=False)  # Its file and line.
 
     def __post_init__(self) -> None:
@@ -82,8 +98,12 @@ class Theme:
         return bool(self.repeats), self.last - self.first, self.first, self.title
 
     def has(self, puzzle: Puzzle) -> bool:
-        """Whether one of the puzzle's headwords is a word of the theme."""
-        return not set(self.words).isdisjoint(puzzle.headwords)
+        """Whether one of the puzzle's headwords is a word of the theme, or it is one of its pairs."""
+        return not set(self.words).isdisjoint(puzzle.headwords) or puzzle.subject in self.subjects
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return [subject_of(Ladder.kind, pair) for pair in self.pairs]
 
     def within(self, first: date, last: date) -> "Theme":
         kept = tuple(pin for pin in self.puzzles if first <= pin.day <= last)
@@ -143,11 +163,18 @@ def theme_cells(theme: Theme) -> dict[str, str]:
         "title": theme.title,
         "words": " ".join(theme.words),
         "repeats": theme.repeats,
+        "pairs": " ".join(map("-".join, theme.pairs)),
         "except": " ".join(map(str, theme.skipped)),
         "waive": " ".join(theme.waived),
         "reason": theme.reason,
         "puzzles": " | ".join(map(_pin_text, theme.puzzles)),
     }
+
+
+def _parse_pair(edition: EditionConfig, typed: str) -> tuple[Word, Word]:
+    if typed.count("-") != 1:
+        raise InputError(f'"{typed}" is not a pair. Join its two words by a hyphen, as in egg-hen.')
+    return parse_ends(edition, *typed.split("-"))
 
 
 def parse_theme(edition: EditionConfig, row: Row) -> Theme:
@@ -162,5 +189,6 @@ def parse_theme(edition: EditionConfig, row: Row) -> Theme:
         tuple(parse_pin(edition, replace(row, cells=cells)) for cells in chosen if cells),
         row["repeats"].lower(),
         tuple(map(parse_date, dates_typed_in(row["except"]))),
+        tuple(_parse_pair(edition, pair) for pair in _words_in(row["pairs"])),
         row.origin,
     )

@@ -1,23 +1,29 @@
 """Dealing: filling the empty places with candidates from the pool."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from functools import partial
+from operator import itemgetter
+
+import polars as pl
 
 from pipeline.calendar.days import Entry
 from pipeline.calendar.history import PINNED, REDEALT
 from pipeline.io.dates import YEAR
 from pipeline.io.errors import PuzzleError
 from pipeline.io.seeds import seed_of
+from pipeline.kinds import KINDS
 from pipeline.kinds.base import Puzzle, Slot, Subject
-from pipeline.schedule.links import Links
 from pipeline.schedule.plantings import supply_of
 from pipeline.schedule.rests import RESERVED, Clash
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import ELSEWHERE, VETOED, ClashTest, flavour_of
+from pipeline.schedule.supply import ELSEWHERE, VETOED, ClashTest, Queue, flavour_of
 
 SEASON = 90  # Days.
+SHUFFLE = YEAR  # The best links go first, but so many at a time are shuffled.
+FEW_LINKS = 26  # The last so many, or the last tenth of a short list, come one a week.
+SATURDAY = 5
 
 
 class EmptySlot(PuzzleError):
@@ -83,6 +89,58 @@ class Unwanted:
             return self.clash(day, puzzle) or seating.clash(day, puzzle, is_new=True)
 
         return obstacle
+
+
+class Links:
+    """The links that fit these slots, queued in the order in which they are dealt."""
+
+    def __init__(self, seating: Seating, slots: Iterable[Slot]) -> None:
+        self.seating, pool, ranked = seating, seating.pool, []
+        for slot in (slot for slot in dict.fromkeys(slots) if not KINDS[slot.kind].is_planted):
+            for order, row in enumerate(pool.fitting(slot).filter("linked").rows(named=True)):
+                luck = seed_of(seating.books.salt, row["id"])
+                rank = row["link_rank"] // SHUFFLE, luck, order, slot.name
+                ranked.append((rank, slot, pool.puzzle(slot.kind, row)))
+        self.offers = [(slot, puzzle) for _, slot, puzzle in sorted(ranked, key=itemgetter(0))]
+        self.turns: dict[Subject, list[int]] = defaultdict(list)
+        for turn, (_, puzzle) in enumerate(self.offers):
+            self.turns[puzzle.subject].append(turn)
+        saved = {subject for theme in seating.books.yearly_themes for subject in theme.subjects}
+        turns = (turn for subject in self.turns.keys() - saved for turn in self.turns[subject])
+        self.queue = Queue(sorted(turns))
+        # Counted over the whole week's slots, so that an edit sees as many left as a run does.
+        kinds = {slot.kind for slot, _ in self.offers}
+        rows = (pool.table(kind).filter("linked", pl.col("slots").list.len() > 0) for kind in kinds)
+        ids = {id for table in rows for id in table["id"].to_list()}
+        ids -= {puzzle.id for subject in saved for _, puzzle in self.offers_of(subject)}
+        unused = ids.difference(seating.all_uses.puzzles, seating.books.vetoes)
+        self.spare = len(unused) - min(FEW_LINKS, len(ids) // 10)
+
+    def offers_of(self, subject: Subject) -> list[tuple[Slot, Puzzle]]:
+        return [self.offers[turn] for turn in self.turns.get(subject, ())]
+
+    def _shared(self, day: date) -> Iterable[int]:
+        """The positions in `offers` of the links that related editions have on this day."""
+        for _, calendar, _ in self.seating.relatives:
+            for entry in calendar.days[day].entries.values() if day in calendar.days else ():
+                yield from self.turns.get(entry.puzzle.subject, ())
+
+    def take(
+        self, day: date, empty: Sequence[Slot], obstacle_in: Callable[[Slot], ClashTest]
+    ) -> tuple[Slot, Puzzle] | None:
+        """The first link that one of the empty slots can take. Days must come in order."""
+        obstacles = {slot: obstacle_in(slot) for slot in empty}
+
+        def obstacle(turn: int) -> Clash | None:
+            slot, puzzle = self.offers[turn]
+            return obstacles[slot](puzzle) if slot in obstacles else Clash(ELSEWHERE)
+
+        # Links are scarce, so related editions share one. On the same day it gives nothing away.
+        turn = next((turn for turn in self._shared(day) if not obstacle(turn)), None)
+        if turn is None and empty and (self.spare > 0 or day.weekday() == SATURDAY):
+            turn = self.queue.take(day, obstacle)
+        self.spare -= turn is not None
+        return None if turn is None else self.offers[turn]
 
 
 def _sole_flavour(seating: Seating, day: date, slot: Slot) -> int | None:

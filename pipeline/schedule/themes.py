@@ -41,7 +41,14 @@ def needs_of(seating: Seating, theme: Theme, day: date) -> list[list[Slot]]:
         groups[slot.name if theme.repeats and KINDS[slot.kind].is_planted else slot.kind].append(
             slot
         )
-    return [slots for slots in groups.values() if theme.words and not any(map(is_served, slots))]
+    wanted = groups.values() if theme.words or theme.pairs else ()
+    return [slots for slots in wanted if not any(map(is_served, slots))]
+
+
+def worded_needs(seating: Seating, theme: Theme, day: date) -> list[list[Slot]]:
+    """The needs that the theme's words are to meet. One with pairs takes its ladders from those."""
+    needs = needs_of(seating, theme, day) if theme.words else []
+    return [slots for slots in needs if not theme.pairs or KINDS[slots[0].kind].is_planted]
 
 
 class Shared:
@@ -74,7 +81,9 @@ class Chooser:
         self.made, self.displaces = made, displaces
         # A theme leads up to its last day, so that day has the first pick.
         self.days = [*days[-1:], *days[:-1]]
-        self.needs = [(day, its) for day in self.days for its in needs_of(self.seating, theme, day)]
+        self.needs = [
+            (day, its) for day in self.days for its in worded_needs(self.seating, theme, day)
+        ]
         self.slots = tuple(
             dict.fromkeys(s for day, its in self.needs for s in self._open(day, its))
         )

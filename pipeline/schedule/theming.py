@@ -10,10 +10,11 @@ from pipeline.calendar.themes import Theme
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import Pin, Puzzle
 from pipeline.schedule.alternatives import made_around
+from pipeline.schedule.dealing import Links, Unwanted
 from pipeline.schedule.pinning import waivers_needed
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.standing import puzzles_for, stored_verdicts
-from pipeline.schedule.themes import Chooser, Shared, needs_of
+from pipeline.schedule.themes import Chooser, Shared, needs_of, worded_needs
 
 
 def exact_pin(seating: Seating, place: Place, puzzle: Puzzle, waived: Sequence[str]) -> Pin:
@@ -72,9 +73,21 @@ class Theming:
 
     def _runs(self, days: Iterable[date]) -> list[tuple[Theme, list[date]]]:
         """Each theme with its days that lack a themed puzzle, a calendar year at a time."""
-        lacking = (day for day in days if needs_of(self.seating, self.themes[day], day))
+        lacking = (day for day in days if worded_needs(self.seating, self.themes[day], day))
         runs = groupby(lacking, lambda day: (self.themes[day], day.year))
         return [(theme, list(its)) for (theme, _), its in runs]
+
+    def _seat_pairs(self, days: Sequence[date]) -> None:
+        """Make each day's link the first of its theme's pairs that can stand there, if any can."""
+        if not days:
+            return
+        seating, unwanted = self.seating, Unwanted(self.seating)
+        links = Links(seating, (slot for day in days for slot in seating.slots_on(day).values()))
+        for day in days:
+            subjects = self.themes[day].subjects
+            for slot, puzzle in (offer for each in subjects for offer in links.offers_of(each)):
+                if slot in seating.slots_on(day).values() and not unwanted.clash(day, puzzle):
+                    self._seat((day, slot.name), puzzle, ())
 
     def _choose(self, days: list[date], displaces: bool) -> None:
         """Choose and seat themed puzzles for these days.
@@ -82,10 +95,12 @@ class Theming:
         It first tries a few candidates made for all the themes at once, which is far quicker.
         """
         seating = self.seating
+        self._seat_pairs([day for day in days if self.themes[day].pairs])
         if not (runs := self._runs(days)):
             return
         words = list(dict.fromkeys(word for theme, _ in runs for word in theme.words))
-        slots = (slot for day in days for slot in seating.slots_on(day).values())
+        needs = (its for t, run in runs for day in run for its in worded_needs(seating, t, day))
+        slots = (slot for its in needs for slot in its)
         few, shared = made_around(seating, words, slots, is_thorough=False), Shared(seating)
         before = set(seating.seated)
         for theme, its in runs:
