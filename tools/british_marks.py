@@ -12,10 +12,10 @@ from pipeline import Tier, Workspace
 
 ROOT = Path(__file__).parent.parent
 LARGEST_SIZE, LIKENESS = 55, 0.74
-FALSE_TWINS = {"matt"}
+FALSE_TWINS = {"matt", "prised", "sweepstake"}
 # Check, tire and the like are British words too, so SCOWL gives these no twin.
 TWINS_OF_SHARED_WORDS = ("cheque", "kerb", "licence", "metre", "programme", "storey", "tyre")
-HEADER = ["# format 1", "# From SCOWL, by tools/british_marks.py.", "word,tier,reason,forms"]
+HEADER = ["word,tier,reason,forms", "# From SCOWL, by tools/british_marks.py."]
 
 
 def spelt_in(lists: Path, spelling: str) -> set[str]:

@@ -65,6 +65,8 @@ def test_init_ignores_output_beside_a_gitignore_and_writes_every_sheet(tmp_path)
     puzzles("init", tmp_path)
     assert (tmp_path / ".gitignore").read_text().split() == ["notes.txt", "/output/", "*.partial"]
     assert (tmp_path / "curated/nb/words.csv").read_text() == "word,tier,reason,forms,slur\n"
+    for path in tmp_path.glob("curated/*/*.csv"):
+        assert not path.read_text("utf-8-sig").startswith("#"), path
 
 
 def test_line_ends_that_git_has_changed_are_no_news(tmp_path):
