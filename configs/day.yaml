@@ -8,6 +8,7 @@ seed: 1
 
 ladders:
   lengths: [3, 4, 5]
+  rare_lengths: [3]
   pairs_per_length: 400000
   kept_per_par: 13000
   max_plural_percent: 50
@@ -39,6 +40,6 @@ rests:
   middle_days: 30
   passage_days: 7
   ladder_word_once_a_day: true
-  corridor_days: 30
+  corridor_days: 182
   headword_days: 14
   middle_uses_a_year: 26

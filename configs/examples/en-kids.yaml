@@ -7,6 +7,7 @@ refuse_hidden: true
 day:
   ladders:
     lengths: [3, 4]
+    rare_lengths: []
     max_glue_percent: 100
     levels:
       - {level: 1, par: [2, 3]}

@@ -62,6 +62,10 @@ class KindSettings(Settings):
         """The word lengths that each have a pool. [0] means a single pool from all words."""
         return [0]
 
+    def rare(self) -> Sequence[int]:
+        """The lengths of headwords that are dealt only now and then."""
+        return ()
+
     def headword_lengths(self, slot: Slot) -> range:
         """For a planted kind: the lengths of the words that the slot can plant."""
         return range(0)

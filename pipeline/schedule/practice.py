@@ -69,7 +69,7 @@ def stocked(seating: Seating, count: int) -> tuple[list[Exercise], PuzzleError |
     def obstacle(day: date, puzzle: Puzzle) -> Clash | None:
         if puzzle.subject in claimed or puzzle.id in seating.books.vetoes:
             return Clash(RESERVED)
-        return next(ledger.clashes(day, puzzle, seating.rests), None)
+        return next(ledger.clashes(day, puzzle, seating.fresh_rests), None)
 
     for exercise in exercises:
         book(*exercise)

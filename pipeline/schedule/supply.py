@@ -3,7 +3,7 @@
 import random
 from abc import ABC, abstractmethod
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import date
 from heapq import heappop, heappush
 from typing import Any, Generic, TypeVar
@@ -24,6 +24,7 @@ MIXER = 0xD6E8FEB86659FD93  # An odd number that spreads bits well.
 Turn = TypeVar("Turn", bound=int | tuple[Any, ...])
 PACED_DAYS = 4500  # A scarce flavour is spread over this many days: ten years, and some to spare.
 APPEAL_LUCK = 50  # Random points added to appeal, which saves some of the best for later years.
+RARE_SHARE = 0.03  # Of the days, for a flavour that the settings call rare.
 LUCK = 0.6  # Enough to keep the flavours from falling into a cycle.
 LONG_RUN = 8  # Days of one flavour, after which the others go first.
 MAX_DEBT = 2  # So that a change of settings is not followed by a long run of one flavour.
@@ -34,12 +35,13 @@ def flavour_of(puzzle: Puzzle) -> int:
     return len(puzzle.headwords[0])
 
 
-def _shares(supply: dict[int, float]) -> dict[int, float]:
+def _shares(supply: dict[int, float], rare: Collection[int]) -> dict[int, float]:
     """Each flavour's share of the days: equal, except where that would use one up early."""
     days, left = min(PACED_DAYS, sum(supply.values())), 1.0
     shares: dict[int, float] = {}
-    for flavour in sorted(supply, key=lambda flavour: (supply[flavour], flavour)):
+    for flavour in sorted(supply, key=lambda f: (f not in rare, supply[f], f)):
         shares[flavour] = min(supply[flavour] / days, left / (len(supply) - len(shares)))
+        shares[flavour] = min(shares[flavour], RARE_SHARE if flavour in rare else 1)
         left -= shares[flavour]
     return shares
 
@@ -141,7 +143,8 @@ class Pooled(Supply):
         flavours = by_flavour.agg("turn").sort("length").rows()
         self.queues = {flavour: Queue(turns) for flavour, turns in flavours}
         self.made: dict[int, Puzzle] = {}
-        self.shares = _shares({flavour: len(turns) for flavour, turns in flavours})
+        rare = pool.tables.settings(slot.kind).rare()
+        self.shares = _shares({flavour: len(turns) for flavour, turns in flavours}, rare)
         self.debts = dict.fromkeys(self.shares, 0.0)
         self.latest: deque[int] = deque(maxlen=LONG_RUN)
 

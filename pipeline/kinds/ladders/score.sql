@@ -26,7 +26,9 @@ SELECT
     least(100, greatest(0, round(points)))::SMALLINT AS difficulty,
     round(0.75 * rarest + 0.25 * mean_obscurity)::SMALLINT AS obscurity,
     -- How pleased a player is to meet it: ends that call up a picture, best of all one together.
+    -- One inflected step is hardly noticed, but two make it dull.
     greatest(0, 10 + 10 * vivid_ends * vivid_ends + 10 * charming_ends + 30 * scene
-                - 5 * inflected_ends * inflected_ends - 3 * glue - inflected)::SMALLINT AS appeal
+                - 5 * inflected_ends * inflected_ends - 3 * glue
+                - inflected - 10 * inflected * (inflected - 1))::SMALLINT AS appeal
 FROM summed
 ORDER BY position

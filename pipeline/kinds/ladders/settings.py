@@ -47,6 +47,7 @@ class LadderSettings(KindSettings):
     slots_key: ClassVar[str] = "levels"
 
     lengths: list[Annotated[int, Field(ge=2, le=15)]] = Field([3, 4, 5], min_length=1)
+    rare_lengths: list[int] = []
     pairs_per_length: int = Field(400_000, ge=1, le=5_000_000)
     kept_per_par: int = Field(13_000, ge=1)
     hard_end_from: Percent = 38
@@ -80,6 +81,9 @@ class LadderSettings(KindSettings):
 
     def pool_lengths(self) -> list[int]:
         return sorted(set(self.lengths))
+
+    def rare(self) -> Sequence[int]:
+        return self.rare_lengths
 
     def files(self, edition: EditionConfig) -> list[Path]:
         return [*link_files(edition), *spelling_files(edition)]
