@@ -40,6 +40,6 @@ rests:
   middle_days: 30
   passage_days: 7
   ladder_word_once_a_day: true
-  corridor_days: 182
+  corridor_days: 91
   headword_days: 14
   middle_uses_a_year: 26
