@@ -98,7 +98,7 @@ class Theme:
         return bool(self.repeats), self.last - self.first, self.first, self.title
 
     def has(self, puzzle: Puzzle) -> bool:
-        """Whether one of the puzzle's headwords is a word of the theme, or it is one of its pairs."""
+        """Whether the puzzle is one of the theme's pairs, or has one of its words as a headword."""
         return not set(self.words).isdisjoint(puzzle.headwords) or puzzle.subject in self.subjects
 
     @property

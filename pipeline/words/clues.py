@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -113,7 +114,7 @@ def clue_table(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
         clues = {spellings[word]: its for word, its in clues.items() if word in spellings} | clues
         clues = {word: [respelt(each, spellings) for each in its] for word, its in clues.items()}
     rows = [(word, plain, more) for word, (plain, *more) in clues.items() if plain]
-    schema = {"word": pl.String, "clue": pl.String, "more": pl.List(pl.String)}
+    schema: dict[str, Any] = {"word": pl.String, "clue": pl.String, "more": pl.List(pl.String)}
     shown = words.filter(pl.col("tier").is_in(FAMILIAR_TIERS))["word", "length"]
     columns = [list(column) for column in zip(*rows, strict=True)] or None
     return shown.join(pl.DataFrame(columns, schema, orient="col"), "word", maintain_order="left")
