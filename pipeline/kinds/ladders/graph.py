@@ -22,13 +22,11 @@ def _as_arrays(edges: pl.DataFrame, size: int) -> Edges:
 
 
 def _first_in_reach(edges: pl.DataFrame, size: int) -> NDArray[np.int64]:
-    """For each word, the lowest node of its component."""
-    import networkx as nx  # Only this stage needs it, and it is slow to load.
-
-    once = edges.filter(pl.col("node") < pl.col("other"))
-    lowest = np.arange(size)
-    for component in nx.connected_components(nx.from_edgelist(once["node", "other"].rows())):
-        lowest[list(component)] = min(component)
+    """For each word, the lowest node of its component. Neighbours pass it on until all agree."""
+    nodes, others, lowest = edges["node"].to_numpy(), edges["other"].to_numpy(), np.arange(size)
+    while (lowest[nodes] != lowest[others]).any():
+        np.minimum.at(lowest, lowest[nodes], lowest[others])
+        lowest = lowest[lowest]
     return lowest
 
 
@@ -87,6 +85,11 @@ class WordGraph:
             edges.with_columns(node=renumbered[edges["node"]], other=renumbered[edges["other"]]),
             self.length,
         )
+
+    @cached_property
+    def components(self) -> NDArray[np.int64]:
+        """For each word, a number that it shares with those that a familiar way leads to."""
+        return _first_in_reach(self.edges.filter("familiar"), self.words.height)
 
     @cached_property
     def spellings(self) -> list[Word]:

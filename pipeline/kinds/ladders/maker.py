@@ -111,15 +111,15 @@ class LadderMaker(Maker):
         return {"edges": edges, "graphs": summary, "graph_words": nodes}
 
     def _plain_pairs(self, graph: WordGraph) -> pl.DataFrame:
-        """Up to `pairs_per_length` pairs of featured words that have a familiar neighbour.
+        """Up to `pairs_per_length` pairs of featured words that a familiar way joins.
 
         Their order is seeded. Vivid pairs tend to come first, so they survive any cut.
         """
-        stepping = graph.edges.filter("familiar")["node"].unique().implode()
-        featured = graph.words.filter(pl.col("node").is_in(stepping), tier=Tier.FEATURED)
-        one, other = (
-            featured["node"].to_numpy()[each] for each in np.triu_indices(featured.height, 1)
-        )
+        featured = graph.words.with_columns(part=graph.components).filter(tier=Tier.FEATURED)
+        parts = featured.group_by("part", maintain_order=True).agg("node")["node"]
+        parts = parts.filter(parts.list.len() > 1)
+        joined = (its.to_numpy()[np.array(np.triu_indices(len(its), 1))] for its in parts)
+        one, other = np.hstack([np.empty((2, 0), np.int32), *joined])
         seed = seed_of(self.edition.rules.seed, self.edition.code, "pairs", graph.length)
         merit = ends_of(graph, one, other)
         luck = np.random.default_rng(seed).random(len(one), np.float32)
