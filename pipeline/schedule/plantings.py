@@ -64,9 +64,9 @@ class Plantings(Supply):
 
     def _design(self, turn: Turn) -> Puzzle | str:
         if turn not in self.designs:
-            # Half as many more, since other slots will take some of the words.
+            # A few more, since other slots will take some of the words.
             waiting = (each for each in self.queue.awake if each not in self.designs)
-            turns = [turn, *nsmallest(max(self.wanted, 0) * 3 // 2 + SPARE, waiting)]
+            turns = [turn, *nsmallest(max(self.wanted, 0) * 9 // 8 + SPARE, waiting)]
             plans = [(each.word, f"{self.name} {each.times}") for each in turns]
             self.designs |= zip(turns, self.pool.planted(self.slot, plans), strict=False)
         return self.designs[turn]

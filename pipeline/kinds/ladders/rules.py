@@ -62,7 +62,9 @@ def _freshness(slot: Slot, settings: LadderSettings) -> list[Rule]:
 def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
     settings = LadderSettings.of(edition.rules)
     par, difficulty = score_rules(slot)
-    kept = settings.kept_per_par
+    # Only the easiest level takes a pair with no detour, and a rare length is seldom dealt.
+    is_straight, is_rare = pl.col("detour") == 0, pl.col("length").is_in(settings.rare())
+    kept = settings.kept_per_par / (1 + 2 * is_straight) / (1 + 7 * is_rare)
     lengths = ", ".join(map(str, settings.lengths))
     return [
         *_promises(),
@@ -92,7 +94,8 @@ def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
         # Scoring is the slow stage, and the short pars have far more pairs than any calendar needs.
         Rule(
             "surplus",
-            pl.col("draw").rank("ordinal").over("length", "par", "familiar_par") <= kept,
+            pl.col("draw").rank("ordinal").over("length", "par", "familiar_par", is_straight)
+            <= kept,
             "enough others were kept",
             "ladders.kept_per_par",
             on=On.SOLVED,

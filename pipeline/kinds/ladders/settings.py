@@ -83,7 +83,7 @@ class LadderSettings(KindSettings):
         return sorted(set(self.lengths))
 
     def rare(self) -> Sequence[int]:
-        return self.rare_lengths
+        return self.rare_lengths if set(self.lengths) - set(self.rare_lengths) else []
 
     def files(self, edition: EditionConfig) -> list[Path]:
         return [*link_files(edition), *spelling_files(edition)]
@@ -95,5 +95,5 @@ class LadderSettings(KindSettings):
             case "sample":
                 return self.pairs_per_length, bool(slots), *self.files(edition)
             case "solve":
-                return self.kept_per_par, [(slot.par, slot.detour) for slot in slots]
+                return self.kept_per_par, self.rare(), [(slot.par, slot.detour) for slot in slots]
         return self, slots
