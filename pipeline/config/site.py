@@ -35,7 +35,11 @@ def _by_locale(value: Any) -> dict[str, str]:
     names = value if isinstance(value, dict) else {"": value}
     if not all(isinstance(name, str) and len(name) <= MAX_LABEL for name in names.values()):
         raise ValueError(f"give a name of at most {MAX_LABEL} characters, or one for each locale")
-    return {locale.lower(): one_line(name) for locale, name in names.items() if name.strip()}
+    return {
+        locale.lower().replace("_", "-"): one_line(name)
+        for locale, name in names.items()
+        if name.strip()
+    }
 
 
 def _web_address(text: str) -> str:
@@ -86,6 +90,7 @@ class Branding:
     settings: SiteSettings = SiteSettings()
     logo: tuple[Path, bytes] | None = None
     strings: Mapping[Path, Mapping[str, Any]] = field(default_factory=dict)  # By their files.
+    name_origin: str = ""  # The file and line of `name`, for a message about its keys.
 
 
 def _logo(folders: Folders, name: str, document: Document) -> tuple[Path, bytes]:
@@ -104,8 +109,10 @@ def _strings(path: Path) -> dict[str, Any]:
         strings = json.loads(read_text(path, MIB))
     except json.JSONDecodeError as error:
         raise InputError(f"{at(path, error.lineno)}: this is not JSON. {error.msg}.") from error
+    except RecursionError:
+        strings = None  # Nested far deeper than any file of strings is.
     if not isinstance(strings, dict):
-        raise InputError(f'{at(path, 1)}: expected an object, such as {{"hint": "Help me"}}.')
+        raise InputError(f'{at(path, 1)}: expected a flat object, such as {{"hint": "Help me"}}.')
     return strings
 
 
@@ -118,4 +125,4 @@ def load_branding(folders: Folders) -> Branding:
     document = Document(path)
     settings = checked(SiteSettings, document.values, document)
     logo = _logo(folders, settings.logo, document) if settings.logo else None
-    return Branding(settings, logo, strings)
+    return Branding(settings, logo, strings, document.origin(("name",)))

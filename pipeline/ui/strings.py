@@ -58,12 +58,25 @@ def strings_by_locale(branding: "api.Branding") -> dict[str, Strings]:
                 raise api.InputError(f'{api.shown(path)}: "{key}": {fault}')
         dates = {} if tag in known else {"locale": tag}
         known[tag] = known[nearest(tag, known)] | dates | dict(own)
-    names = branding.settings.name
-    for tag, strings in known.items():
-        strings["title"] = (
-            names.get(tag) or names.get(tag.partition("-")[0]) or names.get("") or strings["title"]
+    return _titled(known, branding)
+
+
+def _titled(known: dict[str, Strings], branding: "api.Branding") -> dict[str, Strings]:
+    """Each locale's strings, with the publisher's name for that locale as their title."""
+    names, usable = branding.settings.name, sorted({*known, "no"})
+    if unknown := [key for key in names if key and key not in usable]:
+        raise api.InputError(
+            f'{branding.name_origin}: name: the game has no language "{unknown[0]}". '
+            f"Use {', '.join(usable)}, or add a language's file to configs/site/strings/."
         )
-    return known
+
+    def title(tag: str) -> str:
+        language = tag.partition("-")[0]
+        norwegian = ("no", "nb") if language in ("nb", *NORWEGIAN) else ()
+        fitting = (names[key] for key in (tag, language, *norwegian, "") if key in names)
+        return next(fitting, known[tag]["title"])
+
+    return {tag: strings | {"title": title(tag)} for tag, strings in known.items()}
 
 
 def filled(string: Any, values: Mapping[str, object]) -> str:

@@ -35,11 +35,19 @@ def test_strings_overrule_the_text_or_add_a_language_for_the_site_and_paper(desk
     assert "Mål 3" in paper.read_text("utf-8")
 
 
+def test_a_name_under_no_is_the_norwegian_one(desk):
+    desk.write(SITE, "name: {no: Morgenstiger, en: Morning Ladders}")
+    desk("site", www := desk.root / "www")
+    titles = [json.loads((www / f"strings/{t}.json").read_bytes())["title"] for t in ("nb", "en")]
+    assert titles == ["Morgenstiger", "Morning Ladders"]
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
         (SITE, "colours:\n  accent: #123456\n", "line 2: colours.accent: it is empty"),
         (SITE, "colours: {accent: 'red; }'}", "is not a colour"),
+        (SITE, "\nname: {no: A, english: B}", 'line 2: name: the game has no language "english"'),
         (SITE, "logo: lost.png", "line 1: there is no"),
         (SITE, "logo: site.yaml", "is not a picture"),
         (SITE, "results_url: javascript:alert(1)", "not a web address"),
@@ -47,6 +55,7 @@ def test_strings_overrule_the_text_or_add_a_language_for_the_site_and_paper(desk
         ("configs/site/strings/en.json", '{"hnit": "A"}', 'Did you mean "hint"'),
         ("configs/site/strings/en.json", '{"par": "{points}"}', "{points} has no value"),
         ("configs/site/strings/en.json", '{"hint": 3}', "give a text"),
+        pytest.param("configs/site/strings/en.json", "[" * 100_000, "a flat object", id="deep"),
     ],
 )
 def test_bad_branding_is_named(desk, name, text, message):
