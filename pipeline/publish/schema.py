@@ -12,6 +12,7 @@ from pipeline.kinds.base import ALWAYS_LISTED, Count, Kind, PackedPuzzle, Packed
 INDEX, PRACTICE, DAY_FILES = "index.json", "practice.json", "????-??-??.json"
 
 Date = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$", description="The player's local day.")]
+ClueFile = Annotated[str, Field(pattern=r"^clues/[0-9a-f]+\.json$")]
 
 
 class PackedPractice(Part):
@@ -95,8 +96,9 @@ class PackedIndex(Part):
     credits: list[Credit]
     days: list[IndexedDay]
     practice: IndexedPractice | None = None
-    clues: dict[str, Annotated[str, Field(pattern=r"^clues/[0-9a-f]+\.json$")]] = Field(
-        {}, description="By word length, the file with the clues."
+    clues: dict[str, ClueFile] = Field({}, description="By word length, the file with the clues.")
+    more_clues: dict[str, ClueFile] = Field(
+        {}, description="By word length, the file with each word's list of further clues."
     )
 
 
