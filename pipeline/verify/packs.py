@@ -177,8 +177,9 @@ class Audit:
                 yield f"the clue for {word} holds it"
 
     def schema_names(self) -> list[str]:
-        """The schemas that go with these packs. Those of release 1.1 have no clues."""
-        return [name for name in schemas() if name != "clues" or self.clues]
+        """The schemas that go with these packs. Earlier releases wrote fewer."""
+        applies = {"clues": self.clues, "practice": "schema/practice.schema.json" in self.files}
+        return [name for name in schemas() if applies.get(name, True)]
 
     def _check_other_files(self) -> None:
         # A game needs no schema, so a copy may leave them all out.
