@@ -112,6 +112,7 @@ class PackedLanguages(Part):
 def schemas() -> dict[str, type[BaseModel]]:
     return {
         "day": with_puzzles(PackedDay),
+        "practice": with_puzzles(PackedPractice),
         "lexicon": PackedLexicon,
         "clues": PackedClues,
         "index": PackedIndex,

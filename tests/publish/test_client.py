@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import jsonschema
 import pytest
 from conftest import tool
 
@@ -42,6 +43,17 @@ def test_the_client_is_exported_and_put_back(desk):
     for name in ("puzzles.js", "puzzles.d.ts"):
         assert (folder / name).read_bytes() == (CLIENT / name).read_bytes()
     desk("verify")
+
+
+def test_the_practice_set_has_a_schema(desk):
+    desk.on("practice", "--count", 3)
+    schema, practice = (
+        json.loads((desk.packs / name).read_bytes())
+        for name in ("schema/practice.schema.json", "practice.json")
+    )
+    validator = jsonschema.Draft202012Validator(schema)
+    assert validator.is_valid(practice)
+    assert not validator.is_valid(practice | {"ladders": [{"id": "only"}]})
 
 
 def test_a_barred_word_is_refused_as_barred_in_a_day_and_in_practice(desk):
