@@ -9,8 +9,6 @@ import jsonschema
 import pytest
 from conftest import tool
 
-from pipeline.config.folders import CLIENT
-
 TESTS = Path(__file__).parents[1]
 PRELUDE = """
 import { readFile } from "node:fs/promises";
@@ -38,10 +36,10 @@ def test_the_guides_example_runs(desk):
 
 def test_the_client_is_exported_and_put_back(desk):
     folder = desk.packs.parent / "client"
+    exported = desk.files(folder)
     shutil.rmtree(folder)
     desk.run()
-    for name in ("puzzles.js", "puzzles.d.ts"):
-        assert (folder / name).read_bytes() == (CLIENT / name).read_bytes()
+    assert desk.files(folder) == exported != {}
     desk("verify")
 
 
@@ -87,17 +85,18 @@ def test_clues_are_loaded_by_length_and_an_index_may_have_none(english):
     const asked = [[index, 4], [index, 99], [{}, 4]];
     const maps = await Promise.all(asked.map((each) => loadClues(folder, ...each, load)));
     console.log(JSON.stringify(maps.map(Object.fromEntries)));"""
-    module = (CLIENT / "puzzles.js").as_uri()
+    module = (english.packs.parent / "client/puzzles.js").as_uri()
     command = [tool("node"), "--input-type=module", "-e", program, module, english.packs]
     assert json.loads(subprocess.check_output(command)) == [clues, {}, {}]
     assert "cold" in clues
 
 
 @pytest.mark.parametrize("edition", ["format-1/en", "format-1/nb", "format-2/en", "format-2/nb"])
-def test_todays_client_plays_the_packs_of_each_release(edition):
+def test_todays_client_plays_the_packs_of_each_release(built_toy, edition):
     release, code = edition.split("/")
     packs = TESTS / "released" / release / "exported/packs" / code
     days = [json.loads(path.read_bytes()) for path in sorted(packs.glob("2*.json"))]
-    command = [tool("node"), TESTS / "old_client_plays.mjs", CLIENT / "puzzles.js", packs]
+    client = built_toy.packs.parent / "client/puzzles.js"
+    command = [tool("node"), TESTS / "old_client_plays.mjs", client, packs]
     won = json.loads(subprocess.check_output(command))
     assert won == [puzzle["id"] for day in days for puzzle in day["ladders"] + day["grids"]] != []

@@ -2,18 +2,15 @@
 
 import json
 import mimetypes
-import shutil
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
+from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from queue import Queue
 from threading import Event
-from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from browsers import serving
-
-from pipeline.ui.player import files
 
 SLOW, DOWN = "slow", "down"
 
@@ -79,12 +76,14 @@ def hosting(folder):
     return serving(Host(folder))
 
 
-@contextmanager
-def next_release(folder):
-    """Within this, a site is written with a newer game, which the older dates.js would break."""
-    shutil.copytree(files.PAGE, folder)
-    assert b"addDays" in (folder / "dates.js").read_bytes()
-    for path in folder.rglob("*.js"):
-        path.write_bytes(path.read_bytes().replace(b"addDays", b"shiftDays"))
-    with patch.object(files, "PAGE", folder):
-        yield
+def upload_next_release(folder):
+    """Turn a site's game into a newer one, which the older clock.js would break."""
+    first_line, worker = (folder / "worker.js").read_text("utf-8").split("\n", 1)
+    page = json.loads(first_line.removeprefix("const PAGE = ").removesuffix(";"))
+    assert b"everyTick" in (folder / "clock.js").read_bytes()
+    for name in page["required"]:
+        content = (folder / name).read_bytes().replace(b"everyTick", b"eachTick")
+        (folder / name).write_bytes(content.replace(page["version"].encode(), b"next"))
+        page["required"][name] = sha256(content).hexdigest()
+    page["version"] = "next"
+    (folder / "worker.js").write_text(f"const PAGE = {json.dumps(page)};\n{worker}", "utf-8")

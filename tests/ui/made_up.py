@@ -7,7 +7,6 @@ from hashlib import sha256
 from browsers import MARKUP
 
 from pipeline import Workspace
-from pipeline.ui.player.files import site_files
 
 TODAY = "2024-03-05"
 DATES = ["2024-02-20", "2024-03-03", "2024-03-04", TODAY, "2024-03-06", "2024-03-07"]
@@ -97,24 +96,35 @@ def write_edition(folder, words, others, **fields):
     put(folder, "index.json", index | {"clues": write_clues(folder)} | fields)
 
 
-def made_up_workspace(root):
-    (root / "configs").mkdir(parents=True)
-    for name in ("day", "en"):
-        (root / f"configs/{name}.yaml").touch()
-    packs = root / "output/packs"
+def write_packs(packs):
     write_edition(packs / "en", LADDER, ["mold", *DETOUR[:-3]], name="English", alphabet=ENGLISH)
     norwegian = {"name": "Barn", "locale": "nb", "alphabet": ENGLISH + "æøå"}
     write_edition(packs / "barn", NORWEGIAN_LADDER, ["sær"], **norwegian)
     put(packs, "languages.json", {"format": 1, "languages": ["barn", "en"]})
+
+
+def made_up_workspace(root):
+    (root / "configs").mkdir(parents=True)
+    for name in ("day", "en"):
+        (root / f"configs/{name}.yaml").touch()
+    write_packs(root / "output/packs")
     return Workspace(root)
 
 
-def write_site(workspace, folder, packs=None):
-    """The game around any packs. `site` itself would refuse made-up ones as unproved."""
-    shutil.copytree(packs or workspace.packs, folder / "packs", dirs_exist_ok=True)
-    for name, content in site_files(workspace.branding()).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+def write_site(desk, folder, settings=""):
+    """The game that `site` writes, around the made-up packs, which it would refuse as unproved."""
+    desk.write("configs/site/site.yaml", f"format: 1\n{settings}")
+    desk("site", folder)
+    shutil.rmtree(folder / "packs")
+    write_packs(folder / "packs")
+    return folder
+
+
+def with_packs(site, packs, folder):
+    """A copy of a site's game, around other packs."""
+    shutil.copytree(site, folder, ignore=shutil.ignore_patterns("packs"))
+    shutil.copytree(packs, folder / "packs")
+    return folder
 
 
 def change_ladders(site, name, change):

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 from hosts import DOWN, hosting
-from made_up import LADDER, TODAY, made_up_workspace, write_site
+from made_up import LADDER, TODAY, write_site
 from playwright.sync_api import expect
 
 NOON = datetime(2024, 3, 5, 12, tzinfo=UTC)
@@ -226,11 +226,10 @@ def new_context(browser, **options):
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(built_toy, tmp_path_factory):
     """The host of the made-up packs. A test that changes its files takes `own_site`."""
     root = tmp_path_factory.mktemp("site")
-    write_site(made_up_workspace(root), root / "host/games")
-    with hosting(root / "host/games") as host:
+    with hosting(write_site(built_toy.copy(root / "toy"), root / "host/games")) as host:
         yield host
 
 

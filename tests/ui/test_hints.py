@@ -4,11 +4,9 @@ import json
 
 from browsers import MARKUP, browser  # noqa: F401
 from hosts import SLOW, hosting
-from made_up import CLUES, DETOUR, LADDER, PATH, TODAY, write_site
+from made_up import CLUES, DETOUR, LADDER, PATH, TODAY, with_packs
 from playing import CAT, COLD, NOON, arrive, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
-
-from pipeline import Workspace
 
 
 def is_hinted(player, *steps):
@@ -119,9 +117,9 @@ def test_without_its_clues_a_ladder_gives_the_letter_and_the_word(arrive, site):
     is_hinted(player, "Clue: Ace or king")
 
 
-def test_a_real_level_5_ladder_can_be_finished_from_clues_alone(arrive, real, tmp_path):
+def test_a_real_level_5_ladder_can_be_finished_from_clues_alone(arrive, site, real, tmp_path):
     """The player knows what each clue means, and sees only the screen."""
-    write_site(Workspace(real.root), tmp_path / "games")
+    with_packs(site.folder, real.packs.parent, tmp_path / "games")
     files = json.loads((real.packs / "index.json").read_bytes())["clues"].values()
     clues = [
         pair for file in files for pair in json.loads((real.packs / file).read_bytes()).items()

@@ -4,8 +4,8 @@ import json
 from datetime import timedelta
 
 from browsers import browser  # noqa: F401
-from hosts import next_release
-from made_up import LADDER, PATH, made_up_workspace, reissue, write_site
+from hosts import upload_next_release
+from made_up import LADDER, PATH, reissue
 from playing import CAT, NOON, arrive, own_site, site  # noqa: F401
 from playwright.sync_api import expect
 
@@ -56,14 +56,11 @@ def test_a_refused_manifest_or_practice_set_does_not_end_offline_play(arrive, si
         player.solve()
 
 
-def test_a_stale_file_in_a_deploy_leaves_the_old_game_until_the_new_is_whole(
-    arrive, own_site, tmp_path
-):
+def test_a_stale_file_in_a_deploy_leaves_the_old_game_until_the_new_is_whole(arrive, own_site):
     player = installed(arrive, own_site)
-    old, stale = player.version, (own_site.folder / "dates.js").read_bytes()
-    with next_release(tmp_path / "release"):
-        write_site(made_up_workspace(tmp_path / "newer"), own_site.folder)
-    with own_site.failing("dates.js", stale):
+    old, stale = player.version, (own_site.folder / "clock.js").read_bytes()
+    upload_next_release(own_site.folder)
+    with own_site.failing("clock.js", stale):
         assert player.version_after_update() == old
         player.enter("cord")
     new = player.version_after_update()

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 from conftest import tool
 from hosts import hosting
-from made_up import LADDER, PATH, TODAY, made_up_workspace, write_site
+from made_up import LADDER, PATH, TODAY, write_site
 from playing import keys_along
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
@@ -48,7 +48,7 @@ def driver(request, tmp_path):
 
 
 @pytest.mark.slow
-def test_both_games_can_be_played_and_then_offline(driver, tmp_path):
+def test_both_games_can_be_played_and_then_offline(driver, desk, tmp_path):
     def until(expression):
         check = f"const $ = (selector) => document.querySelector(selector); return {expression}"
         return WebDriverWait(driver, 20, 0.05).until(lambda _: driver.execute_script(check), check)
@@ -69,7 +69,7 @@ def test_both_games_can_be_played_and_then_offline(driver, tmp_path):
     def hands():
         return ActionChains(driver, duration=0)
 
-    write_site(made_up_workspace(tmp_path), tmp_path / "host/games")
+    write_site(desk, tmp_path / "host/games")
     with hosting(tmp_path / "host/games") as host:
         driver.get(f"{host.address}#en/{TODAY}")
         until("$('dialog[open] .primary')").click()

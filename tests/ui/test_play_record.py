@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from browsers import browser  # noqa: F401
 from hosts import DOWN, SLOW, hosting
-from made_up import LADDER, PATH, TODAY, made_up_workspace, write_site
+from made_up import LADDER, PATH, TODAY, write_site
 from playing import CAT, COLD, NOON, arrive, site  # noqa: F401
 from playwright.sync_api import expect
 
@@ -23,12 +23,9 @@ def endpoint(tmp_path):
 
 
 @pytest.fixture
-def asked(arrive, endpoint, tmp_path):
+def asked(arrive, desk, endpoint, tmp_path):
     """A player who has won a ladder in 30 seconds, on a site with a `results_url`."""
-    workspace = made_up_workspace(tmp_path)
-    (tmp_path / "configs/site").mkdir()
-    (tmp_path / "configs/site/site.yaml").write_text(f"results_url: {endpoint.address}")
-    write_site(workspace, tmp_path / "games")
+    write_site(desk, tmp_path / "games", f"results_url: {endpoint.address}")
     with hosting(tmp_path / "games") as host:
         player = arrive(host.address, may_reach=[endpoint.address])
         player.stop_the_clock()

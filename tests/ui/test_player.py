@@ -9,8 +9,6 @@ from made_up import HOOK, LADDER, PATH, TODAY, WHY
 from playing import CAT, COLD, DESKTOP, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
 
-from pipeline.ui.player.files import PAGE
-
 
 def test_a_new_player_gets_each_games_rules_once(player):
     player.forget_the_rules().go(COLD)
@@ -72,13 +70,14 @@ def test_the_interface_and_the_keys_follow_the_edition(player):
     expect(player.page.get_by_role("button", name="Undo")).to_be_visible()
 
 
-def test_both_languages_have_every_string_with_the_same_blanks():
+def test_both_languages_have_every_string_with_the_same_blanks(site):
     def blanks(language):
-        strings = json.loads((PAGE / f"strings/{language}.json").read_bytes())
+        strings = json.loads((site.folder / f"strings/{language}.json").read_bytes())
         return {key: set(re.findall(r"{\w+}", str(text))) for key, text in strings.items()}
 
     assert blanks("en") == blanks("nb")
-    source = "".join(path.read_text("utf-8") for path in [*PAGE.rglob("*.js"), PAGE / "index.html"])
+    paths = [*site.folder.rglob("*.js"), site.folder / "index.html"]
+    source = "".join(path.read_text("utf-8") for path in paths)
     used = re.findall(r'(?:\bt\(|refusal\(|key: |data-text=|data-label=)"([\w.-]+)"', source)
     assert set(blanks("en")) >= set(used) > {"title"}
 

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from functools import partial
 from http.client import HTTPConnection
 
 from browsers import MARKUP, browser, fits, serving, write_markup  # noqa: F401
@@ -12,8 +11,6 @@ from playing import DESKTOP, arrive  # noqa: F401
 from playwright.sync_api import expect
 
 from pipeline import Workspace
-from pipeline.ui.local import local_app, local_server
-from pipeline.ui.player.server import preview_blueprint, read_exported
 
 
 def served(desk):
@@ -64,12 +61,9 @@ def test_a_future_puzzles_veto_command_works_and_an_editors_text_stays_text(arri
     assert id not in json.dumps(desk.day("2027-01-15"))
 
 
-def test_under_a_prefix_typing_works_after_choosing_a_date_or_language(arrive, tmp_path):
-    app, workspace = local_app(), made_up_workspace(tmp_path)
-    blueprint = preview_blueprint(partial(read_exported, workspace.packs), workspace)
-    app.register_blueprint(blueprint, url_prefix="/play")
-    with serving(local_server(app, 0)) as server:
-        player = arrive(f"http://127.0.0.1:{server.port}/play/").resize(DESKTOP).go("en")
+def test_typing_works_after_choosing_a_date_or_language(arrive, tmp_path):
+    with serving(made_up_workspace(tmp_path).preview(0)) as server:
+        player = arrive(f"http://127.0.0.1:{server.port}/").resize(DESKTOP).go("en")
         date, language = (player.page.get_by_label(name) for name in ("Date", "Language"))
         date.fill("2024-03-07")
         expect(player.when).to_have_text("No. 6")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from browsers import browser  # noqa: F401
 from hosts import hosting
-from made_up import DETOUR, LADDER, PATH, TODAY, made_up_workspace, write_site
+from made_up import DETOUR, LADDER, PATH, TODAY, with_packs
 from playing import CAT, COLD, NOON, Player, arrive, own_site, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
 
@@ -118,8 +118,8 @@ def test_two_sites_of_one_origin_keep_their_saves_apart(arrive, own_site):
     expect(player.go(COLD).rungs).to_have_text(LADDER)
 
 
-def test_the_saves_of_the_last_release_carry_over_whole(arrive, tmp_path):
-    write_site(made_up_workspace(tmp_path), tmp_path / "games", RELEASED / "exported/packs")
+def test_the_saves_of_the_last_release_carry_over_whole(arrive, site, tmp_path):
+    with_packs(site.folder, RELEASED / "exported/packs", tmp_path / "games")
     old = json.loads((RELEASED / "progress.json").read_bytes())
     with hosting(tmp_path / "games") as host:
         player = arrive(host.address, now=NOON.replace(2027, 1, 6))

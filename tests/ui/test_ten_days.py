@@ -1,10 +1,11 @@
 """One player's streak through all that can befall it, on a site that the commands make."""
 
+import shutil
 from datetime import UTC, datetime
 
 import pytest
 from browsers import browser  # noqa: F401
-from hosts import hosting, next_release
+from hosts import hosting, upload_next_release
 from playing import arrive  # noqa: F401
 from playwright.sync_api import expect
 
@@ -29,6 +30,10 @@ def test_ten_days_in_a_row_end_with_a_streak_of_ten(arrive, desk, clock, tmp_pat
         player.enter(first)
         return rest
 
+    def deploy_next_release():
+        desk("site", tmp_path / "written")
+        upload_next_release(shutil.copytree(tmp_path / "written", folder, dirs_exist_ok=True))
+
     folder = tmp_path / "games"
     desk("site", folder)
     with hosting(folder) as host:
@@ -46,11 +51,10 @@ def test_ten_days_in_a_row_end_with_a_streak_of_ten(arrive, desk, clock, tmp_pat
         plays(phone, 3)
 
         # A deploy with a stale file
-        old, stale = phone.version, (folder / "dates.js").read_bytes()
+        old, stale = phone.version, (folder / "clock.js").read_bytes()
         phone.page.clock.set_system_time(january(4))
-        with host.failing("dates.js", stale):
-            with next_release(tmp_path / "release"):
-                desk("site", folder)
+        with host.failing("clock.js", stale):
+            deploy_next_release()
             assert phone.version_after_update() == old
             plays(phone, 4)
         phone.page.clock.set_system_time(january(5))
@@ -63,8 +67,7 @@ def test_ten_days_in_a_row_end_with_a_streak_of_ten(arrive, desk, clock, tmp_pat
         clock("2027-01-06")
         desk("veto", ladder(6)["id"])
         desk.on("reissue", "2027-01-06")
-        with next_release(tmp_path / "same release"):
-            desk("site", folder)
+        deploy_next_release()
         phone.come_back(january(6, 9))
         phone.press("Åpne den nye")
         plays(phone, 6)
