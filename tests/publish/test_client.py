@@ -91,6 +91,47 @@ def test_clues_are_loaded_by_length_and_an_index_may_have_none(english):
     assert "cold" in clues
 
 
+def test_a_word_gets_the_clue_that_paper_gives_it(desk):
+    def ladder(level, id="c"):  # The code unit of c is 99, which three clues divide.
+        return {"id": id, "level": level, "solution": ["cold", "cord", "bål"]}
+
+    more = ["A", "B", "C"]
+    cases = [
+        (ladder(3), "Plain", more, "Plain"),
+        (ladder(4), "Plain", more, "A"),
+        (ladder(4, "d"), "Plain", more, "B"),
+        (ladder(5, "😀"), "Plain", more, more[(0xD83D + 0xDE00) % 3]),
+        (ladder(4), "Plain", [], "Plain"),
+        (ladder(1, "e"), None, more, "C"),
+        (ladder(1), "Not COLD!", more, "A"),
+        (ladder(4), "Plain", ["Et BÅL-sted", "cold's", "2cold"], "Plain"),
+        (ladder(4), "Plain", ["Scolding a cord"], "Scolding a cord"),
+        (ladder(4), "Cold", ["Bål"], "Bål"),
+        (ladder(4), None, [], None),
+        ({"id": "c", "solution": {"words": ["cord"]}}, "Plain", more, "Plain"),
+        ({"id": "c", "solution": {"words": ["cord"]}}, None, more, None),
+    ]
+    program = f"""
+    const chosen = {json.dumps(cases)}.map(([puzzle, plain, more]) => client.clueFor(
+      puzzle, "cord", new Map(plain ? [["cord", plain]] : []), new Map([["cord", more]])));
+    console.log(JSON.stringify(chosen));"""
+    assert json.loads(node(desk, PRELUDE + program)) == [case[-1] for case in cases]
+
+
+def test_a_missing_day_says_so_whatever_the_host_answers(desk):
+    program = """
+    const report = (error) => console.log(`${error.name}: ${error.message}`);
+    await client.loadDay("packs/no", "1999-01-01", load).catch(report);
+    for (const [body, status] of [["", 404], ["<!doctype html>", 200], ["{}", 200], ["", 503]]) {
+      globalThis.fetch = async () => new Response(body, { status });
+      await client.loadDay("packs/no", "1999-01-01").catch(report);
+    }"""
+    assert node(desk, PRELUDE + program).splitlines() == [
+        *["MissingPackError: There are no puzzles for 1999-01-01 in packs/no"] * 4,
+        "Error: packs/no/1999-01-01.json answered 503",
+    ]
+
+
 @pytest.mark.parametrize("edition", ["format-1/en", "format-1/nb", "format-2/en", "format-2/nb"])
 def test_todays_client_plays_the_packs_of_each_release(built_toy, edition):
     release, code = edition.split("/")

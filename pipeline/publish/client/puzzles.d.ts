@@ -75,6 +75,8 @@ export interface Index {
   practice?: { file: string; sha256: string };
   /** By word length, the path of the file with the clues. */
   clues?: Record<string, string>;
+  /** By word length, the path of the file with each word's further clues. */
+  more_clues?: Record<string, string>;
 }
 
 /** What a player typed, as the packs spell it: trimmed, lower case, NFC. Turkish needs `letters`. */
@@ -89,6 +91,9 @@ export function makeLexicon(
   barred?: string[],
 ): Lexicon;
 
+/** What `loadDay` and `loadPractice` throw where the host has no such pack. */
+export class MissingPackError extends Error {}
+
 /** A day and its lexicons from a language's folder, such as "packs/en". `load` replaces fetch. */
 export function loadDay(folder: string, date?: string, load?: (url: string) => Promise<unknown>): Promise<Day>;
 
@@ -102,6 +107,25 @@ export function loadClues(
   length: number,
   load?: (url: string) => Promise<unknown>,
 ): Promise<Map<string, string>>;
+
+/** The further, livelier clues for the words of one length. Most words have none. */
+export function loadMoreClues(
+  folder: string,
+  index: Index,
+  length: number,
+  load?: (url: string) => Promise<unknown>,
+): Promise<Map<string, string[]>>;
+
+/**
+ * The clue that a word has in this puzzle, as on paper. A ladder of level 4 or more prefers a further
+ * clue, and any ladder avoids one that holds another of its words. A grid takes the plain clue.
+ */
+export function clueFor(
+  puzzle: Ladder | Grid,
+  word: string,
+  clues: Map<string, string>,
+  moreClues?: Map<string, string[]>,
+): string | undefined;
 
 /** Whether the typed word may follow `from`. `word` is its normal spelling. */
 export function checkLadderMove(

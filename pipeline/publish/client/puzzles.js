@@ -14,7 +14,8 @@ export function localDate(now = new Date()) {
 
 async function fetchJson(url) {
   const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  const { ok, status } = response;
+  if (!ok) throw Object.assign(new Error(`${url} answered ${status}`), { status });
   return response.json();
 }
 
@@ -28,8 +29,23 @@ export function makeLexicon({ accepted, familiar, hidden }, barred = []) {
   };
 }
 
+export class MissingPackError extends Error {
+  name = "MissingPackError";
+}
+
+// For a file that they lack, some hosts answer 403, and some send a page of HTML, which is no JSON.
+const meansMissing = (error) =>
+  [403, 404, 410].includes(error?.status) || error?.code === "ENOENT" || error?.name === "SyntaxError";
+
 async function loadPack(folder, name, load) {
-  const pack = await load(`${folder}/${name}.json`);
+  let pack, cause;
+  try {
+    pack = await load(`${folder}/${name}.json`);
+  } catch (error) {
+    if (!meansMissing(error)) throw error;
+    cause = error;
+  }
+  if (!pack?.format) throw new MissingPackError(`There are no puzzles for ${name} in ${folder}`, { cause });
   if (pack.format !== 1) throw new Error(`Pack format ${pack.format} needs a newer puzzles.js`);
   const files = [...new Set(pack.ladders.map((ladder) => ladder.lexicon))];
   const loaded = files.map(async (file) => {
@@ -47,9 +63,31 @@ export function loadPractice(folder, load = fetchJson) {
   return loadPack(folder, "practice", load);
 }
 
-export async function loadClues(folder, index, length, load = fetchJson) {
-  const file = index.clues?.[length];
+async function loadByWord(folder, file, load) {
   return new Map(Object.entries(file ? await load(`${folder}/${file}`) : {}));
+}
+
+export function loadClues(folder, index, length, load = fetchJson) {
+  return loadByWord(folder, index.clues?.[length], load);
+}
+
+export function loadMoreClues(folder, index, length, load = fetchJson) {
+  return loadByWord(folder, index.more_clues?.[length], load);
+}
+
+const FIRST_LIVELY_LEVEL = 4;
+
+// Paper makes the same choice in Python, so a change here must be made there too.
+export function clueFor(puzzle, word, clues, moreClues) {
+  const plain = clues.get(word);
+  if (!Array.isArray(puzzle.solution)) return plain;
+  const listed = moreClues?.get(word) ?? [];
+  const turn = puzzle.id.split("").reduce((sum, unit) => sum + unit.charCodeAt(0), 0) % (listed.length || 1);
+  const more = [...listed.slice(turn), ...listed.slice(0, turn)];
+  const options = (puzzle.level >= FIRST_LIVELY_LEVEL ? [...more, plain] : [plain, ...more]).filter(Boolean);
+  const isOtherRung = (run) => run !== word && puzzle.solution.includes(run);
+  const spoils = (clue) => clue.match(/\p{L}+/gu)?.some((run) => isOtherRung(run.toLowerCase()));
+  return options.find((clue) => !spoils(clue)) ?? options[0];
 }
 
 export function checkLadderMove(lexicon, from, typed) {
