@@ -97,7 +97,10 @@ def grid_cases(index, grid, luck):
 def test_the_module_agrees_with_python(real, tmp_path):
     luck, questions, expected = random.Random(1), [], []
     for day in real.days()[:31]:
-        cases = [c for i, x in enumerate(day["ladders"]) for c in ladder_cases(real, i, x, luck)]
+        ladders = list(enumerate(day["ladders"]))
+        cases = [c for i, x in ladders for c in ladder_cases(real, i, x, luck)]
+        if day["number"] <= 5:  # Each of Python's hints reads the workspace anew.
+            cases += [c for i, x in ladders for c in hint_cases(real, i, x, luck)]
         cases += [c for i, x in enumerate(day["grids"]) for c in grid_cases(i, x, luck)]
         kinds = "moves", "hints", "paths"
         questions.append(
