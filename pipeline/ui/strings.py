@@ -9,10 +9,16 @@ from typing import Any
 from pipeline import api
 
 Strings = dict[str, Any]  # By key: a text, or one for each plural form.
-FOLDERS = Path(__file__).parent / "player/page/strings", Path(__file__).parent / "paper/strings"
+UI = Path(__file__).parent
+FOLDERS = UI / "player/page/strings", api.CLIENT, UI / "paper/strings"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 PLURAL_FORMS = {"zero", "one", "two", "few", "many", "other"}
 WORD_COUNTS = {"paper.weekdays": 7, "paper.months": 12}
+# Texts of earlier releases. A publisher's file may still have them, and must not stop the site.
+RETIRED = {
+    "allDone", "result.hintsLabel", "ladder.unit", "grid.unit", "ladder.hintClueAndLetter",
+    "grid.hintWord",
+}  # fmt: skip
 NORWEGIAN = ("nn", "no")
 
 
@@ -50,14 +56,15 @@ def strings_by_locale(branding: "api.Branding") -> dict[str, Strings]:
     """All the text of each locale. What a publisher's file lacks comes from the nearest one."""
     known = {path.stem: _shipped(path.stem) for path in sorted(FOLDERS[0].glob("*.json"))}
     for path in sorted(branding.strings, key=lambda path: len(path.stem)):
-        tag, own = path.stem.lower().replace("_", "-"), branding.strings[path]
+        tag = path.stem.lower().replace("_", "-")
+        own = {key: text for key, text in branding.strings[path].items() if key not in RETIRED}
         if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", tag):
             raise api.InputError(f"{api.shown(path)}: name the file by a locale, like sv.json.")
         for key, string in own.items():
             if fault := _fault(key, string, known["en"]):
                 raise api.InputError(f'{api.shown(path)}: "{key}": {fault}')
         dates = {} if tag in known else {"locale": tag}
-        known[tag] = known[nearest(tag, known)] | dates | dict(own)
+        known[tag] = known[nearest(tag, known)] | dates | own
     return _titled(known, branding)
 
 

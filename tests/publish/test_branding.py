@@ -24,7 +24,7 @@ def test_name_colours_and_logo_reach_the_page_the_manifest_and_the_icon(desk):
 
 def test_strings_overrule_the_text_or_add_a_language_for_the_site_and_paper(desk):
     desk.write("configs/site/strings/no.json", '{"par": "Mål {score}", "hint": "Vink"}')
-    desk.write("configs/site/strings/sv.json", '{"hint": "Ledtråd"}')
+    desk.write("configs/site/strings/sv.json", '{"hint": "Ledtråd", "allDone": "Retired"}')
     desk("site", www := desk.root / "www")
     norwegian, swedish = (
         json.loads((www / f"strings/{t}.json").read_bytes()) for t in ("no", "sv")

@@ -117,8 +117,15 @@ def test_the_module_agrees_with_python(real, tmp_path):
 
 def test_every_export_is_declared(built_toy):
     client = built_toy.packs.parent / "client"
-    exported, declared = (
-        sorted(re.findall(r"export (?:async )?function (\w+)", (client / name).read_text("utf-8")))
-        for name in ("puzzles.js", "puzzles.d.ts")
-    )
-    assert exported == declared != []
+    types = "".join(path.read_text("utf-8") for path in client.glob("*.d.ts"))
+    program = "console.log(Object.keys(await import('./index.js')).join(' '))"
+    command = [tool("node"), "--input-type=module", "-e", program]
+    exported = subprocess.check_output(command, cwd=client, text=True).split()
+    assert sorted(exported) == sorted(re.findall(r"export (?:function|const|class) (\w+)", types))
+
+
+def test_following_the_hints_wins_every_grid_of_a_month_from_any_wrong_path(real):
+    script = Path(__file__).with_name("follow_hints.mjs")
+    seen = json.loads(subprocess.check_output([tool("node"), script, real.packs]))
+    grids = sum(len(day["grids"]) for day in real.days()[:31])
+    assert seen == {"plays": grids * 20, "lost": []} and grids

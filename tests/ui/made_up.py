@@ -19,6 +19,9 @@ ROWS = ["caeo", "itrl", "snap", "oxen"]
 PATH = [(0, 0), (0, 1), (1, 1), (2, 1), (2, 2), (2, 3)]
 # MONSTER reaches the far side, and leaves it again.
 HOOK = [(4, 0), (4, 1), (4, 2), (4, 3), (4, 4), (3, 4), (3, 3)]
+# RANCH can end on either H, and only one of them is on the far side.
+TWIN_ROWS, TWIN = ["rana", "zzch", "zzhz", "zzzz"], [(0, 0), (0, 1), (0, 2), (1, 2), (1, 3)]
+LONE = "en/2024-02-25"
 CLUES = {
     "cold": "Like ice",
     "cord": "Thin rope",
@@ -30,6 +33,8 @@ CLUES = {
     "stream": "Small river",
     "bår": "En ledetråd på seksti tegn, som er så langt som den kan bli",
 }
+
+MORE_CLUES = {"card": ["Found in a ward", "It may be wild"], "cord": ["Warm trousers"]}
 
 
 def put(folder, name, content):
@@ -50,6 +55,7 @@ def ladder(id, level, words, lexicon, **more):
 def grid(id, rows, cells, *words):
     solution = {"words": list(words), "cells": cells}
     shape = {"size": f"{len(rows)}x{len(rows[0])}", "rows": rows, "par": len(cells)}
+    shape["difficulty"] = 30
     accepted = [*words, "snap", "oxen", "mount", "air"]
     return {"id": id, "solution": solution, "words": accepted} | shape
 
@@ -61,9 +67,9 @@ def square(id, word):
     return grid(id, ["z" * size] * (size - 1) + [word], cells, word)
 
 
-def write_clues(folder):
+def write_clues(folder, clues):
     by_length = {
-        len(word): {w: c for w, c in CLUES.items() if len(w) == len(word)} for word in CLUES
+        len(word): {w: c for w, c in clues.items() if len(w) == len(word)} for word in clues
     }
     return {length: put(folder, "clues/{}.json", its)["file"] for length, its in by_length.items()}
 
@@ -84,16 +90,24 @@ def write_edition(folder, words, others, **fields):
         grids += [square(f"{id}{len(word)}", word) for word in ("cow", "stream", "mountain")]
         return {"format": 1, "language": folder.name, "ladders": ladders, "grids": grids}
 
-    odd = {"2024-02-20": {"ladders": []}, "2024-03-03": {"grids": [], "title": MARKUP}}
+    lone = ladder(f"{folder.name}lone", 6, words, lexicon, barred=["colt"], barred_hidden=["colt"])
+    odd = {
+        "2024-02-20": {"ladders": []},
+        "2024-02-25": {"ladders": [lone], "grids": []},
+        "2024-02-26": {"ladders": [], "grids": [grid("twin", TWIN_ROWS, TWIN, "ranch")]},
+        "2024-03-03": {"grids": [], "title": MARKUP},
+    }
+    numbers = dict.fromkeys(odd, 1) | {date: n for n, date in enumerate(DATES, 1)}
     days = [
         put(folder, f"{date}.json", pack(date) | {"date": date, "number": n} | odd.get(date, {}))
         | {"date": date}
-        for n, date in enumerate(DATES, 1)
+        for date, n in sorted(numbers.items())
     ]
     credits = [{"credit": "Made up", "licence": "CC0", "licence_text": "Do as you like."}]
     index = {"format": 1, "language": folder.name, "credits": credits, "days": days}
     index |= {"practice": put(folder, "practice.json", pack("practice"))}
-    put(folder, "index.json", index | {"clues": write_clues(folder)} | fields)
+    index |= {"clues": write_clues(folder, CLUES), "more_clues": write_clues(folder, MORE_CLUES)}
+    put(folder, "index.json", index | fields)
 
 
 def write_packs(packs):

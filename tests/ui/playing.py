@@ -27,7 +27,9 @@ class Player:
     def __init__(self, page, address):
         self.page, self.address = page, address
         self.message, self.dialog = page.locator("#message"), page.get_by_role("dialog")
-        self.rungs, self.path = page.locator("#board .rung .spoken"), page.locator("#board .path")
+        self.rungs = page.locator("#board :is(.ladder > ol, .own-way) .spoken")
+        self.path = page.locator("#board .maze > :first-child .path")
+        self.clue, self.typed = page.locator("#clue"), page.locator(".typing .filled")
         self.banner, self.alert = page.locator(".banner:visible"), page.get_by_role("alert")
         self.when, self.streak = page.locator("#when"), page.locator("#streak")
 
@@ -105,6 +107,10 @@ class Player:
     def steer(self, cells):
         for key in keys_along(cells):
             self.page.keyboard.press(key)
+
+    def erase(self, letters):
+        for _ in range(letters):
+            self.page.keyboard.press("Backspace")
 
     def solve(self, words=LADDER):
         expect(self.rungs).to_have_text(words[:1])

@@ -28,7 +28,7 @@ def test_one_visit_is_enough_to_play_the_coming_days_offline_with_clues(arrive, 
         expect(player.when).to_have_text("TodayNo. 6")
         player.solve()
         player.go("barn/practice/grid-4x4").press("Hint")
-        player.is_told("It purrs")
+        expect(player.clue).to_contain_text("It purrs")
         player.swipe(*PATH)
         player.is_told("på par, med 1 hint.")
         expect(player.go("en/2024-02-20").alert).to_contain_text("connection")

@@ -92,7 +92,7 @@ def test_both_games_can_be_played_and_then_offline(driver, desk, tmp_path):
     driver.get(f"{host.address}?again#en/{TODAY}/grid-8x8")
     until("location.search && $('.won')")  # Firefox may answer before the old page has gone.
     is_solved()
-    go("ladder-3", "Ladder 3", "practice")
+    go("ladder-3", "Practice 2", "practice")
     for word in LADDER[-2::-1]:
         for key in [*word, "Enter"]:
             driver.find_element("css selector", f'[data-key="{key}"]').click()

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from browsers import MARKUP, browser  # noqa: F401
-from made_up import HOOK, LADDER, PATH, TODAY, WHY
+from made_up import HOOK, LADDER, LONE, PATH, TODAY, TWIN, WHY
 from playing import CAT, COLD, DESKTOP, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
 
@@ -56,6 +56,75 @@ def test_a_refused_word_gets_its_reason_and_is_not_played(player):
     player.page.keyboard.press("Backspace")
     player.enter("")
     player.is_told("Step 2: CARD")
+
+
+def test_a_refused_word_stays_to_be_mended_or_typed_over(player):
+    player.go(COLD).enter("cord", "carx")
+    player.is_told("exactly one letter")
+    player.enter("corx")
+    player.is_told("not in the word list")
+    expect(player.typed).to_have_text(list("CORX"))
+    player.erase(3)
+    player.enter("ard")
+    expect(player.rungs).to_have_text(LADDER[:3])
+
+
+def test_an_accent_is_dropped_only_where_the_alphabet_lacks_the_letter(player):
+    player.go("barn").page.get_by_label("Ditt neste ord").fill("éåÉ")
+    expect(player.typed).to_have_text(list("EÅE"))
+    player.go(COLD).page.get_by_label("Your next word").fill("córd")
+    player.enter("")
+    player.is_told("Step 1: CORD")
+
+
+def test_undo_brings_back_what_clear_took(player):
+    player.go(COLD).enter("cord", "card")
+    player.press("Clear")
+    expect(player.rungs).to_have_text(["cold"])
+    player.press("Undo")
+    expect(player.rungs).to_have_text(LADDER[:3])
+    player.go(CAT).tap(*PATH[:4])
+    player.press("Clear")
+    player.press("Undo")
+    expect(player.path).to_have_count(4)
+
+
+def test_a_sound_first_tap_is_no_error_even_after_a_false_start(player):
+    player.go(CAT).tap((2, 0))
+    player.tap(PATH[0])
+    expect(player.message).to_have_text("C… Go on to a letter beside it.")
+    expect(player.page.locator("#message .bad, #board .dead")).to_have_count(0)
+
+
+def test_the_right_word_on_a_wrong_cell_is_told_as_that(player):
+    player.go("en/2024-02-26").tap(*TWIN[:-1], (2, 2))
+    player.is_told("RANCH is right. Only a cell is wrong")
+    player.tap(*TWIN[-2:])
+    player.is_told("on par!")
+
+
+def test_the_rules_explain_the_marks_and_the_levels(player):
+    for place, marks in {
+        COLD: ["right", "changed", "goal"],
+        CAT: ["dead", "far", "pointed"],
+    }.items():
+        player.go(place).press("How to play")
+        for mark in marks:
+            expect(player.dialog.locator(f".marks li:has(.{mark})")).to_have_text(
+                re.compile("A.{9}")
+            )
+        expect(player.dialog).to_contain_text("harder from left to right")
+        player.press("Play")
+
+
+def test_puzzles_are_named_by_their_day_and_a_lone_one_has_no_tabs(player):
+    name = player.page.locator("#name")
+    player.go("en").follow("Hard ladder, 2")
+    expect(name).to_contain_text("Hard ladder")
+    expect(player.page.locator("#tabs .ladder-tab")).to_have_text(["1", "2"])
+    player.go(LONE)
+    expect(name).to_have_text("Word ladder Par 4 steps")
+    expect(player.page.locator("#tabs")).to_be_hidden()
 
 
 def test_the_interface_and_the_keys_follow_the_edition(player):
@@ -163,18 +232,16 @@ def test_a_title_stays_text_and_a_day_may_lack_a_kind(player):
     expect(player.go("en/2024-02-20").page.locator("#name")).to_contain_text("Grid 4×4")
 
 
-def test_a_link_tells_of_barred_words_when_typed_and_of_its_reason_when_won(player):
+def test_barred_words_are_named_or_counted_before_play_and_a_link_explained_after(player):
     notes = player.page.locator(".notes > span")
-    player.go(f"en/{TODAY}/ladder-3")
-    expect(notes).to_have_text(["Barred: WOLD"])
-    assert "colt" not in player.page.content().lower()
+    player.go(LONE)
+    expect(notes).to_have_text(["Barred: 1 rude word"])
     player.go(COLD)
-    expect(notes).to_have_text(["The ends are opposites"])
+    expect(notes).to_have_text(["The ends are opposites", "Barred: WOLD, and 1 rude word"])
+    assert "colt" not in player.page.content().lower()
     for word in ("wold", "colt"):
-        assert word not in player.page.content().lower()
         player.enter(word)
         player.is_told("this puzzle bars it")
-    assert "colt" not in player.page.content().lower()
     player.solve()
     expect(notes).to_have_text([WHY])
 
@@ -188,8 +255,7 @@ def test_reveal_asks_first_and_counts_even_if_played_again(player):
     expect(player.message).to_have_text("The answer was revealed.")
     player.press("Play again")
     player.solve()
-    player.is_told("Your first result stands.")
-    expect(player.page.locator("#result dd")).to_have_text(["–", "4", "0"])
+    player.is_told("Your first result stands. The answer was revealed.")
     player.go(CAT).reveal()
     player.press("Play again")
     player.tap(*PATH)
@@ -202,8 +268,8 @@ def test_reveal_asks_first_and_counts_even_if_played_again(player):
 def test_a_win_is_final_and_playing_again_leaves_it_on_record(player):
     player.go(CAT).tap(*PATH)
     for name in ("Undo", "Clear"):
-        button = player.page.get_by_role("button", name=name)
-        expect(button).to_be_disabled()
+        button = player.page.get_by_text(name, exact=True)
+        expect(button).to_be_hidden()
         button.dispatch_event("click")
     for key in ("Backspace", "Escape"):
         player.page.keyboard.press(key)
@@ -237,12 +303,12 @@ def test_a_double_tap_on_the_last_move_presses_nothing(player):
 def test_a_result_is_shared_without_spoilers_or_a_stray_query(player):
     player.resize(DESKTOP).page.goto(f"{player.address}index.html?utm_source=mail#en")
     player.has_arrived().press("Hint")
-    player.is_told("Clue")
+    expect(player.clue).to_contain_text("Clue")
     player.solve()
     player.press("Share")
     player.is_told("Copied")
     assert player.page.evaluate("navigator.clipboard.readText()").splitlines() == [
-        "Daily puzzles · No. 4 · Ladder 1",
+        "Daily puzzles · No. 4 · Easy ladder",
         "🟩🟩🟩🟩💡",
         "Solved in 4 steps: on par, with 1 hint.",
         f"{player.address}#{COLD}",

@@ -90,7 +90,7 @@ def test_reset_takes_a_win_out_of_the_streak_and_the_archive(arrive, tmp_path):
         expect(player.reload().rungs).to_have_text(["cold"])
         player.press("Archive")
         expect(player.dialog).to_contain_text("Streak: 0 days")
-        expect(player.page.locator(".done")).to_have_count(0)
+        expect(player.page.locator("a.done")).to_have_count(0)
 
 
 def test_the_server_gives_out_only_the_page_and_the_packs(desk):
@@ -102,7 +102,7 @@ def test_the_server_gives_out_only_the_page_and_the_packs(desk):
             connection.request("GET", path, headers=headers)
             return connection.getresponse().status
 
-        assert status("/") == status("/puzzles.js") == status("/packs/no/index.json") == 200
+        assert status("/") == status("/client/index.js") == status("/packs/no/index.json") == 200
         assert status("/packs/no") == status("/packs/%00") == status("/../server.py") == 404
         assert status("/packs/../stamps.json") == status("/packs/%2e%2e/stamps.json") == 404
         assert status("/packs/no/index.json", Host="puzzles.example") == 403

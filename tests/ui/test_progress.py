@@ -1,6 +1,7 @@
 """What a player has earned: the saves, the statistics, and moving them to another device."""
 
 import json
+import re
 import shutil
 from datetime import timedelta
 from pathlib import Path
@@ -38,7 +39,7 @@ def won_on(date):
 
 
 def test_play_and_place_outlive_a_reload_and_reach_another_tab(player):
-    player.go("en").follow("Ladder 3")
+    player.go("en").follow("Hard ladder, 2")
     expect(player.rungs).to_have_text(["warm"])
     player.enter("ward")
     player.follow("Grid 4×4 (2)")
@@ -130,7 +131,8 @@ def test_the_saves_of_the_last_release_carry_over_whole(arrive, site, tmp_path):
         player.sees_figures(played=1, solved=1, at_par=1, streak=1, best=1)
         player.go("en").press("Statistics")
         player.sees_figures(played=6, solved=4, at_par=4, streak=3, best=3)
-        expect(player.dialog.locator(".calendar .done")).to_have_text(["1", "3", "4", "5"])
+        expect(player.dialog.locator(".calendar .done")).to_have_text(["3", "4", "5"])
+        expect(player.dialog.locator(".calendar .late")).to_have_text(["1"])
 
         for place in ("01/ladder-2", "03/ladder-1", "04/ladder-1", "05/ladder-1"):
             player.go(f"en/2027-01-{place}").is_told("on par!")
@@ -157,16 +159,39 @@ def test_the_statistics_count_chart_and_open_the_archive(player):
     player.go("en/2024-03-04").enter("cord")
     player.go("barn").enter("bår", "bær", "tær")
     player.go("en").press("Statistics")
+    expect(player.dialog).to_have_accessible_name("Statistics: English")
     player.sees_figures(played=7, solved=5, at_par=4, streak=1, best=3)
     expect(player.dialog.get_by_role("table")).to_match_aria_snapshot("""
         - row "Par +1 +2 +3…"
-        - row "Ladder 1 3 0 0 1"
+        - row "Easy ladder 3 0 0 1"
         - row "Grid 4×4 1 0 0 0"
     """)
     expect(player.dialog.locator(".calendar .done")).to_have_text(["5"])
-    player.follow("4 March 2024")
+    player.follow("4 March 2024, begun")
     expect(player.dialog).to_be_hidden()
     expect(player.rungs).to_have_text(["cold", "cord"])
+
+
+def test_the_calendar_tells_a_late_day_and_a_begun_one_from_the_streaks(player):
+    player.go("en/2024-03-03").enter("cord")
+    player.go("en/2024-03-04").solve()
+    player.go(COLD).solve()
+    player.press("Archive")
+    days = player.dialog.locator(".calendar a")
+    for day, mark in zip(days.all(), ["begun", "solved later", "solved on the day"], strict=True):
+        expect(day).to_have_accessible_name(re.compile(f"2024, {mark}$"))
+    look = "(day) => [getComputedStyle(day).background, getComputedStyle(day).borderStyle].join()"
+    assert len({day.evaluate(look) for day in days.all()}) == 3
+
+
+def test_a_stray_letter_that_is_taken_back_is_no_play(player):
+    player.go(COLD).page.keyboard.type("x")
+    player.erase(1)
+    player.go(CAT).tap(PATH[0])
+    player.press("Undo")
+    assert len(player.download("Download my plays").path().read_text().splitlines()) == 1
+    player.press("Statistics")
+    player.sees_figures(played=0, solved=0, at_par=0, streak=0, best=0)
 
 
 def test_a_file_merges_with_what_is_there_and_loses_nothing_of_either(arrive, site, player):
@@ -182,7 +207,7 @@ def test_a_file_merges_with_what_is_there_and_loses_nothing_of_either(arrive, si
     player.go(COLD).solve()
     player.go(CAT).tap(*PATH[:2])
     player.go(WARM).press("Hint")
-    player.is_told("Clue")
+    expect(player.clue).to_contain_text("Clue")
     for device, file in {player: progress_of(phone), phone: progress_of(player)}.items():
         device.press("Statistics")
         for _ in range(2):

@@ -32,8 +32,8 @@ MISPLACED = """() => {
     const dialog = document.querySelector("dialog[open]");
     const parts = dialog
         ? dialog.querySelectorAll("h2, .bar button, .figures div, .chart th, .buttons button")
-        : document.querySelectorAll(`header .bar > *, #tabs, .banner > *, #about, #board, #message,
-            #controls :is(a, button), #result .figures div`);
+        : document.querySelectorAll(`header .bar > *, #tabs, .banner > *, #about, #board, #clue,
+            #message, #cheer h3, #controls :is(a, button)`);
     const shared = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]) > 1;
     const [faults, seen] = [[], []];
     for (const part of parts) {
@@ -65,19 +65,19 @@ def test_on_a_tight_screen_all_is_in_reach_and_nothing_overlaps(arrive, site, ed
             assert page.evaluate(MISPLACED) == [], size
 
     page.click("#hint")
-    player.is_told(": ")
+    expect(player.clue).to_contain_text(": ")
     page.click("#hint")
     player.come_back(LAST_MINUTE.replace(day=6))
     expect(player.banner).to_be_visible()
     check("#board .rung:last-child", ".typing", ".target")
     page.keyboard.type("\n".join(words[1:]) + "\n")
     check("#board .rung:last-child")
-    for name in ("statistics", "archive", "rules"):
+    for name in ("summary", "statistics", "archive", "rules"):
         page.click(f"#show-{name}")
         check("#dialog")
         page.keyboard.press("Escape")
     player.go(f"{edition}/{TODAY}/grid-6x6").page.click("#hint")
-    player.is_told("Small river")
+    expect(player.clue).to_contain_text("Small river")
     player.drag((5, 0), (5, 5))
     check(".grid", ".spelt")
     player.go(f"{edition}/practice/ladder-3")
@@ -99,10 +99,9 @@ def test_a_phones_controls_stay_put_and_the_row_stays_in_view(player, size):
     for word in DETOUR:
         for selector in (".typing", ".target", "#board .rung:last-child"):
             player.sees_whole(selector)
-        player.tap_out(word)
         assert boxes() == before
+        player.tap_out(word)
     player.is_told("Solved in 10 steps: 6 over par.")
-    expect(player.page.locator("#result dd")).to_have_text(["10", "4", "0"])
 
 
 def test_a_tiny_screen_still_shows_three_rows_under_a_title(player):
@@ -199,7 +198,7 @@ def test_axe_finds_nothing_on_any_screen(player, size, scheme):
     check()
     player.enter(*LADDER[2:])
     check()
-    for name in ("Statistics", "Archive", "Credits and licences"):
+    for name in ("Your day", "Statistics", "Archive", "Credits and licences"):
         player.press(name)
         check()
         player.press("Close")

@@ -30,7 +30,7 @@ def test_a_bookmark_means_today_and_a_past_day_leads_to_today(arrive, site):
     bookmarks.append(page.url)
     assert bookmarks == [site.address, f"{site.address}#en/today/grid-6x6"]
     page.clock.set_system_time(NOON)
-    for bookmark, name in zip(bookmarks, ["Ladder 1", "Grid 6×6"], strict=True):
+    for bookmark, name in zip(bookmarks, ["Easy ladder", "Grid 6×6"], strict=True):
         page.goto(bookmark)
         expect(player.when).to_have_text("TodayNo. 4")
         expect(page.locator("#name")).to_contain_text(name)
@@ -154,7 +154,7 @@ def test_the_archive_has_the_past_and_practice_and_no_future(player):
     player.press("Archive")
     days = player.dialog.locator(".calendar a")
     expect(days).to_have_text(["3", "4", "5"])
-    expect(days.last).to_have_accessible_name("5 March 2024, solved")
+    expect(days.last).to_have_accessible_name("5 March 2024, solved on the day")
     player.press("The month before")
     player.follow("20 February 2024")
     expect(player.when).to_contain_text("20 Feb")

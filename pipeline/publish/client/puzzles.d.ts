@@ -85,6 +85,9 @@ export function normalize(typed: string, letters?: string | string[]): string;
 /** The player's local day, as YYYY-MM-DD. */
 export function localDate(now?: Date): string;
 
+/** The loader that is used where none is given. Its error has the `status` that the host answered. */
+export function fetchJson(url: string): Promise<unknown>;
+
 /** A lexicon file's content, ready for look-ups. `barred` is the ladder's field of that name. */
 export function makeLexicon(
   file: { accepted: string[]; familiar: string[]; hidden: string[] },

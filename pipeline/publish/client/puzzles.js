@@ -12,7 +12,7 @@ export function localDate(now = new Date()) {
   return `${now.getFullYear()}-${two(now.getMonth() + 1)}-${two(now.getDate())}`;
 }
 
-async function fetchJson(url) {
+export async function fetchJson(url) {
   const response = await fetch(url);
   const { ok, status } = response;
   if (!ok) throw Object.assign(new Error(`${url} answered ${status}`), { status });

@@ -37,6 +37,8 @@ def _page_files(branding: "api.Branding", settings: dict[str, str]) -> dict[str,
     paper, results = branding.settings.colours.paper, urlsplit(settings.get("resultsUrl", ""))
     paths = sorted(path for path in PAGE.rglob("[!.]*") if path.is_file() and path.name != WORKER)
     files = {path.relative_to(PAGE).as_posix(): path.read_bytes() for path in paths} | icons
+    client = *sorted(api.CLIENT.glob("[!.]*.js")), api.CLIENT / "LICENSE.txt"
+    files |= {f"client/{path.name}": path.read_bytes() for path in client}
     page = Template(files[INDEX].decode(), autoescape=True).render(
         title=strings["en"]["title"],
         paper=paper,
@@ -49,7 +51,6 @@ def _page_files(branding: "api.Branding", settings: dict[str, str]) -> dict[str,
     return files | {
         INDEX: page.encode(),
         "styles/colours.css": look.style_sheet(branding),
-        "puzzles.js": (api.CLIENT / "puzzles.js").read_bytes(),
         "settings.json": _json(settings | {"locales": list(strings)}),
     }
 

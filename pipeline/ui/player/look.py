@@ -6,7 +6,8 @@ from PIL import Image, ImageColor, ImageDraw, ImageOps
 
 from pipeline import api
 
-WHITE, INK, DARK_PAPER = "#ffffff", "#25303b", "#191c22"
+WHITE, BLACK, INK, DARK_PAPER = "#ffffff", "#000000", "#25303b", "#191c22"
+TEXT, SHAPE = 4.5, 3  # The contrast that WCAG asks of each.
 ICON_SIZES = 192, 512
 # The shipped icon, on a square of 64: letter tiles on a path.
 TILES, TILE, PATH = ((14, 14), (34, 14), (14, 34), (34, 34)), 16, ((22, 22), (22, 42), (42, 42))
@@ -19,7 +20,7 @@ def _mixed(colour: str, other: str, share: float) -> str:
 
 
 def _contrast(one: str, other: str) -> float:
-    """As WCAG defines it. Text needs 4.5."""
+    """As WCAG defines it."""
 
     def luminance(colour: str) -> float:
         shares = (value / 255 for value in ImageColor.getrgb(colour))
@@ -30,38 +31,57 @@ def _contrast(one: str, other: str) -> float:
     return high / low
 
 
+def _opposite(colour: str) -> str:
+    """White or black, one of which can be read on any colour."""
+    return max(WHITE, BLACK, key=lambda text: _contrast(text, colour))
+
+
+def _apart(colour: str, toward: str, others: list[str], contrast: float = TEXT) -> str:
+    """The colour, moved toward white or black just until it stands out from all the others."""
+    shades = (_mixed(colour, toward, step / 50) for step in range(50))
+    clear = (s for s in shades if all(_contrast(s, other) >= contrast for other in others))
+    return next(clear, toward)
+
+
 def _text_on(colour: str) -> str:
-    return max(WHITE, INK, key=lambda text: _contrast(text, colour))
-
-
-def _readable(colour: str, paper: str) -> str:
-    """The colour, darkened or lightened until text in it can be read on the paper."""
-    shades = (_mixed(colour, _text_on(paper), tenth / 10) for tenth in range(11))
-    return next((shade for shade in shades if _contrast(shade, paper) >= 5.5), _text_on(paper))
+    return WHITE if _opposite(colour) == WHITE else _apart(INK, BLACK, [colour])
 
 
 def style_sheet(branding: "api.Branding") -> bytes:
     colours = branding.settings.colours
 
     def on(paper: str) -> str:
-        is_dark = _text_on(paper) == WHITE
+        strongest = _opposite(paper)
+        is_dark = strongest == WHITE
         ink = "#eef0f3" if is_dark else INK
-        values = {
-            "paper": paper,
-            "ink": ink,
-            "faint": _readable(_mixed(ink, paper, 0.4), paper),
+        accent, line, blue = (
+            _apart(colour, strongest, [paper], SHAPE)
+            for colour in (colours.accent, colours.highlight, "#3f5aa9")
+        )
+        tints = {
             "card": _mixed(paper, WHITE, 0.07) if is_dark else WHITE,
             "key": _mixed(paper, ink, 0.15 if is_dark else 0.08),
-            "line": _mixed(paper, ink, 0.2 if is_dark else 0.16),
-            "accent": colours.accent,
-            "on-accent": _text_on(colours.accent),
-            "accent-ink": _readable(colours.accent, paper),
-            "accent-wash": _mixed(paper, colours.accent, 0.3 if is_dark else 0.16),
-            "highlight": colours.highlight,
-            "on-highlight": _text_on(colours.highlight),
-            "highlight-wash": _mixed(paper, colours.highlight, 0.22),
-            "red": _readable("#c23a2f", paper),
+            "accent-wash": _mixed(paper, accent, 0.3 if is_dark else 0.16),
+            "highlight-wash": _mixed(paper, line if is_dark else colours.highlight, 0.22),
             "red-wash": _mixed(paper, "#e04a3c", 0.2),
+        }
+        # Any text may lie on any surface, so no tint may stray too far from the paper's side.
+        surfaces = {n: _apart(tint, _opposite(strongest), [strongest]) for n, tint in tints.items()}
+        surfaces["paper"] = paper
+        inks = {
+            "ink": ink,
+            "faint": _mixed(ink, paper, 0.3),
+            "accent-ink": accent,
+            "red": "#c23a2f",
+        }
+        fills = {"accent": accent, "highlight": colours.highlight, "blue": blue}
+        values = {
+            **surfaces,
+            **{name: _apart(its, strongest, [*surfaces.values()]) for name, its in inks.items()},
+            **fills,
+            **{f"on-{name}": _text_on(fill) for name, fill in fills.items()},
+            "line": _mixed(paper, ink, 0.2 if is_dark else 0.16),
+            "highlight-line": line,
         }
         return ":root {" + "".join(f" --{name}: {value};" for name, value in values.items()) + " }"
 

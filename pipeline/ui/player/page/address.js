@@ -2,7 +2,6 @@
 
 import { today } from "./clock.js";
 
-export const PRACTICE = "practice";
 const TODAY = "today";
 
 /** @param {string[]} parts */

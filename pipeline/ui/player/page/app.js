@@ -1,9 +1,9 @@
 // Opens what the address names, and keeps up with the clock, the network and other tabs.
 
 import { parseAddress } from "./address.js";
+import { localeOf } from "./client/index.js";
 import { everyTick, isIdle, today, watchClock } from "./clock.js";
 import { byId } from "./dom.js";
-import { localeOf } from "./games.js";
 import { fetchJson } from "./network.js";
 import { prepareOffline } from "./offline.js";
 import { keptPacksIfAllowed, listing, Packs } from "./packs.js";
@@ -162,7 +162,7 @@ function followClock() {
   lastSeen = today();
 }
 
-/** @param {(game: import("./kinds/index.js").Game) => boolean} isChanged */
+/** @param {(game: import("./client/index.js").Game) => boolean} isChanged */
 function reread(isChanged) {
   const changed = place?.games.filter(isChanged) ?? [];
   changed.forEach(restore);

@@ -1,6 +1,6 @@
 // All that the game knows of the time.
 
-import { localDate } from "./puzzles.js";
+import { localDate } from "./client/index.js";
 
 const TICK_MS = 15_000;
 const IDLE_MS = 15 * 60_000; // Longer than anyone thinks about a first move.
@@ -8,6 +8,8 @@ let lastInput = Date.now();
 
 /** The player's local date. */
 export const today = () => localDate();
+
+export const minutesToMidnight = () => Math.ceil((new Date().setHours(24, 0, 0, 0) - Date.now()) / 60_000);
 
 /** Whether the player has left the page alone for a while. */
 export const isIdle = () => Math.abs(Date.now() - lastInput) >= IDLE_MS;

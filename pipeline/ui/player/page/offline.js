@@ -1,11 +1,11 @@
 // Getting ready for play without a network.
 
+import { addDays } from "./client/index.js";
 import { today } from "./clock.js";
-import { addDays } from "./dates.js";
 import { KeptPacks } from "./packs.js";
 
 /** @import { Packs } from "./packs.js" */
-/** @import { Index } from "./puzzles.js" */
+/** @import { Index } from "./client/index.js" */
 
 const PAST_DAYS = 7;
 const OTHER_EDITIONS_DAYS = 14;

@@ -1,11 +1,10 @@
 // Loading the packs, and keeping them for play offline.
 
-import { PRACTICE } from "./address.js";
+import { loadDay, loadPractice, PRACTICE } from "./client/index.js";
 import { pause } from "./clock.js";
 import { download, fetchJson, SITE } from "./network.js";
-import { loadClues, loadDay, loadPractice } from "./puzzles.js";
 
-/** @import { Day, Index, Practice } from "./puzzles.js" */
+/** @import { Day, Game, Index, Practice } from "./client/index.js" */
 /** @typedef {{ file: string, sha256: string }} Listed */
 
 const PATIENCE_MS = 3000;
@@ -18,6 +17,9 @@ async function sha256(text) {
 
 /** @param {Index} index */
 export const folderOf = (index) => `packs/${index.language}`;
+
+/** @param {Index} index */
+const clueFiles = ({ clues, more_clues }) => [clues, more_clues].flatMap((files) => Object.values(files ?? {}));
 
 /**
  * @param {Index} index
@@ -83,13 +85,12 @@ export class Packs {
   }
 
   /**
+   * Whether the game has its clues, after a try to load them.
    * @param {Index} index
-   * @param {number[]} lengths
+   * @param {Game} game
    */
-  async clues(index, lengths) {
-    const load = (/** @type {string} */ path) => this.lasting(path);
-    const maps = await Promise.all(lengths.map((length) => loadClues(folderOf(index), index, length, load)));
-    return new Map(maps.flatMap((map) => [...map]));
+  async giveClues(index, game) {
+    return game.hasClues || game.loadClues(folderOf(index), index, (path) => this.lasting(path));
   }
 }
 
@@ -171,7 +172,7 @@ export class KeptPacks extends Packs {
       if (await this.kept(`${folder}/${listed.file}?${listed.sha256}`)) continue;
       await this.fetchPack(folder, listed).catch(() => missed.push(listed));
     }
-    for (const file of Object.values(index.clues ?? {})) {
+    for (const file of clueFiles(index)) {
       if (!(await this.kept(`${folder}/${file}`))) await this.latest(`${folder}/${file}`).catch(console.warn);
     }
     await this.dropReplaced(index);
@@ -188,7 +189,7 @@ export class KeptPacks extends Packs {
     const kept = new Set(urls.map((url) => url.slice(folder.length)));
     const listed = [...index.days, ...(index.practice ? [index.practice] : [])];
     const issues = new Map(listed.map(({ file, sha256 }) => [file, `${file}?${sha256}`]));
-    const clues = Object.values(index.clues ?? {});
+    const clues = clueFiles(index);
     for (const key of kept) {
       const [file, issue] = key.split("?");
       const current = issues.get(file);

@@ -1,14 +1,14 @@
 // A place is a day or the practice set of one edition, with its games.
 
+import { gamesOf } from "./client/index.js";
 import { today } from "./clock.js";
-import { gamesOf } from "./games.js";
 import { listing } from "./packs.js";
 import { openDates } from "./state/route.js";
-import { savesIn } from "./state/statistics.js";
+import { restore, savesIn } from "./state/saves.js";
 
-/** @import { Game } from "./kinds/index.js" */
+/** @import { Game } from "./client/index.js" */
 /** @import { Packs } from "./packs.js" */
-/** @typedef {import("./puzzles.js").Index & { isUnread?: boolean }} Edition */
+/** @typedef {import("./client/index.js").Index & { isUnread?: boolean }} Edition */
 /**
  * @typedef {object} Place
  * @property {Edition} index
@@ -68,9 +68,12 @@ export function holds(place, index, date) {
  */
 export async function withGames(packs, empty, known = []) {
   const { pack, issue } = await packs.pack(empty.index, empty.date);
-  const nameOf = (/** @type {Game} */ { seat, puzzle }) => JSON.stringify([seat, puzzle]);
-  const byName = new Map(known.map((game) => [nameOf(game), game]));
-  const games = gamesOf(pack, empty.index, empty.date).map((game) => byName.get(nameOf(game)) ?? game);
+  const byPuzzle = new Map(known.map((game) => [JSON.stringify(game.puzzle), game]));
+  const games = gamesOf(pack, empty.index).map((game) => {
+    const kept = byPuzzle.get(JSON.stringify(game.puzzle));
+    if (!kept) restore(game);
+    return kept ? Object.assign(kept, { seat: game.seat }) : game; // Its neighbours may have changed its name.
+  });
   return { ...empty, games, issue, number: pack.number, title: pack.title };
 }
 

@@ -1,14 +1,14 @@
 // The interface's words, from one file of strings a language.
 
+import { translator } from "./client/index.js";
 import { make } from "./dom.js";
 
-/** @typedef {Record<string, string | number>} Values */
-/** @typedef {{ key: string, values?: Values, bad?: boolean }} Message What the game has to say. */
+/** @import { Game, Message, Translate } from "./client/index.js" */
 
 const SPELLED = ["word", "words", "from", "letter"];
 const NORWEGIAN = ["nn", "no"];
-/** @type {Record<string, string | Record<string, string>>} */
-let strings = {};
+/** @type {Translate} A string with its {names} filled in. One that has plural forms goes by `count`. */
+export let t = (key) => key;
 
 /**
  * Of the locales that have strings, the nearest to an edition's or a browser's.
@@ -21,24 +21,13 @@ export function interfaceOf(locale, known) {
   return [tag, language].find((each) => known.includes(each)) ?? (NORWEGIAN.includes(language) ? "nb" : "en");
 }
 
-/** @param {typeof strings} chosen */
-export function useStrings(chosen) {
-  strings = chosen;
+/** @param {Parameters<typeof translator>[0]} strings */
+export function useStrings(strings) {
+  t = translator(strings);
 }
 
-/** @param {number} count */
-const pluralForm = (count) => new Intl.PluralRules(String(strings.locale)).select(count);
-
-/**
- * A string with its {names} filled in. One that has plural forms goes by `count`.
- * @param {string} key
- * @param {Values} values
- */
-export function t(key, values = {}) {
-  const entry = strings[key] ?? key;
-  const text = typeof entry === "string" ? entry : (entry[pluralForm(Number(values.count))] ?? entry.other);
-  return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
-}
+/** @param {Game} game */
+export const nameOf = ({ seat }) => t(seat.name.key, seat.name.values);
 
 /**
  * A message as nodes, in which a browser's page translation leaves the puzzle's words alone.

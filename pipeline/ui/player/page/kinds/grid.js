@@ -1,9 +1,7 @@
-import { GridGame } from "../state/grid.js";
 import { t } from "../text.js";
-import { gridPicture, gridView } from "../views/grid.js";
+import { answerPicture, gridView } from "../views/grid.js";
 
-/** @import { Cell, Grid } from "../puzzles.js" */
-/** @import { Seat } from "../state/play.js" */
+/** @import { Cell, Grid, Seat } from "../client/index.js" */
 
 /** @type {Cell[]} Each language's example grid has its two words along this path. */
 const EXAMPLE_PATH = [
@@ -17,15 +15,11 @@ const EXAMPLE_PATH = [
 
 /** @type {import("./index.js").Kind} */
 export const grid = {
-  puzzlesIn: (pack) => pack.grids,
-  levelOf: (puzzle) => puzzle.size,
-  play: (seat, puzzle) => new GridGame(seat, puzzle),
   view: gridView,
+  marks: { word: "path first", open: "path first open", dead: "path first dead", far: "far", pointed: "pointed" },
   example() {
     const [rows, words] = [t("rules.grid.rows").split(" "), t("rules.grid.words").split(" ")];
     const puzzle = /** @type {Grid} */ ({ rows, words, solution: { words, cells: EXAMPLE_PATH } });
-    const game = new GridGame(/** @type {Seat} */ ({ locale: t("locale") }), puzzle);
-    game.reveal();
-    return gridPicture(game);
+    return answerPicture(/** @type {Seat} */ ({ locale: t("locale") }), puzzle);
   },
 };

@@ -1,8 +1,9 @@
 // Saves of format 1, which all the sites of an origin shared. They are copied and never removed,
 // since another site there may still need them.
 
+import { asSave } from "../client/index.js";
 import { recall, recallAll, remember, SHARED } from "../storage.js";
-import { asSave, mergeSave } from "./saves.js";
+import { mergeSave } from "./saves.js";
 
 /** @param {string} text */
 const checksum = (text) => [...text].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) | 0, 0);

@@ -1,7 +1,8 @@
 // All of a player's progress as one file, to carry to another device.
 
+import { asSave } from "../client/index.js";
 import { recall, remember } from "../storage.js";
-import { allSaves, asSave, mergeSave } from "./saves.js";
+import { allSaves, mergeSave } from "./saves.js";
 
 const KIND = "puzzles-progress";
 const FORMAT = 2;
@@ -27,7 +28,7 @@ function isWhole(save) {
 /**
  * Merges the file with what is here, or changes nothing.
  * @param {File} file
- * @returns {Promise<import("../text.js").Message>}
+ * @returns {Promise<import("../client/index.js").Message>}
  */
 export async function loadProgress(file) {
   const content = file.size > MAX_BYTES ? null : await new Response(file).json().catch(() => null);

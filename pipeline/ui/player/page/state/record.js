@@ -5,7 +5,7 @@ import { post } from "../network.js";
 import { recall, remember } from "../storage.js";
 import { allSaves, putSave, saveOf } from "./saves.js";
 
-/** @import { Save } from "./saves.js" */
+/** @import { Save } from "../client/index.js" */
 
 const COLUMNS = /** @type {const} */ (["id", "player", "solved", "moves", "seconds", "hints"]);
 let sending = Promise.resolve();

@@ -1,9 +1,8 @@
 // From an address to what it names, or to the reason why it names nothing.
 
-import { PRACTICE } from "../address.js";
-import { isDate } from "../dates.js";
+import { isDate, PRACTICE } from "../client/index.js";
 
-/** @import { Index } from "../puzzles.js" */
+/** @import { Index } from "../client/index.js" */
 
 /**
  * The edition last played, or else the first in a language that the browser asks for.

@@ -1,64 +1,11 @@
 // The player's progress: one save for each puzzle that they have begun.
 
-import { PRACTICE } from "../address.js";
-import { isDate } from "../dates.js";
+import { asSave, isPlay, mergeSaves } from "../client/index.js";
 import { recall, recallAll, remember } from "../storage.js";
 
-/** @import { Game } from "../kinds/index.js" */
-/**
- * @typedef {object} Result How a puzzle was first finished. It never changes.
- * @property {boolean} solved False if the answer was revealed.
- * @property {number} [score] A save of format 1 may lack it.
- * @property {number} hints
- */
-/**
- * @typedef {object} Save
- * @property {unknown[]} moves
- * @property {string[]} hinted
- * @property {boolean} revealed
- * @property {string} [edition]
- * @property {string} [date] The puzzle's date, or PRACTICE.
- * @property {string} [began] The day on which the play began.
- * @property {string} [level] Such as "ladder-3" or "grid-5x5".
- * @property {number} [par]
- * @property {number} [seconds] The time that it was on screen until it was finished.
- * @property {Result} [result]
- * @property {string} [sent] What the publisher was last sent of it: "abandoned" or "finished".
- */
+/** @import { Game, Save } from "../client/index.js" */
 
 const PLAY = "play:";
-
-/** @type {(value: any) => number | undefined} */
-const asCount = (value) => (Number.isFinite(value) && value >= 0 ? value : undefined);
-/** @type {(value: any) => string | undefined} */
-const asText = (value) => (typeof value === "string" ? value : undefined);
-/** @type {(value: any) => string | undefined} */
-const asDate = (value) => (asText(value) && isDate(value) ? value : undefined);
-/** @type {(value: any) => any[]} */
-const asList = (value) => (Array.isArray(value) ? value : []);
-
-/**
- * A save with every field of its proper type. What was stored may be damaged.
- * @param {any} stored
- * @returns {Save}
- */
-export function asSave({ moves, hinted, revealed, edition, date, began, level, par, seconds, result, sent }) {
-  return {
-    moves: asList(moves),
-    hinted: asList(hinted).filter(asText),
-    revealed: revealed === true,
-    edition: asText(edition),
-    date: date === PRACTICE ? date : asDate(date),
-    began: asDate(began),
-    level: asText(level),
-    par: asCount(par),
-    seconds: asCount(seconds),
-    result: result
-      ? { solved: result.solved === true, score: asCount(result.score), hints: asCount(result.hints) ?? 0 }
-      : undefined,
-    sent: asText(sent),
-  };
-}
 
 /** @param {string} id */
 export function saveOf(id) {
@@ -72,8 +19,15 @@ export function saveOf(id) {
  */
 export const putSave = (id, save) => remember(PLAY + id, save);
 
-/** @returns {[string, Save][]} */
-export const allSaves = () => recallAll(PLAY).flatMap(([id, stored]) => (stored ? [[id, asSave(stored)]] : []));
+/** @returns {[string, Save][]} Those that hold a play. */
+export function allSaves() {
+  /** @type {[string, Save][]} */
+  const saves = recallAll(PLAY).map(([id, stored]) => [id, asSave(stored ?? {})]);
+  return saves.filter(([, save]) => isPlay(save));
+}
+
+/** @param {string} edition */
+export const savesIn = (edition) => allSaves().flatMap(([, save]) => (save.edition === edition ? [save] : []));
 
 /**
  * Whether a stored name is that of the game's save.
@@ -91,35 +45,12 @@ export function isOutdated(game) {
   return !game.isReplay && stateOf(saveOf(game.puzzle.id) ?? asSave({})) !== stateOf(game.progress);
 }
 
-/** @param {Save} save */
-export const isOnTheDay = ({ result, date, began }) => Boolean(result?.solved && date && date === began);
-
 /**
- * What a save is worth, the weightiest first. Of two wins the better counts, and of two open plays the longer.
- * @param {Save} save
- */
-function ranks(save) {
-  const { result, revealed, moves } = save;
-  const marks = [isOnTheDay(save), result?.solved, result].map((mark) => Number(Boolean(mark)));
-  return [...marks, ...(result ? [-(result.score ?? Infinity), -result.hints] : [Number(revealed), moves.length])];
-}
-
-/**
- * Takes in a save from elsewhere. The one that is worth more stays, and a tie keeps our own.
+ * Takes in a save from elsewhere.
  * @param {string} id
  * @param {Save} other
  */
-export function mergeSave(id, other) {
-  const own = saveOf(id) ?? other;
-  const lead = ranks(other)
-    .map((rank, turn) => rank - ranks(own)[turn])
-    .find(Boolean);
-  const kept = lead && lead > 0 ? other : own;
-  if (kept.result) return putSave(id, kept);
-  // A puzzle that is still open owes the hints of both devices, and began on the earlier day.
-  const [began] = [own.began, other.began].sort();
-  putSave(id, { ...kept, began, hinted: [...new Set([...own.hinted, ...other.hinted])] });
-}
+export const mergeSave = (id, other) => putSave(id, mergeSaves(saveOf(id) ?? other, other));
 
 /**
  * Sets the game to its save, and fills in what a save of format 1 does not know of its puzzle.
@@ -135,14 +66,14 @@ export function restore(game) {
 }
 
 /**
- * Saves a game that has been begun. Playing again is not saved, so the first finish stays.
+ * Saves a game that has been played. Playing again is not saved, so the first finish stays.
  * @param {Game} game
  */
 export function save(game) {
-  if (!game.began || game.isReplay) return;
-  const { result, sent } = saveOf(game.puzzle.id) ?? {};
-  game.result = result ?? game.result;
-  putSave(game.puzzle.id, { ...game.progress, sent });
+  const kept = saveOf(game.puzzle.id);
+  if (game.isReplay || !(kept || isPlay(game.progress))) return;
+  game.result = kept?.result ?? game.result;
+  putSave(game.puzzle.id, { ...game.progress, sent: kept?.sent });
 }
 
 /**

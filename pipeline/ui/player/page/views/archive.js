@@ -1,8 +1,8 @@
-import { addressOf, linkTo, PRACTICE } from "../address.js";
+import { addressOf, linkTo } from "../address.js";
+import { addDays, dayMarks, PRACTICE, streaks } from "../client/index.js";
 import { today } from "../clock.js";
-import { addDays } from "../dates.js";
 import { button, classes, fill, make } from "../dom.js";
-import { savesIn, solvedDates, streaks } from "../state/statistics.js";
+import { savesIn } from "../state/saves.js";
 import { dateText, t } from "../text.js";
 import { choices, openDialog } from "./dialog.js";
 
@@ -15,7 +15,7 @@ const A_MONDAY = "2024-01-01";
  * @param {string} month YYYY-MM
  */
 function monthCells({ index, dates, date: open }, month) {
-  const solved = solvedDates(savesIn(index.language));
+  const marks = dayMarks(savesIn(index.language));
   const first = `${month}-01`;
   const run = (/** @type {string} */ from, /** @type {number} */ length) =>
     Array.from({ length }, (_, i) => addDays(from, i));
@@ -28,11 +28,12 @@ function monthCells({ index, dates, date: open }, month) {
     .map((date) => {
       const number = String(Number(date.slice(8)));
       if (!dates.includes(date)) return make("span", { "aria-hidden": "true" }, number);
+      const mark = marks.get(date);
       const attributes = {
         href: linkTo(index.language, date),
-        class: classes({ done: solved.has(date), today: date === today() }),
+        class: classes({ [String(mark)]: mark, today: date === today() }),
         "aria-current": date === open && "page",
-        "aria-label": solved.has(date) ? t("solvedName", { name: dateText(date) }) : dateText(date),
+        "aria-label": mark ? `${dateText(date)}, ${t(`archive.${mark}`)}` : dateText(date),
       };
       return make("a", attributes, number);
     });
@@ -48,6 +49,8 @@ export function calendarOf(place) {
   const months = [...new Set(dates.map((each) => each.slice(0, 7)))];
   const heading = make("h3", { "aria-live": "polite" });
   const calendar = make("div", { class: "calendar" });
+  const entry = (/** @type {string} */ mark) => make("span", {}, make("i", { class: mark }), t(`archive.${mark}`));
+  const legend = make("p", { class: "legend faint", "aria-hidden": "true" }, ...["done", "late", "begun"].map(entry));
   let shown = months.length - 1;
   const turnTo = (/** @type {number} */ month) => {
     if (!months[month]) return;
@@ -61,7 +64,7 @@ export function calendarOf(place) {
   const on = button("›", () => turnTo(shown + 1), { class: "icon", "aria-label": t("archive.later") });
   turnTo(shown);
   turnTo(months.indexOf(date.slice(0, 7)));
-  return [months.length > 0 && make("div", { class: "bar" }, back, heading, on), calendar];
+  return [months.length > 0 && make("div", { class: "bar" }, back, heading, on), calendar, legend];
 }
 
 /** @param {Place} place */

@@ -5,7 +5,7 @@ import { openDialog } from "./dialog.js";
 // Its terms ask for prominent display, so it is not left folded away in the licence that holds it.
 const UKACD = /Copyright \(c\) J Ross Beresford[\s\S]*?(?:as widely as possible\.|$)/;
 
-/** @param {import("../puzzles.js").Index} index */
+/** @param {import("../client/index.js").Index} index */
 export function showCredits({ credits, licence, clues }) {
   const notice = credits.map(({ licence_text }) => licence_text?.match(UKACD)?.[0]).find(Boolean);
   const paragraphs = notice?.split(/\n\s*\n/).map((text) => make("p", {}, text.trim().replace(/\s+/g, " ")));

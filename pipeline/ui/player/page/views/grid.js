@@ -1,13 +1,12 @@
+import { GridGame, isGoal, sameCell } from "../client/index.js";
 import { classes, fill, make } from "../dom.js";
-import { isGoal } from "../puzzles.js";
-import { same } from "../state/grid.js";
 import { t } from "../text.js";
 import { followPointer } from "./tracing.js";
 
-/** @import { Cell } from "../puzzles.js" */
-/** @import { GridGame } from "../state/grid.js" */
+/** @import { Cell, Grid, Seat } from "../client/index.js" */
 /** @import { Act, View } from "./table.js" */
 
+const ROOMY_PITCH = 56;
 /** @type {Record<string, Cell>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 /** @type {Record<string, string>} */
@@ -34,7 +33,7 @@ function marksOf(game) {
       break: before && wordAt[place] !== wordAt[place - 1],
       head: place >= 0 && place === moves.length - 1,
       far: !won && place < 0 && moves.length && isGoal(game.puzzle, moves[0], cell),
-      pointed: same(cell, pointedAt),
+      pointed: sameCell(cell, pointedAt),
       [before ? LINKS[`${cell[0] - before[0]},${cell[1] - before[1]}`] : "first"]: place >= 0,
     });
   };
@@ -62,10 +61,13 @@ function spelt(game) {
 }
 
 /**
- * A grid that cannot be played, for the rules.
- * @param {GridGame} game
+ * A grid with its way at par, which cannot be played.
+ * @param {Seat} seat
+ * @param {Grid} puzzle
  */
-export function gridPicture(game) {
+export function answerPicture(seat, puzzle) {
+  const game = new GridGame(seat, puzzle);
+  game.reveal();
   const { cells, tiles, grid } = lattice(game, "span");
   for (const [i, marks] of cells.map(marksOf(game)).entries()) tiles[i].className = marks;
   return [grid, make("p", { class: "spelt" }, ...spelt(game))];
@@ -79,7 +81,7 @@ export function gridPicture(game) {
 export function gridView(game, act) {
   const { cells, tiles, grid } = lattice(game, "button");
   const line = make("p", { class: "spelt", lang: game.seat.locale });
-  const focusCursor = () => tiles[cells.findIndex((cell) => same(cell, game.cursor))].focus();
+  const focusCursor = () => tiles[cells.findIndex((cell) => sameCell(cell, game.cursor))].focus();
   let hasPointer = false;
   for (const [i, cell] of cells.entries()) {
     tiles[i].dataset.cell = String(cell);
@@ -91,24 +93,32 @@ export function gridView(game, act) {
   });
   followPointer(grid, game, act);
 
+  const ownHeading = make("h3", {}, t("result.yours"));
+  const parWay = make("div", { class: "par-way" });
+  const element = make("div", { class: "maze" }, make("div", {}, ownHeading, grid, line), parWay);
+
   return {
-    element: make("div", { class: "maze" }, grid, line),
+    element,
     keys: [],
-    notes() {
-      const isAnswer = game.won && String(game.moves) === String(game.answer);
-      const isShown = isAnswer || game.hinted.has("clue");
-      return [isShown && game.clue && make("span", { class: "clue" }, game.clue)];
-    },
+    height: (game.letters.length + 1) * ROOMY_PITCH,
+    notes: () => [],
     draw() {
       for (const [i, marks] of cells.map(marksOf(game)).entries()) {
         const [cell, tile] = [cells[i], tiles[i]];
         const step = game.placeOf(cell) + 1;
         const values = { letter: tile.textContent, row: cell[0] + 1, column: cell[1] + 1, step };
         tile.className = marks;
-        tile.tabIndex = same(cell, game.cursor) ? 0 : -1;
+        tile.tabIndex = sameCell(cell, game.cursor) ? 0 : -1;
         tile.setAttribute("aria-label", t(step ? "grid.pathCell" : "grid.cell", values));
       }
       fill(line, ...spelt(game));
+      const isCompared = game.won && !game.isOnAnswer;
+      element.classList.toggle("compared", isCompared);
+      ownHeading.hidden = parWay.hidden = !isCompared;
+      if (!isCompared) return fill(parWay);
+      const [picture, words] = answerPicture(game.seat, game.puzzle);
+      picture.setAttribute("aria-hidden", "true");
+      fill(parWay, make("h3", {}, t("result.parLabel")), picture, words);
     },
     press({ key, target }, isOnControl) {
       const isOnGrid = grid.contains(/** @type {Node} */ (target));

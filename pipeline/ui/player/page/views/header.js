@@ -1,13 +1,13 @@
-import { addressOf, linkTo, PRACTICE } from "../address.js";
+import { addressOf, linkTo } from "../address.js";
+import { PRACTICE, streaks } from "../client/index.js";
 import { today } from "../clock.js";
 import { byId, classes, fill, make } from "../dom.js";
-import { nameOf } from "../games.js";
-import { savesIn, streaks } from "../state/statistics.js";
-import { dateText, t } from "../text.js";
+import { savesIn } from "../state/saves.js";
+import { dateText, nameOf, t } from "../text.js";
 
-/** @import { Game } from "../kinds/index.js" */
+/** @import { Game } from "../client/index.js" */
 /** @import { Place } from "../places.js" */
-/** @import { Index } from "../puzzles.js" */
+/** @import { Index } from "../client/index.js" */
 
 const STRIP_REACH = 12; // The practice strip shows this many puzzles on each side of the open one.
 const turnBox = /** @type {HTMLInputElement} */ (byId("turn"));
@@ -49,7 +49,7 @@ export function drawHeader({ index, date, dates, number }, indexes, isPreview) {
   const isDay = dates.includes(date);
   fill(language, ...indexes.map((each) => make("option", { value: each.language }, each.name)));
   language.value = index.language;
-  language.hidden = indexes.length < 2;
+  byId("editions").hidden = indexes.length < 2;
   language.onchange = () => {
     const hasDay = indexes[language.selectedIndex].days.some((day) => day.date === date);
     location.hash = isDay && hasDay ? linkTo(language.value, date) : addressOf(language.value);
@@ -106,18 +106,21 @@ export function drawProgress(place, open) {
   const isPractice = date === PRACTICE && turn >= 0;
   const first = isPractice ? Math.max(0, turn - STRIP_REACH) : 0;
   const near = games.slice(first, isPractice ? turn + STRIP_REACH + 1 : undefined);
-  const tabs = near.map((game, at) => {
+  const tabs = near.map((game) => {
     const { result, seat } = game;
+    // Voice control goes by what the tab shows, so its name must hold that.
+    const name = nameOf(game).includes(seat.label) ? nameOf(game) : `${nameOf(game)}, ${seat.label}`;
     const attributes = {
       href: linkTo(index.language, date, seat.slot),
       class: classes({ [`${seat.kind}-tab`]: true, done: result?.solved, shown: result && !result.solved }),
-      "aria-label": result ? t(result.solved ? "solvedName" : "revealedName", { name: nameOf(game) }) : nameOf(game),
+      "aria-label": result ? t(result.solved ? "solvedName" : "revealedName", { name }) : name,
       "aria-current": game === open && "page",
     };
-    return make("a", attributes, isPractice ? String(first + at + 1) : seat.label);
+    return make("a", attributes, seat.label);
   });
   const strip = byId("tabs");
   fill(strip, ...tabs);
+  strip.hidden = games.length < 2;
   const current = tabs[turn - first];
   if (current) strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
   byId("practice-turn").hidden = !isPractice;

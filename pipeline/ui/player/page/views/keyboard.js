@@ -37,7 +37,7 @@ function layout(alphabet) {
 }
 
 /**
- * @param {import("../state/ladder.js").LadderGame} game
+ * @param {import("../client/index.js").LadderGame} game
  * @param {import("./table.js").Act} act
  */
 export function keyboard(game, act) {

@@ -2,8 +2,10 @@ import { classes, fill, make, spoken } from "../dom.js";
 import { phrased, t } from "../text.js";
 import { keyboard, standIn } from "./keyboard.js";
 
-/** @import { LadderGame } from "../state/ladder.js" */
+/** @import { LadderGame } from "../client/index.js" */
 /** @import { Act, View } from "./table.js" */
+
+const ROOMY_ROW = 46;
 
 /**
  * A word's letters, for the eye only.
@@ -24,9 +26,9 @@ function tiles(word, length, marks) {
  * @param {string[]} words
  * @param {string} end
  * @param {(word: string) => string} upper
- * @param {Map<string, string> | null} [clues] Those to show beside their words.
+ * @param {(word: string) => string | undefined} [clueOf] The clue to show beside a word.
  */
-export function rungs(words, end, upper, clues) {
+export function rungs(words, end, upper, clueOf) {
   const target = [...upper(end)];
   return words.map((word, step) => {
     const above = [...upper(words[step - 1] ?? word)];
@@ -34,9 +36,27 @@ export function rungs(words, end, upper, clues) {
       right: letter === target[place],
       changed: letter !== above[place],
     }));
-    const clue = clues?.get(word);
+    const clue = clueOf?.(word);
     return make("li", { class: "rung" }, spoken(word), row, clue && make("span", { class: "clue" }, clue));
   });
+}
+
+/**
+ * A finished ladder: the way at par with its clues, beside the player's own if that differs.
+ * @param {LadderGame} game
+ */
+function ways(game) {
+  const { solution, end } = game.puzzle;
+  /** @type {(name: string, heading: string, words: string[], clueOf?: typeof game.clueOf) => HTMLElement} */
+  const way = (name, heading, words, clueOf) => {
+    const list = make("ol", { lang: game.seat.locale }, ...rungs(words, end, (word) => game.upper(word), clueOf));
+    list.style.setProperty("--rows", String(words.length));
+    return make("div", { class: name }, !game.isOnAnswer && make("h3", {}, t(heading)), list);
+  };
+  const clueOf = (/** @type {string} */ word) => game.clueOf(word);
+  if (game.isOnAnswer) return make("div", { class: "ways" }, way("own-way", "", solution, clueOf));
+  const both = [way("own-way", "result.yours", game.words), way("par-way", "result.parLabel", solution, clueOf)];
+  return make("div", { class: "ways compared" }, ...both);
 }
 
 /**
@@ -58,10 +78,10 @@ export function ladderView(game, act) {
     spellcheck: "false",
   });
   const typing = make("div", { class: "typing" }, typedTiles, field);
-  const goal = tiles(game.upper(end), game.length, () => ({}));
+  const goal = tiles(game.upper(end), game.length, () => ({ goal: true }));
   const target = make("p", { class: "target" }, spoken(t("ladder.target", { word: end })), goal);
-  const element = make("div", { class: "ladder" }, list, typing, target);
-  element.style.setProperty("--columns", String(game.length + 1));
+  const element = make("div", { class: "ladder" });
+  element.style.setProperty("--columns", String(game.length));
   const read = () => act(() => game.type(field.value));
   field.addEventListener("input", (event) => /** @type {InputEvent} */ (event).isComposing || read());
   field.addEventListener("compositionend", read);
@@ -70,20 +90,22 @@ export function ladderView(game, act) {
   return {
     element,
     keys: keyboard(game, act),
+    height: (game.puzzle.par + 2) * ROOMY_ROW,
     notes() {
       const { link, why } = game.puzzle;
-      const words = game.barred.map((word) => game.upper(word)).join(", ");
+      const barred = !game.won && game.barredNotice;
       return [
         link && make("span", { class: "link" }, (game.won && why) || t(`link.${link}`)),
-        words && make("span", { class: "barred" }, ...phrased({ key: "ladder.barredList", values: { words } })),
+        barred && make("span", { class: "barred" }, ...phrased(barred)),
       ];
     },
     draw() {
-      const clues = game.won && game.clues?.size ? game.clues : null;
-      const state = `${game.words} ${Boolean(clues)}`;
-      if (drawn !== state) fill(list, ...rungs(game.words, end, (word) => game.upper(word), clues));
+      const state = `${game.words} ${game.won && game.hasClues}`;
+      if (drawn !== state && game.won) fill(element, ways(game));
+      else if (drawn !== state) fill(list, ...rungs(game.words, end, (word) => game.upper(word)));
       drawn = state;
-      element.classList.toggle("clued", Boolean(clues));
+      if (game.won) return element.parentElement?.scrollTo(0, 0);
+      if (!list.parentNode) fill(element, list, typing, target);
       const next = [...game.typed].length;
       const marks = (/** @type {string} */ letter, /** @type {number} */ place) => ({
         filled: letter,
@@ -92,8 +114,7 @@ export function ladderView(game, act) {
       });
       fill(typedTiles, tiles(game.upper(game.typed), game.length, marks));
       field.value = game.typed;
-      element.style.setProperty("--rows", String(Math.max(game.puzzle.par + 2, game.score + (game.won ? 1 : 3))));
-      typing.hidden = target.hidden = game.won;
+      element.style.setProperty("--rows", String(Math.max(game.puzzle.par + 2, game.score + 3)));
       element.parentElement?.scrollTo(0, element.scrollHeight);
     },
     press({ key, isLate }, isOnControl) {

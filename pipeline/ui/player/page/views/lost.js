@@ -1,8 +1,8 @@
 // What stands in place of a puzzle that cannot be opened.
 
-import { addressOf, PRACTICE } from "../address.js";
+import { addressOf } from "../address.js";
+import { isDate, PRACTICE } from "../client/index.js";
 import { today } from "../clock.js";
-import { isDate } from "../dates.js";
 import { button, make } from "../dom.js";
 import { defaultDate } from "../state/route.js";
 import { dateText, t } from "../text.js";

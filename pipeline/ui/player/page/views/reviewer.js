@@ -2,10 +2,10 @@
 
 import { button, make } from "../dom.js";
 import { t } from "../text.js";
-import { copy } from "./result.js";
+import { copy } from "./sharing.js";
 
 /**
- * @param {import("../kinds/index.js").Game} game
+ * @param {import("../client/index.js").Game} game
  * @param {string} command
  * @param {() => void} reset
  * @param {(text: string) => void} say

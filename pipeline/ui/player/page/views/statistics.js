@@ -1,12 +1,12 @@
+import { MOST_OVER, overPar, PRACTICE, streaks } from "../client/index.js";
 import { today } from "../clock.js";
 import { button, figures, fill, make } from "../dom.js";
-import { labelOf } from "../games.js";
 import { KINDS } from "../kinds/index.js";
 import { loadProgress, progressFile } from "../state/progress-file.js";
 import { consent, playsAsCsv, sendPlays, setConsent } from "../state/record.js";
-import { MOST_OVER, overPar, savesIn, streaks } from "../state/statistics.js";
+import { savesIn } from "../state/saves.js";
 import { canSave } from "../storage.js";
-import { t } from "../text.js";
+import { nameOf, t } from "../text.js";
 import { calendarOf } from "./archive.js";
 import { openDialog } from "./dialog.js";
 
@@ -15,8 +15,22 @@ import { openDialog } from "./dialog.js";
 /** @param {number} over */
 const overText = (over) => (over ? `+${over}${over === MOST_OVER ? "…" : ""}` : t("result.parLabel"));
 
-/** @param {Map<string, number[]>} levels */
-function chart(levels) {
+/**
+ * A level has the name of the open day's puzzle, where the day has just one of that level.
+ * @param {Place} place
+ * @param {string} level Such as "grid-5x5".
+ */
+function levelName({ date, games }, level) {
+  const fitting = date === PRACTICE ? [] : games.filter(({ seat }) => seat.level === level);
+  const [kind, label] = level.split("-");
+  return fitting.length === 1 ? nameOf(fitting[0]) : t(`${kind}.level`, { label: label.replace("x", "×") });
+}
+
+/**
+ * @param {Place} place
+ * @param {Map<string, number[]>} levels
+ */
+function chart(place, levels) {
   const most = Math.max(...[...levels.values()].flat());
   const cell = (/** @type {number} */ count) => {
     const td = make("td", {}, String(count));
@@ -28,7 +42,7 @@ function chart(levels) {
       .filter(([level]) => level.startsWith(`${kind}-`))
       .sort(([one], [other]) => one.localeCompare(other, "en", { numeric: true }))
       .map(([level, counts]) => {
-        const name = t(`${kind}.name`, { label: labelOf(level.slice(kind.length + 1)) });
+        const name = levelName(place, level);
         return make("tr", {}, make("th", { scope: "row" }, name), ...counts.map(cell));
       }),
   );
@@ -49,7 +63,7 @@ function summary(place) {
       [t("statistics.streak"), current],
       [t("statistics.best"), best],
     ]),
-    levels.size > 0 && chart(levels),
+    levels.size > 0 && chart(place, levels),
     ...calendarOf(place),
   ];
 }
@@ -62,6 +76,8 @@ function summary(place) {
 function saveAs(name, text, type) {
   make("a", { href: URL.createObjectURL(new Blob([text], { type })), download: name }).click();
 }
+
+export const saveProgress = () => saveAs(`progress-${today()}.json`, progressFile(), "application/json");
 
 /** @param {string} url */
 function consentBox(url) {
@@ -102,11 +118,10 @@ export function showStatistics(place, completeSaves, { resultsUrl }, loaded) {
     loaded();
     said.scrollIntoView({ block: "nearest" });
   };
-  const saveProgress = () => saveAs(`progress-${today()}.json`, progressFile(), "application/json");
   const savePlays = () => saveAs(`plays-${edition}.csv`, playsAsCsv(edition), "text/csv");
   drawSummary();
   openDialog(
-    t("statistics"),
+    t("statistics.title", { edition: place.index.name }),
     top,
     make(
       "section",

@@ -1,31 +1,32 @@
 // The open puzzle: its board, its controls and its result.
 
+import { gradeOf, resultText } from "../client/index.js";
 import { pause, Stopwatch } from "../clock.js";
 import { button, byId, classes, fill, make } from "../dom.js";
-import { nameOf } from "../games.js";
 import { KINDS } from "../kinds/index.js";
 import { consent, sendPlays, setConsent } from "../state/record.js";
 import { putSave, save, saveSeconds } from "../state/saves.js";
 import { canSave, recall, remember, SHARED } from "../storage.js";
-import { phrased, t } from "../text.js";
+import { nameOf, phrased, t } from "../text.js";
 import { showBanner } from "./banners.js";
 import { choices, closeDialog, isDialogOpen, openDialog } from "./dialog.js";
 import { drawProgress } from "./header.js";
-import { resultCard, resultText } from "./result.js";
+import { isForField, isShortcut, onSinglePress } from "./presses.js";
+import { resultParts } from "./result.js";
 import { reviewerExtras } from "./reviewer.js";
 import { showRules } from "./rules.js";
 
-/** @import { Game } from "../kinds/index.js" */
+/** @import { Game, Message } from "../client/index.js" */
 /** @import { Packs } from "../packs.js" */
 /** @import { Place } from "../places.js" */
-/** @import { Message } from "../text.js" */
 /** @typedef {{ command?: string, resultsUrl?: string }} Settings Only the preview has a `command`. */
-/** @typedef {(move: () => Message | undefined) => void} Act Makes a move, unless the game is won. */
+/** @typedef {(move: () => Message | undefined) => void} Act Makes a move, saves it and draws it. */
 /** @typedef {{ key: string, target?: EventTarget | null, isLate?: boolean }} Press A late one came before the puzzle. */
 /**
  * @typedef {object} View
  * @property {HTMLElement} element
  * @property {HTMLElement[]} keys The rows of its keyboard, if it has one.
+ * @property {number} height What the board would like, in pixels.
  * @property {() => (Node | "" | false | undefined)[]} notes What stands under the puzzle's name.
  * @property {() => void} draw
  * @property {(press: Press, isOnControl: boolean) => boolean} press Whether it used the key.
@@ -136,29 +137,71 @@ function askToReveal(reveal) {
 }
 
 /**
+ * What the hints have given, in a place that no message takes.
+ * @param {Game} game
+ */
+function drawHints(game) {
+  const parts = game.shownHints.flatMap((message, turn) => [...(turn ? ["\u00a0· "] : []), ...phrased(message)]);
+  const line = make("span", {}, ...parts);
+  // Drawing the same again would announce it at every key.
+  if (line.textContent !== byId("clue").textContent) fill(byId("clue"), parts.length > 0 && line);
+}
+
+/**
+ * @param {Place} place
+ * @param {Game} game
+ * @param {() => void} playAgain
+ */
+function drawResult(place, game, playAgain) {
+  const { cheer, choices } = resultParts(place, game, say, playAgain);
+  const replay = game.isReplay ? ` ${t("result.replay")} ${resultText(t, game)}` : "";
+  fill(byId("cheer"), ...cheer);
+  fill(byId("result"), ...choices);
+  say(resultText(t, game, game.outcome) + replay, classes({ good: !game.revealed }));
+}
+
+/**
  * @param {Place} place
  * @param {Game} game
  * @param {View} view
- * @param {Message} [message]
  */
-function drawGame(place, game, view, message) {
+function drawBoard(place, game, view) {
   const { won } = game;
-  const cannotGoBack = won || game.isBlank;
-  byId("play").classList.toggle("won", won);
-  byId("keys").classList.toggle("away", won);
-  byId("result").hidden = byId("again").hidden = !won;
-  byId("reveal").hidden = won;
+  byId("play").className = won ? `won ${gradeOf(game, game.outcome)}` : "";
+  byId("cheer").hidden = byId("result").hidden = !won;
+  byId("actions").hidden = won;
+  byId("keys").hidden = won || !view.keys.length;
   fill(byId("about"), ...about(place, game, view));
-  fill(byId("result"), ...(won ? resultCard(place, game, say) : []));
-  for (const [id, isOff] of Object.entries({ undo: cannotGoBack, clear: cannotGoBack, hint: won })) {
+  for (const [id, isOff] of Object.entries({ undo: !game.canUndo, clear: game.isBlank })) {
     byId(id).setAttribute("aria-disabled", String(isOff)); // Unlike `disabled`, this keeps the focus.
   }
-  const told = message ?? (won ? undefined : game.standingHint);
-  const replay = game.isReplay ? ` ${t("result.replay")}` : "";
-  if (won) say(resultText(game, game.outcome) + replay, classes({ good: !game.revealed }));
-  else if (told) say(phrased(told), classes({ bad: told.bad }));
-  else say(game.isBlank ? t(`${game.seat.kind}.goal`) : "", "faint");
+  drawHints(game);
   view.draw();
+}
+
+/**
+ * Gives a hint once the clues are there. Where they cannot be had, the first press only says so.
+ * @param {Game} game
+ * @param {() => Promise<boolean>} loadClues
+ * @param {Act} act
+ */
+function hinter(game, loadClues, act) {
+  let isWarned = false;
+  return async () => {
+    const askedAt = String(game.moves);
+    if (!game.hasClues) {
+      // A second press while the clues load must not spend a second hint.
+      if (byId("hint").ariaBusy) return;
+      byId("hint").ariaBusy = "true";
+      say(t("loading"), "faint");
+      await Promise.race([loadClues(), pause(CLUE_PATIENCE_MS)]);
+      byId("hint").ariaBusy = null;
+    }
+    if (String(game.moves) !== askedAt) return; // The player got on without it.
+    act(() => (game.hasClues || isWarned ? game.hint() : { key: "hint.noClues", bad: true }));
+    isWarned ||= !game.hasClues;
+    focusBoard(); // So that Enter plays the hint.
+  };
 }
 
 /**
@@ -169,6 +212,12 @@ function drawGame(place, game, view, message) {
  */
 export function showGame(where, game, packs, { command, resultsUrl }) {
   const isOpen = () => open?.view === view && !loading;
+  const draw = (/** @type {Message | void} */ message) => {
+    drawBoard(where(), game, view);
+    if (game.won) drawResult(where(), game, playAgain);
+    else if (message) say(phrased(message), classes({ bad: message.bad }));
+    else say(game.isBlank && !game.shownHints.length ? t(`${game.seat.kind}.goal`) : "", "faint");
+  };
   /** @type {Act} */
   const change = (move) => {
     if (!isOpen()) return;
@@ -176,10 +225,9 @@ export function showGame(where, game, packs, { command, resultsUrl }) {
     keepTime();
     game.began ??= where().openedOn;
     const message = move();
-    if (game.won) game.result ??= game.outcome;
     save(game);
     tellIfUnsaved();
-    drawGame(where(), game, view, message);
+    draw(message);
     if (game.won) focusBoard();
     if (Boolean(result) === Boolean(game.result)) return;
     drawProgress(where(), game);
@@ -188,28 +236,16 @@ export function showGame(where, game, packs, { command, resultsUrl }) {
   /** @type {Act} */
   const act = (move) => game.won || change(move);
   const view = KINDS[game.seat.kind].view(game, act);
-  const fetchClues = async () => {
-    game.clues ??= await packs.clues(where().index, game.clueLengths).catch(() => null);
+  const loadClues = () => packs.giveClues(where().index, game);
+  const playAgain = () => {
+    change(() => game.playAgain());
+    focusBoard();
   };
 
-  byId("undo").onclick = () => game.isBlank || act(() => game.undo());
+  byId("undo").onclick = () => game.canUndo && act(() => game.undo());
   byId("clear").onclick = () => game.isBlank || act(() => game.clear());
-  byId("again").onclick = () => change(() => game.playAgain());
-  byId("reveal").onclick = () => game.won || askToReveal(() => act(() => game.reveal()));
-  byId("hint").onclick = async () => {
-    const askedAt = String(game.moves);
-    if (!game.clues && !game.won) {
-      // A second press while the clues load must not spend a second hint.
-      if (byId("hint").ariaBusy) return;
-      byId("hint").ariaBusy = "true";
-      say(t("loading"), "faint");
-      await Promise.race([fetchClues(), pause(CLUE_PATIENCE_MS)]);
-      byId("hint").ariaBusy = null;
-    }
-    if (String(game.moves) !== askedAt) return; // The player got on without it.
-    act(() => game.hint());
-    focusBoard(); // So that Enter plays the hint.
-  };
+  byId("reveal").onclick = () => askToReveal(() => act(() => game.reveal()));
+  onSinglePress(byId("hint"), hinter(game, loadClues, act));
   const reset = () => {
     putSave(game.puzzle.id, null);
     game.restore(null);
@@ -219,14 +255,13 @@ export function showGame(where, game, packs, { command, resultsUrl }) {
 
   saveTime();
   const lateKeys = loading?.keys ?? [];
-  open = { game, view, draw: () => drawGame(where(), game, view) };
+  open = { game, view, draw };
   setLoading(null);
   fill(byId("review"), ...(command ? reviewerExtras(game, command, reset, say) : []));
   byId("review").hidden = !command;
   byId("notice").hidden = true;
   byId("play").hidden = false;
   fill(byId("keys"), ...view.keys);
-  byId("keys").hidden = !view.keys.length;
   fill(board, view.element);
   drawProgress(where(), game);
   redraw();
@@ -236,7 +271,7 @@ export function showGame(where, game, packs, { command, resultsUrl }) {
   if (!recall(`rules:${game.seat.kind}`, SHARED)) showRules(game);
   remember(`rules:${game.seat.kind}`, true, SHARED);
   tellIfUnsaved();
-  fetchClues().then(() => isOpen() && (game.won || game.hinted.size > 0) && redraw());
+  loadClues().then(() => isOpen() && drawBoard(where(), game, view));
 }
 
 /**
@@ -255,25 +290,6 @@ export function showNotice(text, ...ways) {
   notice.hidden = false;
   fill(board);
   if (!isSame) fill(notice, ...content);
-}
-
-/**
- * Whether the key is the browser's. AltGr and a Mac's Option key type letters, so those are ours.
- * @param {KeyboardEvent} event
- */
-function isShortcut(event) {
-  const isTyped = event.getModifierState("AltGraph") || (!event.ctrlKey && /^[^\p{ASCII}]$/u.test(event.key));
-  return event.metaKey || ((event.ctrlKey || event.altKey) && !isTyped);
-}
-
-/**
- * Whether the key is meant for a field of the header. Those keep the focus after a choice, and play must go on.
- * @param {Element} target
- * @param {string} key
- */
-function isForField(target, key) {
-  if (target.matches("select")) return !/^\S$/u.test(key);
-  return target.matches("header input") && !/^\p{L}$/u.test(key);
 }
 
 document.addEventListener("keydown", (event) => {

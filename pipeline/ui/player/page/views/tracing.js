@@ -1,8 +1,8 @@
 // Tracing a grid with a finger or a mouse.
 
-import { same } from "../state/grid.js";
+import { sameCell } from "../client/index.js";
 
-/** @import { Cell } from "../puzzles.js" */
+/** @import { Cell } from "../client/index.js" */
 /** @typedef {[number, number]} Point Down and across, counted in cells. */
 
 const SAMPLES_A_CELL = 8;
@@ -29,7 +29,7 @@ function cellsBetween(from, to) {
 
 /**
  * @param {HTMLElement} grid
- * @param {import("../state/grid.js").GridGame} game
+ * @param {import("../client/index.js").GridGame} game
  * @param {import("./table.js").Act} act
  */
 export function followPointer(grid, game, act) {
@@ -48,9 +48,9 @@ export function followPointer(grid, game, act) {
     const cell = cellAt(point);
     if (event.button || !event.isPrimary || game.won || !game.letterAt(cell)) return;
     // Pressing the path's end resumes the drag. Only lifting again on the spot takes the letter back.
-    const takesBack = same(cell, game.moves.at(-1));
+    const takesBack = sameCell(cell, game.moves.at(-1)) && !sameCell(cell, game.pointedAt);
     act(() => game.pick(cell));
-    drag = same(cell, game.moves.at(-1)) ? { point, cell, takesBack } : null;
+    drag = sameCell(cell, game.moves.at(-1)) ? { point, cell, takesBack } : null;
     grid.setPointerCapture(event.pointerId);
   };
 
@@ -58,7 +58,7 @@ export function followPointer(grid, game, act) {
     if (!drag || !event.isPrimary) return;
     for (const point of [...(event.getCoalescedEvents?.() ?? []), event].map(pointOf)) {
       for (const cell of cellsBetween(drag.point, point)) {
-        if (same(cell, drag.cell) || !game.letterAt(cell)) continue;
+        if (sameCell(cell, drag.cell) || !game.letterAt(cell)) continue;
         drag = { point, cell, takesBack: false };
         act(() => game.reach(cell));
       }

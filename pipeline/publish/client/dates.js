@@ -9,3 +9,5 @@ export const addDays = (date, days) => new Date(Date.parse(date) + days * 86_400
 /** @param {string} text */
 export const isDate = (text) =>
   /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && addDays(text, 0) === text;
+
+export const PRACTICE = "practice";

@@ -1,25 +1,24 @@
 // Figures from the saves of one edition.
 
-import { addDays, isDate } from "../dates.js";
-import { allSaves, isOnTheDay } from "./saves.js";
+import { addDays, isDate } from "./dates.js";
+import { isOnTheDay, isPlay } from "./saves.js";
 
-/** @import { Save } from "./saves.js" */
+/** @import { DayMark, Save } from "./index.js" */
 
-/** The last column of the chart holds this many moves over par, and all beyond. */
 export const MOST_OVER = 3;
 
-/** @param {string} edition */
-export const savesIn = (edition) => allSaves().flatMap(([, save]) => (save.edition === edition ? [save] : []));
+/** @param {Save[]} saves */
+export function dayMarks(saves) {
+  /** @type {[DayMark, (save: Save) => unknown][]} A later mark replaces an earlier one. */
+  const tests = [
+    ["begun", isPlay],
+    ["late", ({ result }) => result?.solved],
+    ["done", isOnTheDay],
+  ];
+  return new Map(tests.flatMap(([mark, fits]) => saves.filter(fits).map(({ date }) => [String(date), mark])));
+}
 
 /**
- * The dates on which something is solved.
- * @param {Save[]} saves
- */
-export const solvedDates = (saves) => new Set(saves.map(({ result, date }) => result?.solved && date));
-
-/**
- * Days in a row with a solved puzzle that was begun on its own day. Today cannot break the
- * current streak until it is over.
  * @param {Save[]} saves
  * @param {string} today
  */
@@ -31,10 +30,7 @@ export function streaks(saves, today) {
   return { current: runs.get(today) ?? runs.get(addDays(today, -1)) ?? 0, best: Math.max(0, ...runs.values()) };
 }
 
-/**
- * For each level, how many wins were at par, one over, and so on.
- * @param {Save[]} saves
- */
+/** @param {Save[]} saves */
 export function overPar(saves) {
   /** @type {Map<string, number[]>} */
   const levels = new Map();
