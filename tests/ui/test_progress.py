@@ -6,13 +6,14 @@ import shutil
 from datetime import timedelta
 from pathlib import Path
 
+import pytest
 from browsers import browser  # noqa: F401
 from hosts import hosting
 from made_up import DETOUR, LADDER, PATH, TODAY, with_packs
 from playing import CAT, COLD, NOON, Player, arrive, own_site, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
 
-RELEASED = Path(__file__).parents[1] / "released/format-2"
+RELEASED = Path(__file__).parents[1] / "released"
 WARM = f"en/{TODAY}/ladder-3"
 
 
@@ -119,9 +120,9 @@ def test_two_sites_of_one_origin_keep_their_saves_apart(arrive, own_site):
     expect(player.go(COLD).rungs).to_have_text(LADDER)
 
 
-def test_the_saves_of_the_last_release_carry_over_whole(arrive, site, tmp_path):
-    with_packs(site.folder, RELEASED / "exported/packs", tmp_path / "games")
-    old = json.loads((RELEASED / "progress.json").read_bytes())
+def test_saves_of_format_1_carry_over_whole(arrive, site, tmp_path):
+    with_packs(site.folder, RELEASED / "format-2/exported/packs", tmp_path / "games")
+    old = json.loads((RELEASED / "format-2/progress.json").read_bytes())
     with hosting(tmp_path / "games") as host:
         player = arrive(host.address, now=NOON.replace(2027, 1, 6))
         player.page.goto(f"{host.address}settings.json")
@@ -145,6 +146,45 @@ def test_the_saves_of_the_last_release_carry_over_whole(arrive, site, tmp_path):
         assert old.items() <= stored(player).items()  # Another site may still need them.
         # Their time is unknown, so they would mislead `calibrate`.
         assert len(player.download("Download my plays").path().read_text().splitlines()) == 1
+
+
+def test_saves_of_format_1_are_looked_for_only_once(arrive, site):
+    player = arrive(site.address).go(COLD)
+    store(player, {f"puzzles:play:en{TODAY}a": '{"moves": ["cord"], "hinted": []}'})
+    expect(player.reload().rungs).to_have_text(["cold"])
+
+
+@pytest.mark.parametrize("source", ["progress.json", "progress-file.json"])
+def test_saves_of_format_2_carry_over_from_the_browser_and_from_a_file(
+    arrive, site, tmp_path, source
+):
+    with_packs(site.folder, RELEASED / "format-3/exported/packs", tmp_path / "games")
+    old = (RELEASED / "format-3" / source).read_bytes()
+    with hosting(tmp_path / "games") as host:
+        player = arrive(host.address, now=NOON.replace(2027, 1, 5))
+        if source == "progress.json":
+            player.page.goto(f"{host.address}settings.json")
+            store(player, json.loads(old))
+        player.go("en").press("Statistics")
+        if source == "progress-file.json":
+            expect(player.load_progress(old)).to_contain_text("Loaded")
+        # One more was saved, of a single letter that was deleted.
+        player.sees_figures(played=10, solved=7, at_par=6, streak=3, best=3)
+        for place, said in {
+            "en/2027-01-02/ladder-2": "on par!",
+            "en/today/ladder-2": "1 over par, with 2 hints.",
+            "en/today/ladder-5": "The answer was revealed.",
+            "en/today/grid-4x4": "on par, with 1 hint.",
+            "en/practice/ladder-1": "on par!",
+            "nb/today/grid-4x4": "på par!",
+        }.items():
+            player.go(place).is_told(said)
+        expect(player.go("en/today/grid-5x5").clue).to_contain_text("Spell BISCUIT")
+        expect(player.path).to_have_count(2)
+        expect(player.page.locator(".pointed")).to_have_text("S")
+        expect(player.go("en/today/ladder-3").clue).to_have_text("Clue: Goes brown in the sun")
+        player.enter("tape", "tale", "talk")
+        player.is_told("on par, with 1 hint.")
 
 
 def test_the_statistics_count_chart_and_open_the_archive(player):

@@ -5,14 +5,10 @@ import { asSave } from "../client/index.js";
 import { recall, recallAll, remember, SHARED } from "../storage.js";
 import { mergeSave } from "./saves.js";
 
-/** @param {string} text */
-const checksum = (text) => [...text].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) | 0, 0);
-
-/** Copies them whenever they have changed, as they do until the last tab with the older game closes. */
+/** Copies them on the first visit, and never looks for them again. */
 export function takeOverOlderSaves() {
+  if (recall("taken-over") !== null) return;
   const [plays, solved] = [recallAll("play:", SHARED), recallAll("solved:", SHARED)];
-  const sum = checksum(JSON.stringify([plays, solved]));
-  if (!(plays.length + solved.length) || recall("taken-over") === sum) return;
   const lastEdition = recall("edition", SHARED);
   // Only a solved puzzle names its edition. The others learn theirs when their day is opened.
   const saves = new Map(plays.map(([id, play]) => [id, { edition: lastEdition, ...play }]));
@@ -24,5 +20,5 @@ export function takeOverOlderSaves() {
   }
   for (const [id, save] of saves) mergeSave(id, asSave(save));
   remember("edition", recall("edition") ?? lastEdition);
-  remember("taken-over", sum);
+  remember("taken-over", true);
 }
