@@ -222,3 +222,17 @@ def test_the_practice_strip_shows_the_place_among_2000_puzzles(arrive, own_site)
     turn_to(2000)
     is_at(2000)
     expect(player.page.get_by_label("The puzzle after")).to_be_disabled()
+
+
+def test_back_closes_a_dialog_and_wastes_no_step_on_a_closed_one(arrive, site):
+    player = arrive(site.address).go("en")
+    player.follow("Grid 4×4")
+    player.press("Statistics")
+    player.page.evaluate("history.back()")
+    expect(player.dialog).to_be_hidden()
+    expect(player.page.locator("#name")).to_contain_text("Grid 4×4")
+    for name in ("Archive", "How to play"):
+        player.press(name)
+        player.press("Close")
+    player.page.evaluate("history.back()")
+    expect(player.rungs).to_have_text(["cold"])

@@ -17,7 +17,7 @@ import { interfaceOf, useStrings } from "./text.js";
 import { showArchive } from "./views/archive.js";
 import { dropBanner, offer } from "./views/banners.js";
 import { showCredits } from "./views/credits.js";
-import { closeDialog, isDialogOpen } from "./views/dialog.js";
+import { isDialogOpen } from "./views/dialog.js";
 import { drawHeader, drawProgress, translatePage } from "./views/header.js";
 import { showFailure, showLost } from "./views/lost.js";
 import { showRules } from "./views/rules.js";
@@ -178,7 +178,6 @@ byId("show-archive").onclick = () => place && showArchive(place);
 byId("show-statistics").onclick = () =>
   place && showStatistics(place, completeSaves, settings, () => reread(() => true));
 
-addEventListener("hashchange", closeDialog); // After Back, a question would be about another puzzle.
 addEventListener("hashchange", () => (indexes.length ? route() : retry()));
 // A link to the address that is already open fires no event, though it may now mean a new day.
 addEventListener("click", ({ target }) => {

@@ -3,8 +3,26 @@ import { t } from "../text.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
 
+/** The address of the history's step for a dialog, while the page stands on it. */
+let onStep = history.state?.isDialog ? location.href : null;
+
 export const closeDialog = () => dialog.close();
 export const isDialogOpen = () => dialog.open;
+
+/** Gives Back a step to take. The next dialog reuses it, since going back now would race with a link. */
+function addStepForBack() {
+  if (onStep) return;
+  history.replaceState({ isUnderDialog: true }, "");
+  history.pushState({ isDialog: true }, "");
+  onStep = location.href;
+}
+
+addEventListener("popstate", ({ state }) => {
+  // With the dialog closed already, that step changed nothing, and the player means the one before.
+  if (onStep === location.href && state?.isUnderDialog && !dialog.open) history.back();
+  onStep = state?.isDialog ? location.href : null;
+  closeDialog();
+});
 
 /**
  * @param {string} title
@@ -16,6 +34,7 @@ export function openDialog(title, ...content) {
   fill(dialog, heading, make("div", { class: "content", tabindex: 0 }, ...content));
   dialog.close();
   dialog.showModal();
+  addStepForBack();
   dialog.dispatchEvent(new Event("open"));
 }
 
