@@ -1,11 +1,13 @@
 """The site over days: today, midnight, the archive and practice."""
 
+import csv
+import json
 from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
 from browsers import browser  # noqa: F401
-from hosts import SLOW
+from hosts import SLOW, hosting
 from made_up import LADDER, TODAY, change_ladders
 from playing import LAST_MINUTE, NOON, SIDEWAYS, arrive, own_site, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
@@ -236,3 +238,51 @@ def test_back_closes_a_dialog_and_wastes_no_step_on_a_closed_one(arrive, site):
         player.press("Close")
     player.page.evaluate("history.back()")
     expect(player.rungs).to_have_text(["cold"])
+
+
+def test_a_reload_after_midnight_leads_back_to_the_begun_puzzle_and_on_to_today(arrive, site):
+    player = arrive(site.address, now=LAST_MINUTE).go("en/today/ladder-3")
+    player.enter("ward", "card")
+    player.page.clock.set_system_time(LAST_MINUTE + timedelta(seconds=70))
+    expect(player.reload().when).to_have_text("TodayNo. 5")
+    player.press("Finish it")
+    expect(player.rungs).to_have_text(["warm", "ward", "card"])
+    player.enter("cord", "cold")
+    expect(player.streak).to_have_text("1")
+    player.follow("Next puzzle")
+    expect(player.when).to_have_text("TodayNo. 5")
+    expect(player.reload().banner).to_be_hidden()
+
+
+def test_after_a_finish_past_midnight_next_opens_today(arrive, site):
+    player = arrive(site.address, now=LAST_MINUTE).go("en")
+    player.enter("cord")
+    player.page.clock.set_system_time(LAST_MINUTE + timedelta(seconds=70))
+    player.enter(*LADDER[2:])
+    player.follow("Next puzzle")
+    expect(player.when).to_have_text("TodayNo. 5")
+    expect(player.rungs).to_have_text(["cold"])
+
+
+def test_practice_says_so_and_reopens_where_the_player_was(player):
+    name = player.go("en/practice/5").page.locator("#name")
+    expect(name).to_contain_text("Practice 5")
+    player.go("en").press("Archive")
+    player.follow("Practice")
+    expect(name).to_contain_text("Practice 5")
+
+
+def test_practice_is_numbered_as_the_book_is(arrive, desk, tmp_path):
+    desk.on("practice", "--count", 24)
+    desk("site", tmp_path / "games")
+    book = [row["id"] for row in csv.DictReader(desk.edition.sheet(practice=True).splitlines())]
+    with hosting(tmp_path / "games") as host:
+        player = arrive(host.address).go("no/practice/1")
+        opened = []
+        for number in range(1, len(book) + 1):
+            player.page.evaluate(f"location.hash = 'no/practice/{number}'")
+            expect(player.page.locator("#name")).to_contain_text(f"Øving {number} ")
+            opened.append(
+                json.loads(player.page.evaluate("localStorage['puzzles /games/ practice:no']"))
+            )
+    assert opened == book

@@ -1,13 +1,14 @@
 // Opens what the address names, and keeps up with the clock, the network and other tabs.
 
-import { parseAddress } from "./address.js";
-import { localeOf } from "./client/index.js";
+import { addressOf, parseAddress } from "./address.js";
+import { localeOf, PRACTICE } from "./client/index.js";
 import { everyTick, isIdle, today, watchClock } from "./clock.js";
 import { byId } from "./dom.js";
 import { fetchJson } from "./network.js";
 import { prepareOffline } from "./offline.js";
 import { keptPacksIfAllowed, listing, Packs } from "./packs.js";
 import { completeOlderSaves, emptyPlace, holds, readIndexes, withGames } from "./places.js";
+import { leftOverMidnight, usualGame } from "./state/bookmarks.js";
 import { takeOverOlderSaves } from "./state/older-saves.js";
 import { sendPlays } from "./state/record.js";
 import { dateFault, defaultDate, usualEdition } from "./state/route.js";
@@ -15,7 +16,7 @@ import { isOutdated, isSaveOf, restore } from "./state/saves.js";
 import { recall, remember, watchOtherTabs } from "./storage.js";
 import { interfaceOf, useStrings } from "./text.js";
 import { showArchive } from "./views/archive.js";
-import { dropBanner, offer } from "./views/banners.js";
+import { dropBanner, offer, showBanner } from "./views/banners.js";
 import { showCredits } from "./views/credits.js";
 import { isDialogOpen } from "./views/dialog.js";
 import { drawHeader, drawProgress, translatePage } from "./views/header.js";
@@ -76,11 +77,11 @@ async function route() {
   }
   if (turn !== latestRoute) return; // A later call has the newer address.
 
-  dropBanner("newDay", "reissued");
+  dropBanner("newDay", "reissued", "yesterday");
   const at = loaded ?? empty;
-  const unfinished = at.games.find(({ result }) => !result) ?? at.games[0];
+  const wanted = at.games.find(({ seat }) => seat.slot === slot || (date === PRACTICE && `${seat.number}` === slot));
   // Days differ in their slots, so an address for today opens another where its own is missing.
-  const game = at.games.find(({ seat }) => seat.slot === slot) ?? (slot && asked ? undefined : unfinished);
+  const game = wanted ?? (slot && asked ? undefined : usualGame(at.games));
   drawFrame(at);
   if (game) {
     remember("edition", index.language);
@@ -88,7 +89,19 @@ async function route() {
   } else if (!loaded || (index.isUnread && !isStranger)) showFailure(at, retry);
   else if (fault) showLost(at, fault, isStranger ? edition : date, isPreview);
   else showLost(at, slot ? "lost.slot" : "lost.day", slot || date, isPreview);
+  if (isNewEdition && date === today()) offerYesterdays(index.language);
   if (isNewEdition) stock();
+}
+
+/**
+ * A reload after midnight opens the new day, so a puzzle that was under way needs a way back.
+ * @param {string} edition
+ */
+function offerYesterdays(edition) {
+  const left = leftOverMidnight(edition, today());
+  if (!left) return;
+  const open = () => location.assign(addressOf(edition, left.date, left.slot));
+  showBanner("yesterday", { "banner.yesterday.open": open, close() {} });
 }
 
 /** Whether a change of puzzle would interrupt the player. */

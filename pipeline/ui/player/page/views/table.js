@@ -4,6 +4,7 @@ import { gradeOf, resultText } from "../client/index.js";
 import { pause, Stopwatch } from "../clock.js";
 import { button, byId, classes, fill, make } from "../dom.js";
 import { KINDS } from "../kinds/index.js";
+import { noteOpened, notePlayed } from "../state/bookmarks.js";
 import { consent, sendPlays, setConsent } from "../state/record.js";
 import { putSave, save, saveSeconds } from "../state/saves.js";
 import { canSave, recall, remember, SHARED } from "../storage.js";
@@ -226,6 +227,7 @@ export function showGame(where, game, packs, { command, resultsUrl }) {
     game.began ??= where().openedOn;
     const message = move();
     save(game);
+    notePlayed(game);
     tellIfUnsaved();
     draw(message);
     if (game.won) focusBoard();
@@ -254,6 +256,7 @@ export function showGame(where, game, packs, { command, resultsUrl }) {
   };
 
   saveTime();
+  noteOpened(game);
   const lateKeys = loading?.keys ?? [];
   open = { game, view, draw };
   setLoading(null);
