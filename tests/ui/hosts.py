@@ -21,6 +21,9 @@ class Handler(BaseHTTPRequestHandler):
         path = path / "index.html" if path.is_dir() else path
         self.answer(path.read_bytes() if path.is_file() else 404, mimetypes.guess_type(path)[0])
 
+    def do_HEAD(self):
+        self.answer(405)
+
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         self.answer(204, posted=(self.headers, json.loads(body)))
@@ -37,7 +40,9 @@ class Handler(BaseHTTPRequestHandler):
         answer = usual if fault in (None, SLOW) else fault
         status, content = (200, answer) if isinstance(answer, bytes) else (answer, b"")
         with suppress(ConnectionError):  # The page may have been closed.
-            self.send_response(status)
+            self.send_response(302 if "Location" in self.server.headers else status)
+            for name, value in self.server.headers.items():
+                self.send_header(name, value)
             self.send_header("Content-Type", kind or "text/plain")
             self.send_header("Content-Length", len(content))
             self.end_headers()
@@ -55,6 +60,7 @@ class Host(ThreadingHTTPServer):
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), Handler)
         self.folder, self.faults, self.posted = folder, {}, Queue()
+        self.headers = {}  # Sent with every answer.
         self.origin = f"http://127.0.0.1:{self.server_port}/"
         self.address = f"{self.origin}{folder.name}/"
 

@@ -2,6 +2,8 @@
 
 import csv
 from datetime import timedelta
+from queue import Queue
+from time import monotonic
 
 import pytest
 from browsers import browser  # noqa: F401
@@ -23,11 +25,11 @@ def endpoint(tmp_path):
 
 
 @pytest.fixture
-def asked(arrive, desk, endpoint, tmp_path):
+def asked(arrive, desk, site, endpoint, tmp_path):
     """A player who has won a ladder in 30 seconds, on a site with a `results_url`."""
     write_site(desk, tmp_path / "games", f"results_url: {endpoint.address}")
     with hosting(tmp_path / "games") as host:
-        player = arrive(host.address, may_reach=[endpoint.address])
+        player = arrive(host.address, may_reach=[endpoint.address, f"{site.origin}receipt"])
         player.stop_the_clock()
         player.go(COLD).wait(30)
         expect(player.banner).to_be_hidden()
@@ -129,22 +131,68 @@ def test_after_a_no_nothing_is_sent_or_asked_until_the_player_ticks_the_box(aske
     assert [next_id(endpoint), next_id(endpoint)] == ["en2024-03-04a", f"en{TODAY}a"]
 
 
-def test_a_failing_endpoint_disturbs_no_play_and_what_it_missed_is_sent_later(asked, endpoint):
-    def wins(slot, *path):
-        asked.go(f"en/{TODAY}/{slot}").drag(*path)
-        asked.is_told("on par!")
-        expect(asked.banner).to_be_hidden()
+def wins(player, slot, *path):
+    player.go(f"en/{TODAY}/{slot}").drag(*path)
+    player.is_told("on par!")
+    expect(player.banner).to_be_hidden()
 
+
+def has_tried(player, letter):
+    """Wait until the game has noted its try to send one of today's puzzles."""
+    noted = f"JSON.parse(localStorage['puzzles /games/ play:en{TODAY}{letter}']).sent"
+    deadline = monotonic() + 20
+    while not player.page.evaluate(noted):  # The page's own clock is stopped.
+        assert monotonic() < deadline
+
+
+def test_a_failing_endpoint_disturbs_no_play_and_what_it_missed_is_sent_later(asked, endpoint):
     with endpoint.failing("*", DOWN):
-        with asked.page.expect_event("requestfailed"):
-            asked.press("Yes")
+        asked.press("Yes")
         assert next_id(endpoint) == f"en{TODAY}a"
+        has_tried(asked, "a")
+    endpoint.posted = Queue()  # A browser may repeat a request whose connection is cut.
+    wins(asked, "grid-4x4", *PATH)
+    assert [next_id(endpoint) for _ in "ac"] == [f"en{TODAY}{each}" for each in "ac"]
+    has_tried(asked, "c")
     with endpoint.failing("*", SLOW):
-        wins("grid-4x4", *PATH)
-        assert next_id(endpoint) == f"en{TODAY}a"
+        wins(asked, "grid-4x4-2", (3, 0), (3, 3))
+        assert next_id(endpoint) == f"en{TODAY}d"
         with asked.page.expect_event("requestfailed"):
             asked.wait(60)  # It gives up, or nothing more would ever be sent.
-    with endpoint.failing("*", 500):
-        wins("grid-4x4-2", (3, 0), (3, 3))
-        assert [next_id(endpoint) for _ in "acd"] == [f"en{TODAY}{each}" for each in "acd"]
-        wins("grid-3x3", (2, 0), (2, 2))
+    asked.reload()
+    assert next_id(endpoint) == f"en{TODAY}d"
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Location": "http://127.0.0.1:{port}/receipt", "Access-Control-Allow-Origin": "*"},
+        {"Cross-Origin-Resource-Policy": "same-origin"},
+    ],
+    ids=["a redirect", "a hidden answer"],
+)
+def test_each_play_is_posted_once_where_the_answer_is_withheld(asked, endpoint, site, headers):
+    endpoint.headers = {name: its.format(port=site.server_port) for name, its in headers.items()}
+    asked.press("Yes")
+    has_tried(asked, "a")
+    wins(asked.reload(), "grid-4x4", *PATH)
+    has_tried(asked, "c")
+    wins(asked.reload(), "grid-4x4-2", (3, 0), (3, 3))
+    assert [next_id(endpoint) for _ in "acd"] == [f"en{TODAY}{each}" for each in "acd"]
+
+
+def test_a_play_is_sent_again_after_an_error_that_can_be_read(asked, endpoint):
+    endpoint.headers = {"Access-Control-Allow-Origin": "*"}
+    with endpoint.failing("*", 500), asked.page.expect_response(endpoint.address):
+        asked.press("Yes")
+    wins(asked, "grid-4x4", *PATH)
+    assert [next_id(endpoint) for _ in "aac"] == [f"en{TODAY}{each}" for each in "aac"]
+
+
+def test_a_play_finished_offline_waits_for_the_network(asked, endpoint):
+    endpoint.headers = {"Cross-Origin-Resource-Policy": "same-origin"}
+    asked.page.context.set_offline(True)
+    with asked.page.expect_event("requestfailed", lambda request: "languages" in request.url):
+        asked.press("Yes")
+    asked.page.context.set_offline(False)
+    assert next_id(endpoint) == f"en{TODAY}a"

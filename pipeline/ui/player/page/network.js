@@ -27,14 +27,41 @@ export async function download(path) {
 /** @param {string} path */
 export const fetchJson = async (path) => (await download(path)).content;
 
+/** @type {RequestInit} */
+const ANONYMOUS = { credentials: "omit", referrerPolicy: "no-referrer" };
+
 /**
- * Posts JSON as plain text, which any server may be sent without setting up CORS.
+ * Whether the browser lets us see that the server answers at all. Some servers allow one mode, and some neither.
+ * @param {string} url
+ */
+export function isHeardFrom(url) {
+  const ask = (/** @type {RequestMode} */ mode) =>
+    request(url, { ...ANONYMOUS, method: "HEAD", mode, cache: "no-store" });
+  return ask("no-cors")
+    .catch(() => ask("cors"))
+    .then(Boolean, () => false);
+}
+
+/**
+ * Posts JSON as plain text, which any server may be sent without setting up CORS. It throws where
+ * the post is known to have failed.
  * @param {string} url
  * @param {unknown} value
+ * @returns {Promise<boolean>} False where a server that hides its answers cannot be told from one that is down.
  */
 export async function post(url, value) {
-  const body = JSON.stringify(value);
-  await request(url, { method: "POST", body, mode: "no-cors", credentials: "omit", referrerPolicy: "no-referrer" });
+  const response = await request(url, { ...ANONYMOUS, method: "POST", body: JSON.stringify(value) }).catch((error) => {
+    if (error.name === "AbortError") throw error;
+  });
+  if (response) {
+    // A redirect leads to a receipt, which need not be readable for the post to have arrived.
+    if (response.ok || (response.redirected && response.status < 500)) return true;
+    throw new Error(`${url} answered ${response.status}`);
+  }
+  // The browser gives one error for an answer that it withholds and for no answer.
+  if (await isHeardFrom(url)) return true;
+  await download("packs/languages.json"); // Throws if it is the player who is offline.
+  return false;
 }
 
 /** Where this site lies on its origin, which other sites may share. */

@@ -1,7 +1,7 @@
 // The plays as `puzzles calibrate` reads them: to download, and to send where the player agrees.
 
 import { today } from "../clock.js";
-import { post } from "../network.js";
+import { isHeardFrom, post } from "../network.js";
 import { recall, remember } from "../storage.js";
 import { allSaves, putSave, saveOf } from "./saves.js";
 
@@ -46,14 +46,24 @@ export const consent = () => recall("consent");
 /** @param {boolean} isGiven */
 export const setConsent = (isGiven) => remember("consent", isGiven);
 
+/** @param {string} state */
+const inDoubt = (state) => `${state}, in doubt`;
+
 /** @param {string} url */
 async function sendUnsent(url) {
+  /** @type {boolean | undefined} */
+  let isServerUp;
   for (const [id, save] of timedSaves()) {
     const state = save.result ? "finished" : save.began !== today() && "abandoned";
     if (consent() !== true || !state || save.sent === state) continue;
-    await post(url, { ...playOf(id, save), edition: save.edition });
+    if (save.sent === inDoubt(state)) {
+      // A server that can be heard now was down then. One that is never heard has had it.
+      isServerUp ??= await isHeardFrom(url);
+      if (!isServerUp) continue;
+    }
+    const hasArrived = await post(url, { ...playOf(id, save), edition: save.edition });
     const latest = saveOf(id);
-    putSave(id, latest && { ...latest, sent: state });
+    putSave(id, latest && { ...latest, sent: hasArrived ? state : inDoubt(state) });
   }
 }
 
