@@ -259,6 +259,21 @@ def test_a_file_merges_with_what_is_there_and_loses_nothing_of_either(arrive, si
         device.is_told("on par, with 1 hint.")
 
 
+def test_a_win_asks_for_lasting_storage_and_a_long_streak_is_offered_its_file_once(arrive, site):
+    week = [str(NOON.date() - timedelta(days=n)) for n in range(1, 7)]
+    player = arrive(site.address).go(COLD)
+    store(player, {f"puzzles /games/ play:{date}": json.dumps(won_on(date)) for date in week})
+    player.page.evaluate("asked = 0; navigator.storage.persist = async () => ++asked; null")
+    player.solve()
+    expect(player.banner).to_contain_text("A long streak")
+    with player.page.expect_download() as download:
+        player.press("Save progress")
+    assert len(json.loads(download.value.path().read_bytes())["saves"]) == 7
+    player.go(WARM).solve(LADDER[::-1])
+    expect(player.banner).to_be_hidden()
+    assert player.page.evaluate("asked") == 1
+
+
 def test_a_bad_file_gets_a_message_and_changes_nothing(player):
     player.go(COLD).enter("cord")
     player.press("Statistics")

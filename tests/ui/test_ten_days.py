@@ -80,8 +80,7 @@ def test_ten_days_in_a_row_end_with_a_streak_of_ten(arrive, desk, clock, tmp_pat
         plays(phone, 8)
 
         # A new device, on which the day is played before the file is loaded
-        phone.press("Statistikk")
-        with phone.page.expect_download() as download:
+        with phone.page.expect_download() as download:  # The long streak has been offered it.
             phone.press("Lagre fremgang")
         tablet = arrive(host.address, now=january(9), service_workers="allow").go("")
         tablet.solve(ladder(9)["solution"])

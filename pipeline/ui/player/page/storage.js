@@ -10,6 +10,9 @@ const refused = new Map();
 
 export const canSave = () => refused.size === 0;
 
+/** Asks the browser not to clear this origin's storage of its own accord. */
+export const askToPersist = () => navigator.storage?.persist?.().catch(console.warn);
+
 /**
  * @param {string} name
  * @returns {any} Whatever is stored, which may be anything; null if nothing is.

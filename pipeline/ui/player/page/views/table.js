@@ -5,13 +5,12 @@ import { pause, Stopwatch } from "../clock.js";
 import { button, byId, classes, fill, make } from "../dom.js";
 import { KINDS } from "../kinds/index.js";
 import { noteOpened, notePlayed } from "../state/bookmarks.js";
-import { consent, sendPlays, setConsent } from "../state/record.js";
 import { putSave, save, saveSeconds } from "../state/saves.js";
-import { canSave, recall, remember, SHARED } from "../storage.js";
+import { recall, remember, SHARED } from "../storage.js";
 import { nameOf, phrased, t } from "../text.js";
-import { showBanner } from "./banners.js";
 import { choices, closeDialog, isDialogOpen, openDialog } from "./dialog.js";
 import { drawProgress } from "./header.js";
+import { offerToSend, protectProgress, tellIfUnsaved } from "./offers.js";
 import { isForField, isShortcut, onSinglePress } from "./presses.js";
 import { resultParts } from "./result.js";
 import { reviewerExtras } from "./reviewer.js";
@@ -40,7 +39,6 @@ const stopwatch = new Stopwatch();
 let open = null;
 /** @type {{ keys: string[] | null } | null} While a puzzle loads: the keys kept for it, if any are. */
 let loading = null;
-let isToldUnsaved = false;
 
 export const openGame = () => open?.game;
 export const isLoading = () => loading !== null;
@@ -103,22 +101,6 @@ function about({ title }, game, view) {
     make("h2", { id: "name" }, nameOf(game), " ", make("span", {}, parText)),
     notes.length > 0 && make("p", { class: "notes" }, ...notes),
   ];
-}
-
-/** @param {string | undefined} url */
-function offerToSend(url) {
-  const answer = (/** @type {boolean} */ isGiven) => () => {
-    setConsent(isGiven);
-    sendPlays(url);
-  };
-  if (url && consent() === null) showBanner("consent", { "consent.no": answer(false), "consent.yes": answer(true) });
-  sendPlays(url);
-}
-
-function tellIfUnsaved() {
-  if (canSave() || isToldUnsaved) return;
-  isToldUnsaved = true;
-  showBanner("unsaved", { close() {} });
 }
 
 /** @param {() => void} reveal */
@@ -234,6 +216,7 @@ export function showGame(where, game, packs, { command, resultsUrl }) {
     if (Boolean(result) === Boolean(game.result)) return;
     drawProgress(where(), game);
     offerToSend(resultsUrl);
+    if (game.result?.solved && !command) protectProgress(game.seat.edition);
   };
   /** @type {Act} */
   const act = (move) => game.won || change(move);
