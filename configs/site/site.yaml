@@ -12,3 +12,9 @@ format: 1
 
 # For `print --practice`. See docs/paper.md.
 # book: {title: Rung by Rung, author: Ada Lind, publisher: Fjord Press, isbn: 978-0-306-40615-7}
+
+# The game's own address, which gives a shared link its picture.
+# url: https://example.com/puzzles/
+
+# Where a player can report a word that was refused.
+# report_url: mailto:puzzles@example.com

@@ -57,6 +57,11 @@ def _isbn(text: str) -> str:
     return text
 
 
+def _web_or_mail_address(text: str) -> str:
+    is_mail = re.fullmatch(r"mailto:[^\s@?]+@[\w.\-]+(\?\S*)?", text)
+    return text if is_mail else _web_address(text)
+
+
 Colour = Annotated[str, AfterValidator(_colour)]
 Line = Annotated[str, Field(max_length=MAX_LABEL), AfterValidator(one_line)]
 
@@ -81,6 +86,8 @@ class SiteSettings(Settings):
     colours: Colours = Colours()
     logo: str = ""
     results_url: Annotated[str, AfterValidator(_web_address)] = ""
+    report_url: Annotated[str, AfterValidator(_web_or_mail_address)] = ""
+    url: Annotated[str, AfterValidator(_web_address)] = ""  # The game's own, for a link's card.
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,8 @@ def test_a_name_under_no_is_the_norwegian_one(desk):
         (SITE, "colours:\n  accent: #123456\n", "line 2: colours.accent: it is empty"),
         (SITE, "colours: {accent: 'red; }'}", "is not a colour"),
         (SITE, "\nname: {no: A, english: B}", 'line 2: name: the game has no language "english"'),
+        (SITE, "report_url: javascript:alert(1)", "not a web address"),
+        (SITE, "url: example.com", "not a web address"),
         (SITE, "logo: lost.png", "line 1: there is no"),
         (SITE, "logo: site.yaml", "is not a picture"),
         (SITE, "results_url: javascript:alert(1)", "not a web address"),

@@ -1,15 +1,16 @@
 """The game's own files, by their paths from its root."""
 
 import json
+import re
 from hashlib import sha256
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from jinja2 import Template
 
 from pipeline import api
 from pipeline.ui.player import look
-from pipeline.ui.strings import Strings, strings_by_locale
+from pipeline.ui.strings import Strings, nearest, strings_by_locale
 
 PAGE = Path(__file__).with_name("page")
 INDEX, WORKER = "index.html", "worker.js"
@@ -26,22 +27,33 @@ def _hash(content: bytes) -> str:
 def _manifest(locale: str, strings: Strings, paper: str, icons: list[str]) -> bytes:
     """What lets a phone put the game on its home screen."""
     sizes = {f"icons/icon-{size}.png": f"{size}x{size}" for size in look.ICON_SIZES}
-    listed = [{"src": name, "sizes": sizes.get(name, "any")} for name in icons]
+    listed = [{"src": name, "sizes": sizes.get(name, "any")} for name in icons if name != look.LOGO]
     names = {"lang": locale, "name": strings["title"], "description": strings["description"]}
     looks = {"display": "standalone", "background_color": paper, "theme_color": paper}
     return _json(names | looks | {"start_url": "./", "icons": listed})
 
 
+def _as_folder(url: str) -> str:
+    return re.sub(r"/*(index\.html)?([?#].*)?$", "/", url, count=1)
+
+
 def _page_files(branding: "api.Branding", settings: dict[str, str]) -> dict[str, bytes]:
-    strings, icons = strings_by_locale(branding), look.icons(branding)
+    strings, (icons, logo) = strings_by_locale(branding), look.icons(branding)
     paper, results = branding.settings.colours.paper, urlsplit(settings.get("resultsUrl", ""))
     paths = sorted(path for path in PAGE.rglob("[!.]*") if path.is_file() and path.name != WORKER)
     files = {path.relative_to(PAGE).as_posix(): path.read_bytes() for path in paths} | icons
     client = *sorted(api.CLIENT.glob("[!.]*.js")), api.CLIENT / "LICENSE.txt"
     files |= {f"client/{path.name}": path.read_bytes() for path in client}
+    # A link's card is read without scripts, so it has one language: the first that has a name.
+    card = strings[nearest(next(iter(branding.settings.name), ""), strings)]
+    url = branding.settings.url
     page = Template(files[INDEX].decode(), autoescape=True).render(
-        title=strings["en"]["title"],
+        title=card["title"],
+        description=card["description"],
+        url=url,
+        picture=url and urljoin(_as_folder(url), "icons/icon-512.png"),
         paper=paper,
+        logo=logo,
         icon=next(iter(icons)),
         results_origin=results.netloc and f"{results.scheme}://{results.netloc}",
     )
@@ -62,8 +74,8 @@ def preview_files(branding: "api.Branding", command: str) -> dict[str, bytes]:
 
 def site_files(branding: "api.Branding") -> dict[str, bytes]:
     """The players' page, and last the service worker that keeps it for play offline."""
-    url = branding.settings.results_url
-    files = _page_files(branding, {"resultsUrl": url} if url else {})
+    urls = {"resultsUrl": branding.settings.results_url, "reportUrl": branding.settings.report_url}
+    files = _page_files(branding, {name: url for name, url in urls.items() if url})
     version = _hash(b"".join(files.values()))
     files[INDEX] = files[INDEX].replace(b"<html ", f'<html data-version="{version}" '.encode())
     # The game plays without its icons and manifests, which some hosts refuse or recompress.

@@ -9,6 +9,7 @@ from pipeline import api
 WHITE, BLACK, INK, DARK_PAPER = "#ffffff", "#000000", "#25303b", "#191c22"
 TEXT, SHAPE = 4.5, 3  # The contrast that WCAG asks of each.
 ICON_SIZES = 192, 512
+LOGO, LOGO_BOX = "icons/logo.png", (720, 120)  # Enough for the header of a sharp screen.
 # The shipped icon, on a square of 64: letter tiles on a path.
 TILES, TILE, PATH = ((14, 14), (34, 14), (14, 34), (34, 34)), 16, ((22, 22), (22, 42), (42, 42))
 
@@ -101,16 +102,20 @@ def _drawn(branding: "api.Branding") -> Image.Image:
     return picture
 
 
-def _png(picture: Image.Image, size: int, paper: str) -> bytes:
-    square = Image.new("RGB", (size, size), paper)
-    fitted = ImageOps.pad(picture.convert("RGBA"), (size, size), Image.Resampling.LANCZOS)
-    square.paste(fitted, mask=fitted)
-    square.save(content := BytesIO(), "PNG")
+def _png(picture: Image.Image) -> bytes:
+    picture.save(content := BytesIO(), "PNG")
     return content.getvalue()
 
 
-def icons(branding: "api.Branding") -> dict[str, bytes]:
-    """The icons by their paths, the page's own first.
+def _squared(picture: Image.Image, size: int, paper: str) -> Image.Image:
+    square = Image.new("RGB", (size, size), paper)
+    fitted = ImageOps.pad(picture.convert("RGBA"), (size, size), Image.Resampling.LANCZOS)
+    square.paste(fitted, mask=fitted)
+    return square
+
+
+def icons(branding: "api.Branding") -> tuple[dict[str, bytes], str]:
+    """The pictures by their paths, the page's icon first, and the path of the header's logo.
 
     A phone's home screen needs PNG, so with an SVG logo it gets the shipped icon instead.
     """
@@ -119,8 +124,12 @@ def icons(branding: "api.Branding") -> dict[str, bytes]:
     paper = branding.settings.colours.paper
     try:
         picture = Image.open(BytesIO(content)) if path and not is_vector else _drawn(branding)
-        pixels = {f"icons/icon-{size}.png": _png(picture, size, paper) for size in ICON_SIZES}
+        squares = {f"icons/icon-{size}.png": _squared(picture, size, paper) for size in ICON_SIZES}
+        logo = ImageOps.contain(picture.convert("RGBA"), LOGO_BOX, Image.Resampling.LANCZOS)
     except (OSError, ValueError, Image.DecompressionBombError) as error:
         name = api.shown(path) if path else "The logo"
         raise api.InputError(f"{name} is not a picture. Save it as PNG, JPEG or SVG.") from error
-    return ({"icons/icon.svg": content} if is_vector else {}) | pixels
+    pixels = {name: _png(square) for name, square in squares.items()}
+    if is_vector:
+        return {"icons/icon.svg": content} | pixels, "icons/icon.svg"
+    return pixels | {LOGO: _png(logo)}, LOGO

@@ -31,6 +31,12 @@ export function showCredits({ credits, licence, clues }) {
     make("p", {}, t("credits.game")),
     clues && make("p", {}, t("credits.clues")),
     ...sources,
-    make("section", {}, licence && make("p", {}, t("credits.packs", { licence })), make("p", {}, t("credits.code"))),
+    make(
+      "section",
+      {},
+      licence && make("p", {}, t("credits.packs", { licence })),
+      make("p", {}, t("credits.code")),
+      make("a", { class: "inline", href: "client/LICENSE.txt", target: "_blank" }, t("credits.text")),
+    ),
   );
 }

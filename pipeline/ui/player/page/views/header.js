@@ -4,6 +4,7 @@ import { today } from "../clock.js";
 import { byId, classes, fill, make } from "../dom.js";
 import { savesIn } from "../state/saves.js";
 import { dateText, nameOf, t } from "../text.js";
+import { keepLegible } from "./logo.js";
 
 /** @import { Game } from "../client/index.js" */
 /** @import { Place } from "../places.js" */
@@ -14,10 +15,18 @@ const turnBox = /** @type {HTMLInputElement} */ (byId("turn"));
 const language = /** @type {HTMLSelectElement} */ (byId("language"));
 const dateBox = /** @type {HTMLInputElement} */ (byId("date"));
 
+keepLegible(/** @type {HTMLImageElement} */ (byId("logo")));
+
 /** @param {string} code The interface's language. */
 export function translatePage(code) {
   document.documentElement.lang = code;
   document.title = t("title");
+  const longestWord = Math.max(
+    ...t("title")
+      .split(" ")
+      .map((word) => word.length),
+  );
+  document.documentElement.style.setProperty("--longest-word", String(longestWord));
   byId("manifest").setAttribute("href", `${code}.webmanifest`);
   for (const element of document.querySelectorAll("[data-text]")) {
     element.textContent = t(element.getAttribute("data-text") ?? "");

@@ -12,6 +12,7 @@ import { choices, closeDialog, isDialogOpen, openDialog } from "./dialog.js";
 import { drawProgress } from "./header.js";
 import { offerToSend, protectProgress, tellIfUnsaved } from "./offers.js";
 import { isForField, isShortcut, onSinglePress } from "./presses.js";
+import { reportLink } from "./report.js";
 import { resultParts } from "./result.js";
 import { reviewerExtras } from "./reviewer.js";
 import { showRules } from "./rules.js";
@@ -19,7 +20,7 @@ import { showRules } from "./rules.js";
 /** @import { Game, Message } from "../client/index.js" */
 /** @import { Packs } from "../packs.js" */
 /** @import { Place } from "../places.js" */
-/** @typedef {{ command?: string, resultsUrl?: string }} Settings Only the preview has a `command`. */
+/** @typedef {{ command?: string, resultsUrl?: string, reportUrl?: string }} Settings `command` is the preview's. */
 /** @typedef {(move: () => Message | undefined) => void} Act Makes a move, saves it and draws it. */
 /** @typedef {{ key: string, target?: EventTarget | null, isLate?: boolean }} Press A late one came before the puzzle. */
 /**
@@ -193,12 +194,14 @@ function hinter(game, loadClues, act) {
  * @param {Packs} packs
  * @param {Settings} settings
  */
-export function showGame(where, game, packs, { command, resultsUrl }) {
+export function showGame(where, game, packs, { command, resultsUrl, reportUrl }) {
   const isOpen = () => open?.view === view && !loading;
+  const wayToReport = (/** @type {Message} */ { unknownWord }) =>
+    reportUrl && unknownWord ? [" ", reportLink(reportUrl, unknownWord, game.seat)] : [];
   const draw = (/** @type {Message | void} */ message) => {
     drawBoard(where(), game, view);
     if (game.won) drawResult(where(), game, playAgain);
-    else if (message) say(phrased(message), classes({ bad: message.bad }));
+    else if (message) say([...phrased(message), ...wayToReport(message)], classes({ bad: message.bad }));
     else say(game.isBlank && !game.shownHints.length ? t(`${game.seat.kind}.goal`) : "", "faint");
   };
   /** @type {Act} */
