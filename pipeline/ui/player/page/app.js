@@ -4,6 +4,7 @@ import { addressOf, parseAddress } from "./address.js";
 import { localeOf, PRACTICE } from "./client/index.js";
 import { everyTick, isIdle, today, watchClock } from "./clock.js";
 import { byId } from "./dom.js";
+import { isFramed } from "./frame.js";
 import { fetchJson } from "./network.js";
 import { prepareOffline } from "./offline.js";
 import { keptPacksIfAllowed, listing, Packs } from "./packs.js";
@@ -32,7 +33,8 @@ const settings = await fetchJson("settings.json");
 const { locales } = settings;
 const strings = await Promise.all(locales.map((locale) => fetchJson(`strings/${locale}.json`)));
 const isPreview = Boolean(settings.command);
-const packs = isPreview ? new Packs() : await keptPacksIfAllowed();
+// A reader who only scrolls past a frame should not have weeks of packs fetched for them.
+const packs = isPreview || isFramed ? new Packs() : await keptPacksIfAllowed();
 /** @type {Edition[]} */
 let indexes = [];
 /** @type {Place | null} */
@@ -185,8 +187,8 @@ function reread(isChanged) {
 
 const completeSaves = () => completeOlderSaves(packs, indexes);
 
-byId("show-rules").onclick = () => showRules(openGame());
-byId("show-credits").onclick = () => place && showCredits(place.index);
+byId("show-rules").onclick = byId("footer-rules").onclick = () => showRules(openGame());
+byId("show-credits").onclick = byId("footer-credits").onclick = () => place && showCredits(place.index);
 byId("show-archive").onclick = () => place && showArchive(place);
 byId("show-statistics").onclick = () =>
   place && showStatistics(place, completeSaves, settings, () => reread(() => true));

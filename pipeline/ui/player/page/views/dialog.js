@@ -1,4 +1,5 @@
 import { button, byId, fill, make } from "../dom.js";
+import { isFramed } from "../frame.js";
 import { t } from "../text.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
@@ -11,7 +12,7 @@ export const isDialogOpen = () => dialog.open;
 
 /** Gives Back a step to take. The next dialog reuses it, since going back now would race with a link. */
 function addStepForBack() {
-  if (onStep) return;
+  if (onStep || isFramed) return; // A frame's history is its host's too.
   history.replaceState({ isUnderDialog: true }, "");
   history.pushState({ isDialog: true }, "");
   onStep = location.href;

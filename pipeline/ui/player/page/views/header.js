@@ -2,6 +2,7 @@ import { addressOf, linkTo } from "../address.js";
 import { PRACTICE, streaks } from "../client/index.js";
 import { today } from "../clock.js";
 import { byId, classes, fill, make } from "../dom.js";
+import { inFullGame } from "../frame.js";
 import { savesIn } from "../state/saves.js";
 import { dateText, nameOf, t } from "../text.js";
 import { keepLegible } from "./logo.js";
@@ -68,6 +69,7 @@ export function drawHeader({ index, date, dates, number }, indexes, isPreview) {
   setStep("earlier", "earlier", before && linkTo(index.language, before));
   setStep("later", "later", after && linkTo(index.language, after));
   byId("to-today").hidden = date === today() || !dates.includes(today()) || isPreview;
+  byId("full-game").setAttribute("href", inFullGame(addressOf(index.language)));
   byId("to-today").setAttribute("href", addressOf(index.language));
 
   const day =

@@ -2,6 +2,7 @@
 
 import { addDays, streaks } from "../client/index.js";
 import { today } from "../clock.js";
+import { inFullGame, isFramed } from "../frame.js";
 import { consent, sendPlays, setConsent } from "../state/record.js";
 import { savesIn } from "../state/saves.js";
 import { askToPersist, canSave, recall, remember } from "../storage.js";
@@ -25,7 +26,8 @@ export function offerToSend(url) {
 export function tellIfUnsaved() {
   if (canSave() || isToldUnsaved) return;
   isToldUnsaved = true;
-  showBanner("unsaved", { close() {} });
+  const openFullGame = () => window.open(inFullGame(location.hash), "_blank", "noopener");
+  showBanner("unsaved", { ...(isFramed && { "banner.unsaved.open": openFullGame }), close() {} });
 }
 
 /**
@@ -38,7 +40,7 @@ export function protectProgress(edition) {
     remember(name, today());
     return true;
   };
-  if (isDue("asked-to-persist")) askToPersist(); // Firefox puts the question to the player.
+  if (!isFramed && isDue("asked-to-persist")) askToPersist(); // Firefox puts the question to the player.
   if (streaks(savesIn(edition), today()).current >= LONG_STREAK && isDue("offered-file")) {
     showBanner("keep", { "progress.save": saveProgress, close() {} });
   }

@@ -4,6 +4,7 @@ import { addressOf, linkTo } from "../address.js";
 import { gradeOf, PRACTICE, shareText } from "../client/index.js";
 import { today } from "../clock.js";
 import { button, make } from "../dom.js";
+import { inFullGame, isAlone } from "../frame.js";
 import { listing } from "../packs.js";
 import { t } from "../text.js";
 import { shareButtons, sharingOf } from "./sharing.js";
@@ -25,6 +26,21 @@ function nextAfter({ index, date, games }, game) {
 }
 
 /**
+ * Where the player can go from here, the likeliest first.
+ * @param {Place} place
+ * @param {Game} game
+ */
+function waysOn(place, game) {
+  const fullGame = inFullGame(addressOf(place.index.language));
+  if (isAlone) return [make("a", { class: "button", href: fullGame, target: "_blank" }, t("more"))];
+  const next = nextAfter(place, game);
+  return [
+    ...(next ? [make("a", { class: "button", href: next }, t("next"))] : []),
+    ...(place.date === PRACTICE ? [] : [button(t("summary"), () => showSummary(place), { id: "show-summary" })]),
+  ];
+}
+
+/**
  * The cheer is for the board as it stands. What is shared is the result on record, which playing again does not change.
  * @param {Place} place
  * @param {Game} game
@@ -32,17 +48,11 @@ function nextAfter({ index, date, games }, game) {
  * @param {() => void} playAgain
  */
 export function resultParts(place, game, say, playAgain) {
-  const next = nextAfter(place, game);
-  const isDay = place.date !== PRACTICE;
-  const summary =
-    isDay && button(t("summary"), () => showSummary(place), { id: "show-summary", class: !next && "primary" });
+  const [first, second] = waysOn(place, game);
   const text = shareText(t, game, sharingOf(place, game.seat.slot));
+  first?.classList.add("primary");
   return {
-    cheer: [make("h3", {}, t(`cheer.${gradeOf(game, game.outcome)}`)), next && summary],
-    choices: [
-      ...shareButtons(text, say, !next && !summary),
-      button(t("again"), playAgain),
-      next ? make("a", { class: "button primary", href: next }, t("next")) : summary,
-    ],
+    cheer: [make("h3", {}, t(`cheer.${gradeOf(game, game.outcome)}`)), second],
+    choices: [...shareButtons(text, say, !first), button(t("again"), playAgain), first],
   };
 }

@@ -1,5 +1,6 @@
 import { button, make } from "../dom.js";
 import { KINDS } from "../kinds/index.js";
+import { recall, remember, SHARED } from "../storage.js";
 import { t } from "../text.js";
 import { choices, closeDialog, openDialog } from "./dialog.js";
 
@@ -18,4 +19,13 @@ export function showRules(game) {
     make("p", { class: "faint" }, t(`rules.${kind}.keys`), " ", t("rules.hints")),
     choices(button(t("play"), closeDialog, { class: "primary", autofocus: true })),
   );
+}
+
+/**
+ * Whoever knows a kind's rules on one site of an origin knows them on all.
+ * @param {import("../client/index.js").Game} game
+ */
+export function showRulesOnce(game) {
+  if (!recall(`rules:${game.seat.kind}`, SHARED)) showRules(game);
+  remember(`rules:${game.seat.kind}`, true, SHARED);
 }

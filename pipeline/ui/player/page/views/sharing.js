@@ -2,7 +2,7 @@
 
 import { addressOf } from "../address.js";
 import { button, make } from "../dom.js";
-import { SITE } from "../network.js";
+import { hostAddress, inFullGame } from "../frame.js";
 import { t } from "../text.js";
 import { openDialog } from "./dialog.js";
 
@@ -42,7 +42,7 @@ async function share(text, say) {
  * @param {string[]} slot
  */
 export function sharingOf({ index, date, number }, ...slot) {
-  return { title: t("title"), number, url: new URL(addressOf(index.language, date, ...slot), SITE).href };
+  return { title: t("title"), number, url: hostAddress ?? inFullGame(addressOf(index.language, date, ...slot)) };
 }
 
 /**

@@ -3,19 +3,20 @@
 import { gradeOf, resultText } from "../client/index.js";
 import { pause, Stopwatch } from "../clock.js";
 import { button, byId, classes, fill, make } from "../dom.js";
+import { isFramed, mayTakeFocus, tellHost } from "../frame.js";
 import { KINDS } from "../kinds/index.js";
 import { noteOpened, notePlayed } from "../state/bookmarks.js";
 import { putSave, save, saveSeconds } from "../state/saves.js";
-import { recall, remember, SHARED } from "../storage.js";
 import { nameOf, phrased, t } from "../text.js";
 import { choices, closeDialog, isDialogOpen, openDialog } from "./dialog.js";
+import { fitFrame } from "./fitting.js";
 import { drawProgress } from "./header.js";
 import { offerToSend, protectProgress, tellIfUnsaved } from "./offers.js";
 import { isForField, isShortcut, onSinglePress } from "./presses.js";
 import { reportLink } from "./report.js";
 import { resultParts } from "./result.js";
 import { reviewerExtras } from "./reviewer.js";
-import { showRules } from "./rules.js";
+import { showRulesOnce } from "./rules.js";
 
 /** @import { Game, Message } from "../client/index.js" */
 /** @import { Packs } from "../packs.js" */
@@ -47,6 +48,7 @@ export const redraw = () => open?.draw();
 
 /** While a puzzle loads, the board refuses the focus. It takes it later, unless a button still has it. */
 function focusBoard() {
+  if (!mayTakeFocus()) return;
   if (loading) /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
   board.focus({ preventScroll: true });
 }
@@ -203,6 +205,7 @@ export function showGame(where, game, packs, { command, resultsUrl, reportUrl })
     if (game.won) drawResult(where(), game, playAgain);
     else if (message) say([...phrased(message), ...wayToReport(message)], classes({ bad: message.bad }));
     else say(game.isBlank && !game.shownHints.length ? t(`${game.seat.kind}.goal`) : "", "faint");
+    fitFrame(view.height);
   };
   /** @type {Act} */
   const change = (move) => {
@@ -218,6 +221,7 @@ export function showGame(where, game, packs, { command, resultsUrl, reportUrl })
     if (game.won) focusBoard();
     if (Boolean(result) === Boolean(game.result)) return;
     drawProgress(where(), game);
+    tellHost("result", { id: game.puzzle.id, slot: game.seat.slot, ...game.facts, ...game.result });
     offerToSend(resultsUrl);
     if (game.result?.solved && !command) protectProgress(game.seat.edition);
   };
@@ -256,9 +260,7 @@ export function showGame(where, game, packs, { command, resultsUrl, reportUrl })
   redraw();
   if (!document.activeElement?.matches("input, select, header button")) focusBoard();
   for (const key of lateKeys) view.press({ key, isLate: true }, false);
-  // Whoever knows the rules on one site of an origin knows them on all.
-  if (!recall(`rules:${game.seat.kind}`, SHARED)) showRules(game);
-  remember(`rules:${game.seat.kind}`, true, SHARED);
+  if (!isFramed) showRulesOnce(game);
   tellIfUnsaved();
   loadClues().then(() => isOpen() && drawBoard(where(), game, view));
 }
@@ -279,6 +281,7 @@ export function showNotice(text, ...ways) {
   notice.hidden = false;
   fill(board);
   if (!isSame) fill(notice, ...content);
+  fitFrame();
 }
 
 document.addEventListener("keydown", (event) => {
