@@ -59,11 +59,12 @@ def style_sheet(branding: "api.Branding") -> bytes:
             _apart(colour, strongest, [paper], SHAPE)
             for colour in (colours.accent, colours.highlight, "#3f5aa9")
         )
+        highlight = line if is_dark else colours.highlight  # By day its outline sets it off.
         tints = {
             "card": _mixed(paper, WHITE, 0.07) if is_dark else WHITE,
             "key": _mixed(paper, ink, 0.15 if is_dark else 0.08),
             "accent-wash": _mixed(paper, accent, 0.3 if is_dark else 0.16),
-            "highlight-wash": _mixed(paper, line if is_dark else colours.highlight, 0.22),
+            "highlight-wash": _mixed(paper, highlight, 0.22),
             "red-wash": _mixed(paper, "#e04a3c", 0.2),
         }
         # Any text may lie on any surface, so no tint may stray too far from the paper's side.
@@ -75,7 +76,7 @@ def style_sheet(branding: "api.Branding") -> bytes:
             "accent-ink": accent,
             "red": "#c23a2f",
         }
-        fills = {"accent": accent, "highlight": colours.highlight, "blue": blue}
+        fills = {"accent": accent, "highlight": highlight, "blue": blue}
         values = {
             **surfaces,
             **{name: _apart(its, strongest, [*surfaces.values()]) for name, its in inks.items()},

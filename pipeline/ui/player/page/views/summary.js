@@ -49,9 +49,10 @@ export function showSummary(place) {
   };
   drawFigures();
   const text = dayShareText(t, games, { ...sharingOf(place), streak: date === today() ? streak : 0 });
+  const tally = tallyText(t, games).replace(/(\d) /g, "$1\u00a0"); // No line may end on a bare number.
   openDialog(
     games.every(({ result }) => result?.solved) ? t("summary.allSolved") : t("summary"),
-    make("p", { class: "tally" }, date !== today() && `${dateText(date)} · `, tallyText(t, games)),
+    make("p", { class: "tally" }, date !== today() && `${dateText(date)} · `, tally),
     make("ol", { class: "summary" }, ...games.map(lineOf)),
     standing,
     choices(
