@@ -12,6 +12,7 @@ from pipeline.kinds.base import ALWAYS_LISTED, Count, Kind, PackedPuzzle, Packed
 INDEX, PRACTICE, DAY_FILES = "index.json", "practice.json", "????-??-??.json"
 
 Date = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$", description="The player's local day.")]
+Clue = Annotated[str, Field(min_length=1, max_length=60)]
 ClueFile = Annotated[str, Field(pattern=r"^clues/[0-9a-f]+\.json$")]
 
 
@@ -60,8 +61,14 @@ class PackedLexicon(Part):
     hidden: list[PackedWord]
 
 
-class PackedClues(RootModel[dict[PackedWord, Annotated[str, Field(min_length=1, max_length=60)]]]):
+class PackedClues(RootModel[dict[PackedWord, Clue]]):
     """<language>/clues/<hash>.json: the clue for each word of one length. Show it as text."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+class PackedMoreClues(RootModel[dict[PackedWord, list[Clue]]]):
+    """A file that `more_clues` lists: the further clues for each word of one length."""
 
     model_config = ConfigDict(defer_build=True)
 

@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, RootModel, ValidationError
 
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import shown
@@ -24,6 +24,7 @@ from pipeline.publish.schema import (
     PackedIndex,
     PackedLanguages,
     PackedLexicon,
+    PackedMoreClues,
     PackedPractice,
     schemas,
     with_puzzles,
@@ -111,7 +112,7 @@ class Audit:
         self.days: dict[date, tuple[PackedDay, bytes]] = {}
         self.practice: list[tuple[Kind, PackedPuzzle]] = []
         self.proofs: dict[str, Proof[Any]] = {}
-        self.clues: dict[str, str] = {}
+        self.clues: dict[str, str] = {}  # All of each word's, as one text.
         self._needed: set[str] = set()
         self._first_seen: dict[str, str] = {}
         if index := self._load(INDEX, PackedIndex):
@@ -120,8 +121,9 @@ class Audit:
                 self._note(listed.file, self._day_faults(index, listed))
             if index.practice:
                 self._note(index.practice.file, self._practice_faults(index, index.practice))
-            for length, file in index.clues.items():
-                self._note(file, self._clue_faults(length, file))
+            for listing, model in ((index.clues, PackedClues), (index.more_clues, PackedMoreClues)):
+                for length, file in listing.items():
+                    self._note(file, self._clue_faults(length, file, model))
             self._check_other_files()
 
     def add_days_after(self, last: date, files: Mapping[str, bytes]) -> None:
@@ -164,13 +166,14 @@ class Audit:
                 self._note(file, ["its content does not match its name"])
         return lexicon
 
-    def _clue_faults(self, length: str, file: str) -> Iterator[str]:
-        if not (clues := self._load(file, PackedClues)):
+    def _clue_faults(self, length: str, file: str, model: type[RootModel[Any]]) -> Iterator[str]:
+        if not (clues := self._load(file, model)):
             return
-        self.clues |= clues.root
         if not sha256(self.files[file]).hexdigest().startswith(Path(file).stem):
             yield "its content does not match its name"
-        for word, clue in clues.root.items():
+        for word, its in clues.root.items():
+            clue = its if isinstance(its, str) else " ".join(its)
+            self.clues[word] = f"{self.clues.get(word, '')} {clue}"
             if str(len(word)) != length:
                 yield f"{word} does not have {length} letters"
             if word in clue.lower() and word in re.findall(r"\w+", clue.lower()):
