@@ -17,7 +17,7 @@ from pipeline.calendar.books import Books
 from pipeline.calendar.decisions import parse_id
 from pipeline.config.edition import published_codes
 from pipeline.config.folders import Folders
-from pipeline.config.site import Branding, load_branding
+from pipeline.config.site import Branding, load_branding, sound_branding
 from pipeline.io.database import add_views
 from pipeline.io.errors import InputError, PuzzleError, one_of
 from pipeline.io.threads import side_by_side
@@ -178,10 +178,8 @@ class Workspace(Opened):
         try:
             page = {} if packs_only else site_files(self.branding())
         except InputError as error:
-            page = site_files(Branding())
-            troubles.append(
-                f"{error}\nUntil that is mended, the game has its shipped name and look."
-            )
+            page = site_files(sound_branding(self.folders, site_files))
+            troubles.append(f"{error}\nUntil that is mended, the game goes without it.")
         with self._call(progress=progress) as call:
             site = deliver(call, Path(folder), page, goes_on=True)
         return replace(site, troubles=(*site.troubles, *troubles))

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,10 +14,10 @@ from pipeline.config.base import Format, Settings
 from pipeline.config.folders import Folders
 from pipeline.config.load import Document, checked
 from pipeline.io.errors import InputError
-from pipeline.io.files import MIB, at, read_bytes, read_text, shown
+from pipeline.io.files import MIB, Draft, at, read_bytes, read_text, shown
 from pipeline.io.text import MAX_LABEL, one_line
 
-MAX_LOGO_BYTES = 2 * MIB
+SETTINGS, MAX_LOGO_BYTES = "site.yaml", 2 * MIB
 
 
 def _colour(text: str) -> str:
@@ -123,13 +124,38 @@ def _strings(path: Path) -> dict[str, Any]:
     return strings
 
 
+def _branding(folders: Folders, settings: str | None, strings: Sequence[Path]) -> Branding:
+    """The branding, were this the text of site.yaml, and these the files of strings."""
+    texts, draft = {path: _strings(path) for path in strings}, Draft()
+    if settings is None:
+        return Branding(strings=texts)
+    draft.adopt(path := folders.site_config / SETTINGS, settings.encode())
+    document = Document(path, draft)
+    checks = checked(SiteSettings, document.values, document)
+    logo = _logo(folders, checks.logo, document) if checks.logo else None
+    return Branding(checks, logo, texts, document.origin(("name",)))
+
+
+def _files(folders: Folders) -> tuple[str | None, list[Path]]:
+    strings, path = folders.site_config.glob("strings/[!.]*.json"), folders.site_config / SETTINGS
+    return read_text(path, MIB) if path.exists() else None, sorted(strings)
+
+
 def load_branding(folders: Folders) -> Branding:
-    strings = {
-        path: _strings(path) for path in sorted(folders.site_config.glob("strings/[!.]*.json"))
-    }
-    if not (path := folders.site_config / "site.yaml").exists():
-        return Branding(strings=strings)
-    document = Document(path)
-    settings = checked(SiteSettings, document.values, document)
-    logo = _logo(folders, settings.logo, document) if settings.logo else None
-    return Branding(settings, logo, strings, document.origin(("name",)))
+    return _branding(folders, *_files(folders))
+
+
+def sound_branding(folders: Folders, use: Callable[[Branding], object]) -> Branding:
+    """The branding without each setting and file that cannot be read, or that `use` refuses."""
+    sound, settings, strings = Branding(), "", list[Path]()
+    with suppress(InputError):
+        text, paths = _files(folders)
+        for setting in re.split(r"(?m)^(?=\w)", text or ""):
+            with suppress(InputError):
+                use(tried := _branding(folders, settings + setting, strings))
+                sound, settings = tried, settings + setting
+        for path in paths:
+            with suppress(InputError):
+                use(tried := _branding(folders, settings or None, [*strings, path]))
+                sound, strings = tried, [*strings, path]
+    return sound
