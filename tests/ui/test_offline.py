@@ -27,6 +27,8 @@ def test_one_visit_is_enough_to_play_the_coming_days_offline_with_clues(arrive, 
         player.page.goto(f"{site.address}index.html?from=home")
         expect(player.when).to_have_text("TodayNo. 6")
         player.solve()
+        player.go("barn").press("Hint")  # A ladder needs its further clues too.
+        expect(player.clue).to_contain_text("Ledetråd")
         player.go("barn/practice/grid-4x4").press("Hint")
         expect(player.clue).to_contain_text("It purrs")
         player.swipe(*PATH)
