@@ -1,7 +1,7 @@
 # Each target sets up what it needs in .venv. Pass options as ARGS="--days 30 --lang en".
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+INSTALL := sh tools/install.sh
 
 # Without stored bytecode, every command and test would compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -50,7 +50,7 @@ wordlists: .venv/.installed
 pins:
 	rm -rf output/pins
 	$(PYTHON) -m venv output/pins
-	output/pins/bin/pip install --quiet --editable '.[dev,notebooks]'
+	output/pins/bin/pip install --quiet uv --editable '.[dev,notebooks]'
 	output/pins/bin/pip freeze --exclude-editable \
 		| sed -E 's/^(contourpy|numpy|scipy)==.*/&; python_version < "3.15"/' > output/pins/new
 	grep -F '>= "3.15"' constraints.txt >> output/pins/new
