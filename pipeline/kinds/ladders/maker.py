@@ -50,11 +50,13 @@ def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
     return pairs.with_columns(par=par, familiar_par=familiar_par, ways=ways, detour=par - differing)
 
 
-def _lowest(values: NDArray[np.number], count: int) -> NDArray[np.intp]:
-    """The indexes of the lowest values, in order. Leaving the rest unsorted is far quicker."""
-    limit = np.partition(values, count)[count] if count < len(values) else np.inf
-    low = np.flatnonzero(values <= limit)
-    return low[np.argsort(values[low], kind="stable")][:count]
+def _lowest(values: NDArray[np.number], count: int) -> NDArray[np.int64]:
+    """The indexes of the lowest values, in order. Each rides in the low bits of one integer key.
+
+    No two keys are equal, so the quickest sort gives the same order on every machine.
+    """
+    keys = (values * 2**28).astype(np.int64) << 32 | np.arange(len(values))
+    return np.sort(np.partition(keys, count)[:count] if count < len(keys) else keys) & 2**32 - 1
 
 
 class LadderMaker(Maker):

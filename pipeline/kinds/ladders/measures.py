@@ -5,6 +5,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pipeline.config.language import Language
+from pipeline.io.threads import side_by_side
 from pipeline.kinds.ladders.features import Features, features
 from pipeline.kinds.ladders.graph import WordGraph
 from pipeline.kinds.ladders.search import Ints
@@ -48,7 +49,8 @@ def measured(graph: WordGraph, pairs: pl.DataFrame, language: Language) -> pl.Da
     par = pairs["par"].to_numpy()
     is_turned, longest = starts > ends, int(par.max(initial=0))
     first, last = np.minimum(starts, ends), np.maximum(starts, ends)
-    up, down = _toward(graph, first, last, longest), _toward(graph, last, first, longest)
+    ways = (first, last), (last, first)
+    up, down = side_by_side(lambda way: _toward(graph, *way, longest), ways)
     paths, on_path = up.paths, up.paths >= 0
     in_middle = on_path & (paths != first[:, None]) & (paths != last[:, None])
     word, solution = pl.col("word"), pl.lit(_solutions(graph, paths))
