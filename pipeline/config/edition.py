@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -25,6 +26,14 @@ READ = {
     "en/scowl.tsv.xz": ("en", TierSettings(inflection_zipf=2.3)),
     "nb/ordbank.tsv.xz": ("nb", TierSettings(inflection_zipf=2.8)),
 }
+
+
+def _shipped_content(path: Path) -> bytes | None:
+    try:
+        with ZipFile(path.with_name(AS_SHIPPED)) as archive:
+            return archive.read(path.name)
+    except (OSError, BadZipFile, KeyError):
+        return None
 
 
 @dataclass(frozen=True)
@@ -86,19 +95,17 @@ class EditionConfig:
 
     def as_shipped(self, form: Form, path: Path) -> Sheet | None:
         """A shipped sheet as it came, before any edit; None if the workspace has no record."""
-        try:
-            with ZipFile(path.with_name(AS_SHIPPED)) as archive:
-                return Sheet.of(archive.read(path.name), path, form)
-        except (OSError, BadZipFile, KeyError):
-            return None
+        return Sheet.of(content, path, form) if (content := _shipped_content(path)) else None
 
     def typed_rows(self, form: Form, path: Path) -> Callable[[Row], bool]:
         """A test of whether the editor wrote a row. A shipped one need not suit the words."""
 
         @cache
         def shipped() -> Callable[[Row], bool]:
-            sheet = self.as_shipped(form, path)
-            return sheet.deciding(sheet.cells) if sheet else lambda _: True
+            content = _shipped_content(path)
+            if content is None or sha256(content).hexdigest() == self.draft.stamp(path):
+                return lambda _: True
+            return (sheet := Sheet.of(content, path, form)).deciding(sheet.cells)
 
         return lambda row: path.name == form.name or not shipped()(row)
 

@@ -165,15 +165,15 @@ class Sheet:
 
         A cell may run over several lines, but not over one that could be a row of its own.
         """
-        lines = [f"{line}\n" for line in self.lines[start : start + MAX_CELL_LINES]]
-        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
-        cells = next(reader)
-        text = "".join(lines[: reader.line_num])
+        lines = self.lines[start : start + MAX_CELL_LINES]
+        ended = (f"{line}\n" for line in lines)
+        cells = next(reader := csv.reader(ended, delimiter=self.delimiter, skipinitialspace=True))
         if reader.line_num == 1:
             return None if cells[-1].endswith("\n") else (1, cells)
+        text = "\n".join(lines[: reader.line_num])
         row_start = rf'(?m)^(?:[^\s"{self.delimiter}]+{self.delimiter}\S|[0-9a-f]{{12}}\b)'
         is_closed = re.search(rf'"(?:{self.delimiter}.*)?$', lines[reader.line_num - 1])
-        if text.count('"') % 2 or not is_closed or re.search(row_start, text[len(lines[0]) :]):
+        if text.count('"') % 2 or not is_closed or re.search(row_start, text[len(lines[0]) + 1 :]):
             return None
         return reader.line_num, cells
 

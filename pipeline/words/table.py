@@ -147,8 +147,9 @@ def _with_pictures(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
         raise InputError(
             f"{PICTURES.name} of {edition.code} is over the limit of {MAX_SCENES} scenes."
         )
+    bits = {scene: 1 << place for place, scene in enumerate(names)}
     rows = [
-        (word, picture, sum(1 << names.index(scene) for scene in set(scenes)))
+        (word, picture, sum(map(bits.__getitem__, set(scenes))))
         for word, (picture, scenes) in labels.items()
     ]
     table = pl.DataFrame(
