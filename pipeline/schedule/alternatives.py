@@ -14,7 +14,7 @@ from pipeline.kinds.base import Puzzle, Slot, Subject, Use
 from pipeline.kinds.rules import On, Rule, passes
 from pipeline.schedule.plantings import Plantings
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import luck_of, turn_of
+from pipeline.schedule.supply import ClashTest, Supply, luck_of, turn_of
 from pipeline.words.tiers import Word
 
 NO_LINK = 10**9  # In place of a link's rank.
@@ -107,6 +107,17 @@ class Named:
         if (table := self.tables.get(slot.kind)) is None:
             return iter(())
         return _ranked(self.seating, slot, table.filter(passes(self.rules(slot))), salt)
+
+
+class Listed(Supply):
+    """Deals the named candidates that fit a slot, best first."""
+
+    def __init__(self, named: Named, slot: Slot, salt: str) -> None:
+        super().__init__(named.seating.pool, slot, salt)
+        self.puzzles = (option.puzzle for option in named.options(slot, salt))
+
+    def take(self, day: date, avoid: int | None, obstacle: ClashTest) -> Puzzle | None:
+        return next(filterfalse(obstacle, self.puzzles), None)
 
 
 class Displacer:

@@ -1,17 +1,24 @@
-"""Planning the practice set: dropping the puzzles that are no longer valid, and adding more."""
+"""Undated puzzles: the practice set, and the sets that `generate` makes."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import partial
 
-from pipeline.calendar.days import Exercise
+from pipeline.calendar.days import Exercise, Rest, Rests
+from pipeline.config.day import DaySettings
 from pipeline.io.errors import PuzzleError
 from pipeline.kinds import kind_of_slot, weeks_slots
-from pipeline.kinds.base import Puzzle, Subject, subject_of
+from pipeline.kinds.base import Puzzle, Slot, Subject, subject_of
+from pipeline.schedule.alternatives import Listed, Named, made_around
 from pipeline.schedule.plantings import supply_of
 from pipeline.schedule.pool import Stored
 from pipeline.schedule.rests import RESERVED, Clash, Ledger
 from pipeline.schedule.seating import Seating
+from pipeline.schedule.supply import Supply
+from pipeline.words.tiers import Word
+
+SMALL_SET = 200  # Up to so many, no two ladders of a set share three words in a row.
 
 
 def _sound_practice(seating: Seating) -> list[Exercise]:
@@ -45,44 +52,86 @@ def _claimed(seating: Seating) -> set[Subject]:
     return {*pinned, *seated, *theirs, *seating.reserved, *(p.subject for p in books.imported)}
 
 
-def stocked(seating: Seating, count: int) -> tuple[list[Exercise], PuzzleError | None]:
-    """A practice set of `count` exercises, or fewer and the error that says why.
+class Undated:
+    """Deals puzzles that have no day, evenly over the slots, and none that is in use.
 
-    They are spread evenly over the slots. For the rests, each round of the slots counts as a day.
+    For the rests, each round of the slots counts as a day.
     """
+
+    def __init__(self, seating: Seating, kept: Iterable[Exercise] = ()) -> None:
+        self.seating, self.claimed, self.ledger = seating, _claimed(seating), Ledger()
+        self.exercises: list[Exercise] = []
+        self.rounds: Counter[str] = Counter()
+        for exercise in kept:
+            self._book(exercise)
+
+    def _book(self, exercise: Exercise) -> None:
+        self.rounds[exercise.slot] += 1
+        self.ledger.book(date.fromordinal(self.rounds[exercise.slot]), exercise.puzzle)
+        self.claimed.add(exercise.puzzle.subject)
+        self.exercises.append(exercise)
+
+    def _obstacle(self, day: date, rests: Rests, puzzle: Puzzle) -> Clash | None:
+        if puzzle.subject in self.claimed or puzzle.id in self.seating.books.vetoes:
+            return Clash(RESERVED)
+        return next(self.ledger.clashes(day, puzzle, rests), None)
+
+    def deal(self, supplies: Sequence[Supply], count: int, rests: Rests) -> Supply | None:
+        """Deal until there are `count`, or until a supply runs dry, which is then returned."""
+        while len(self.exercises) < count:
+            supply = min(supplies, key=lambda each: self.rounds[each.slot.name])
+            day = date.fromordinal(self.rounds[supply.slot.name] + 1)
+            if not (taken := supply.take(day, None, partial(self._obstacle, day, rests))):
+                return supply
+            supply.note(taken)
+            self._book(Exercise(supply.slot.name, taken))
+        return None
+
+
+def named_slots(rules: DaySettings) -> list[Slot]:
+    """The week's slots. Of those with one name, the first stands for all."""
+    slots = weeks_slots(rules)
+    firsts = {slot.name: slot for slot in reversed(slots)}
+    return [slot for slot in slots if firsts[slot.name] is slot]
+
+
+def stocked(seating: Seating, count: int) -> tuple[list[Exercise], PuzzleError | None]:
+    """A practice set of `count` exercises, or fewer and the error that says why."""
     if len(exercises := _sound_practice(seating)[:count]) == count:
         return exercises, None
-    slots = {slot.name: slot for slot in reversed(weeks_slots(seating.edition.rules))}
+    slots, undated = named_slots(seating.edition.rules), Undated(seating, exercises)
     salt, wanted = f"{seating.books.salt} practice", (count - len(exercises)) // len(slots)
-    supplies = {name: supply_of(seating, slot, salt, wanted) for name, slot in slots.items()}
-    claimed, ledger, rounds = (
-        _claimed(seating),
-        Ledger(),
-        Counter(dict.fromkeys(reversed(slots), 0)),
+    supplies = [supply_of(seating, slot, salt, wanted) for slot in slots]
+    if not (dry := undated.deal(supplies, count, seating.fresh_rests)):
+        return undated.exercises, None
+    return undated.exercises, PuzzleError(
+        f"Cannot fill {dry.slot.name} of the {seating.edition.code} practice set: "
+        f"{dry.shortage()} Or ask for fewer: `puzzles practice "
+        f"--lang {seating.edition.code} --count {len(undated.exercises)}`."
     )
 
-    def book(name: str, puzzle: Puzzle) -> None:
-        rounds[name] += 1
-        ledger.book(date.fromordinal(rounds[name]), puzzle)
-        claimed.add(puzzle.subject)
 
-    def obstacle(day: date, puzzle: Puzzle) -> Clash | None:
-        if puzzle.subject in claimed or puzzle.id in seating.books.vetoes:
-            return Clash(RESERVED)
-        return next(ledger.clashes(day, puzzle, seating.fresh_rests), None)
+def a_set_of(
+    seating: Seating, slots: Sequence[Slot], count: int, words: Sequence[Word]
+) -> list[Exercise]:
+    """Up to `count` puzzles for the slots, each with one of the `words` as a headword if given.
 
-    for exercise in exercises:
-        book(*exercise)
-    while len(exercises) < count:
-        name = min(reversed(slots), key=rounds.__getitem__)
-        day = date.fromordinal(rounds[name] + 1)
-        if not (taken := supplies[name].take(day, None, partial(obstacle, day))):
-            return exercises, PuzzleError(
-                f"Cannot fill {name} of the {seating.edition.code} practice set: "
-                f"{supplies[name].shortage()} Or ask for fewer: `puzzles practice "
-                f"--lang {seating.edition.code} --count {len(exercises)}`."
-            )
-        supplies[name].note(taken)
-        exercises.append(Exercise(name, taken))
-        book(name, taken)
-    return exercises, None
+    No word comes twice while that is possible, and then as seldom as the supply allows.
+    """
+    undated, salt = Undated(seating), seating.books.salt
+    made = made_around(seating, words, slots if words else ())
+    named = Named(seating, made, words, waived=["featured"])
+    is_small = count <= SMALL_SET
+    for most in (1, 2, 4, 8, count) if is_small else (count,):
+        uses = {"passage-rest": 1, "endpoint-rest": most, "middle-rest": 2 * most}
+        rests = {rule: Rest(times, count) for rule, times in uses.items() if is_small}
+        wanted = (count - len(undated.exercises)) // len(slots)
+        supplies = [
+            Listed(named, slot, salt) if words else supply_of(seating, slot, salt, wanted)
+            for slot in slots
+        ]
+        while supplies and (dry := undated.deal(supplies, count, rests)):
+            supplies.remove(dry)
+        if supplies:
+            break
+    return undated.exercises

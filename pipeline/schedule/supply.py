@@ -103,13 +103,13 @@ class Supply(ABC):
     def note(self, puzzle: Puzzle) -> None:  # noqa: B027  Not every supply needs it.
         """Hear of the slot's puzzle of the next day, new or stored."""
 
-    @abstractmethod
     def _resting(self) -> list[str]:
         """For each candidate that must wait, the rule that it waits for."""
+        return []
 
-    @abstractmethod
     def _unfit(self) -> str | None:
         """The rule that lets no candidate fit the slot at all; None if some do fit."""
+        return None
 
     def shortage(self) -> str:
         """For the error message: why no candidate could be taken, and which setting to change."""

@@ -60,6 +60,7 @@ class Tables:
         self.edition, self.cache, self.code = edition, cache, edition.code
         self._slots = list(dict.fromkeys([*weeks_slots(edition.rules), *slots]))
         self._keys: dict[Step, str] = {}
+        self.only_length = 0  # If set, the pools of other lengths are left out.
 
     def hash_of(self, inputs: Sequence[object]) -> str:
         def stamp(each: object) -> object:
@@ -113,7 +114,8 @@ class Tables:
     def steps(self, stage: str, kind: str = "") -> list[Step]:
         """A pool stage's steps, for one kind or for all."""
         kinds = [kind] if kind else KINDS
-        return [Step(stage, k, length) for k in kinds for length in self.settings(k).pool_lengths()]
+        steps = (Step(stage, k, n) for k in kinds for n in self.settings(k).pool_lengths())
+        return [step for step in steps if self.only_length in (0, step.length)]
 
     def all_steps(self) -> Iterator[Step]:
         yield from (INGEST, FILTER, CLUES)
