@@ -1,12 +1,14 @@
 """What `init` puts in a workspace: settings, word data and the nightly job. And refreshing it."""
 
 from base64 import urlsafe_b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from importlib.metadata import distribution
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import yaml
 
 from pipeline.api.call import Call
 from pipeline.api.planning import plan_edit, save
@@ -17,7 +19,8 @@ from pipeline.calendar.secret import secret_of, store_secret
 from pipeline.calendar.themes import HOLIDAYS
 from pipeline.config.edition import AS_SHIPPED, EditionConfig
 from pipeline.config.folders import DEFAULTS, PACKAGE, Folders
-from pipeline.io.errors import InputError
+from pipeline.config.rewrite import with_setting
+from pipeline.io.errors import InputError, one_of
 from pipeline.io.files import remove_others, shown, write_whole
 from pipeline.io.sheets import Row, Sheet
 from pipeline.schedule.planner import Request
@@ -35,6 +38,8 @@ SETTINGS = (
 WORKFLOW, PROGRAM = Path(".github/workflows/publish.yml"), Path(".github/puzzles")
 WHEEL = b"Wheel-Version: 1.0\nGenerator: puzzles init\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 IGNORED = "/output/", "*.partial"
+# The levels of one ladder a day: easy on Monday, hard on Saturday, and a gentler Sunday.
+CURVE = {"mon": 1, "tue": 2, "wed": 3, "thu": 3, "fri": 4, "sat": 5, "sun": 3}
 
 
 def _shipped(*globs: str) -> Files:
@@ -98,10 +103,42 @@ def _ignoring_output(root: Path) -> bytes:
     return old + (b"\n" if old and missing else b"") + missing.encode()
 
 
-def create_workspace(root: Path) -> None:
-    files, program = _shipped(*SETTINGS), _program()
+def _preset(name: str, day: str) -> dict[str, str]:
+    """The settings that the preset changes in this day.yaml, as YAML."""
+    levels = yaml.safe_load(day)["ladders"]["levels"]
+    one = [
+        yaml.safe_dump([level], default_flow_style=True, sort_keys=False, width=200)
+        for level in levels
+    ]
+    curve = {f"weekdays.{d}.ladders": f"{{levels: {one[n - 1].strip()}}}" for d, n in CURVE.items()}
+    curve = dict(reversed(curve.items()))  # Each new key goes first.
+    presets = {
+        "ladders": {"grids.slots": "[]"},
+        "grids": {"ladders.levels": "[]"},
+        "one-a-day": {"grids.slots": "[]", "ladders.lengths": "[4]", **curve},
+    }
+    if name and name not in presets:
+        raise InputError(f'"{name}" is not a preset. Give {one_of(presets)}.')
+    return presets.get(name, {})
+
+
+def _settings(codes: Sequence[str], preset: str) -> Files:
+    """The settings of these editions. A preset's settings take the place of the day's own."""
+    files, shipped = _shipped(*SETTINGS), Folders(DEFAULTS)
+    if unknown := [code for code in codes if code not in shipped.codes()]:
+        raise InputError(f'"{unknown[0]}" is not shipped. Give {one_of(shipped.codes())}.')
+    for code in set(shipped.codes()).difference(codes):
+        del files[Folders(Path()).config(code)]
+    text = files[day := Folders(Path()).day_config].decode()
+    for key, value in _preset(preset, text).items():
+        text = with_setting(text, key.split("."), value)
+    return files | {day: text.encode()}
+
+
+def create_workspace(root: Path, codes: Sequence[str], preset: str) -> None:
+    files, program = _settings(codes, preset), _program()
     files |= program | {WORKFLOW: program[PROGRAM / WORKFLOW.name]}
-    for code in Folders(DEFAULTS).codes():
+    for code in codes:
         own = {Path("curated", code, name): form.blank for name, form in own_forms().items()}
         files |= own | _word_data(code) | _record_of(code)
     if taken := [root / name for name in files if (root / name).exists()]:

@@ -10,12 +10,15 @@ def _end_of(node: yaml.Node) -> int:
     """Where the node's own text ends. A block's end mark lies past the comments below it."""
     if isinstance(node, yaml.MappingNode) and not node.flow_style:
         return _end_of(node.value[-1][1])
+    if isinstance(node, yaml.SequenceNode) and not node.flow_style:
+        return _end_of(node.value[-1])
     return int(node.end_mark.index)
 
 
-def with_setting(text: str, path: Sequence[str], numbers: Mapping[str, float]) -> str:
-    """The YAML text with the key at `path` set to this mapping. It adds missing keys."""
-    value = "{" + ", ".join(f"{name}: {number:g}" for name, number in numbers.items()) + "}"
+def with_setting(text: str, path: Sequence[str], value: str | Mapping[str, float]) -> str:
+    """The text with the key at `path`, added if missing, set to a line of YAML or to numbers."""
+    if not isinstance(value, str):
+        value = "{" + ", ".join(f"{name}: {number:g}" for name, number in value.items()) + "}"
     root: Any = yaml.compose(text, yaml.BaseLoader)
     node, missing = root, list(path)
     while missing and (found := [its for key, its in node.value if key.value == missing[0]]):

@@ -83,17 +83,23 @@ def _refresh_lines(result: "api.Refresh") -> Iterator[str]:
 @command()
 def init(
     folder: Folder,
+    lang: Langs = None,
+    preset: Annotated[
+        str, typer.Option(metavar="P", help="The game: ladders, grids or one-a-day.")
+    ] = "",
     refresh: Annotated[bool, flag("--refresh", "Bring its shipped files up to date.")] = False,
     dry_run: DryRun = False,
     no_apply: NoApply = False,
 ) -> Said:
     """Make a workspace from the packaged defaults, or refresh one."""
+    if refresh and (lang or preset):
+        raise api.InputError("--lang and --preset are for a new workspace, and not for --refresh.")
     if refresh:
         result = api.Workspace(folder).refresh(apply=not no_apply, dry_run=dry_run)
         return Said(result, _refresh_lines(result))
     if dry_run or no_apply:
         raise api.InputError("--dry-run and --no-apply go with --refresh.")
-    editions = api.Workspace.init(folder).codes()
+    editions = api.Workspace.init(folder, lang=lang, preset=preset).codes()
     name = f'"{folder}"' if " " in str(folder) else folder
     said = f"Made a workspace in {folder}. Next: puzzles -C {name} run"
     return Said({"folder": folder, "editions": editions}, [said])
