@@ -131,9 +131,15 @@ class Printable:
 
     @classmethod
     def of(
-        cls, books: Books, tables: Tables, dates: Iterable[dt.date], exercises: Iterable[Exercise]
+        cls,
+        books: Books,
+        tables: Tables,
+        dates: Iterable[dt.date],
+        exercises: Iterable[Exercise],
+        is_clued: bool = True,
     ) -> Self:
-        edition, clues, credits = books.edition, tables.clues, credits_of(books.edition)
+        edition, credits = books.edition, credits_of(books.edition)
+        clues = tables.clues if is_clued else {}
         return cls(
             days=tuple(Day.of(books, when) for when in dates),
             exercises=tuple(Puzzle.of(None, slot, Entry(puzzle)) for slot, puzzle in exercises),
@@ -146,6 +152,24 @@ class Printable:
             licence_texts=tuple(each["licence_text"] for each in credits if "licence_text" in each),
             licence=licence_of(edition),
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generated:
+    """A set of undated puzzles, from easy to hard."""
+
+    seed: str  # The same call with this seed gives the same set.
+    printable: Printable = field(repr=False)
+    pack: Mapping[str, Any] = field(repr=False)  # What `--json` prints.
+    unused: Mapping[str, str]  # The given words that no puzzle may show, and why.
+
+    @property
+    def ladders(self) -> list[Puzzle]:
+        return [each for each in self.printable.exercises if each.kind == "ladders"]
+
+    @property
+    def grids(self) -> list[Puzzle]:
+        return [each for each in self.printable.exercises if each.kind == "grids"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -352,6 +376,33 @@ class Explanation:
     clue: str = ""
     neighbours: Mapping[str, tuple[str, ...]]
     is_marked: bool = False  # Whether it has an editor's own mark, which `unmark` takes back.
+    day: "OnDay | None" = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class OnDay:
+    """What one day's puzzles make of a word."""
+
+    date: dt.date
+    is_taken: bool  # Whether some puzzle takes it, and none refuses it.
+    verdicts: Mapping[str, str]  # By slot, for those where it could be played.
+    remedy: str
+
+
+@dataclass(frozen=True)
+class Term:
+    term: str
+    value: float
+    points: float  # The value times its weight.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scored(Puzzle):
+    """Why a puzzle has its difficulty."""
+
+    terms: tuple[Term, ...]
+    band: tuple[int, int] | None  # The difficulty that its slot takes, if it fits one.
+    appeal: int | None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,21 +1,31 @@
 """The commands on words: looking them up, and giving them tiers and clues."""
 
+import datetime as dt
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any, Unpack
 
 import polars as pl
 
 from pipeline.api.call import Call, Commands, How
-from pipeline.api.notices import exposure_notices
+from pipeline.api.notices import exposure_notices, notice
 from pipeline.api.planning import carry_out
-from pipeline.api.results import Edit, Explanation, Marked, Word
+from pipeline.api.results import Edit, Explanation, Marked, Notice, OnDay, Scored, Term, Word
 from pipeline.api.solving import Solver
 from pipeline.calendar.books import Books
+from pipeline.calendar.days import Entry
+from pipeline.calendar.decisions import parse_id
+from pipeline.io.dates import DAY
 from pipeline.io.errors import InputError
 from pipeline.io.sheets import Remarks, Row
 from pipeline.io.text import one_line
+from pipeline.kinds import KINDS
+from pipeline.kinds.base import BARRED, TAKEN, UNLISTED
+from pipeline.schedule.pool import Pool
+from pipeline.schedule.practice import named_slots
+from pipeline.schedule.seating import slots_as_filled
 from pipeline.stages.tables import CLUES as CLUE_STEP
 from pipeline.stages.tables import Tables
 from pipeline.words.clues import Checker, words_in
@@ -35,6 +45,7 @@ EXPLAINED = (
     "picture",
     "clue",
 )
+SINCE = "changed since"  # The term for words or weights that were changed after a puzzle's scoring.
 
 
 def _matching(tables: Tables, pattern: str) -> pl.DataFrame:
@@ -47,6 +58,57 @@ def _matching(tables: Tables, pattern: str) -> pl.DataFrame:
         tables.get(CLUE_STEP)["clues"]["word", "clue"], "word", "left", maintain_order="left"
     )
     return clued.with_columns(pl.col("clue").fill_null(""))
+
+
+def _why_absent(tables: Tables, word: str) -> str:
+    if tables.edition.locale == "nb" and word.endswith("s") and word[:-1] in tables.words["word"]:
+        return f'it would be the genitive of "{word[:-1]}", and Norsk Ordbank lists none in -s'
+    return "in no source"
+
+
+def _verdicts(books: Books, word: str, when: dt.date) -> dict[str, str]:
+    """By slot, what the day's puzzles make of the word, for those where it could be played."""
+    day = books.calendar.days[when]
+    lexicons = books.calendar.lexicons_of(day)
+    verdicts = {slot: e.puzzle.verdict_on(word, lexicons) for slot, e in day.entries.items()}
+    return {slot: verdict for slot, verdict in verdicts.items() if verdict}
+
+
+def _on_day(books: Books, word: str, tier: Tier | None, when: dt.date) -> OnDay:
+    verdicts, code = _verdicts(books, word, *books.stretch(when, None)), books.code
+    applying = f"reissue {when}" if books.is_released(when) else "run"
+    applied = f"`puzzles {applying} --lang {code}`"
+    if not verdicts:
+        remedy = "No ladder of that day has its length, and no grid spells it."
+    elif UNLISTED in verdicts.values() and tier in (None, Tier.BLOCKED):
+        remedy = f"If it is a word, `puzzles mark {word} accepted --lang {code}`, and {applied}."
+    elif UNLISTED in verdicts.values():
+        remedy = f"The day keeps the words that it was made with. {applied} gives it today's."
+    elif BARRED in verdicts.values():
+        remedy = f"It is a shortcut. To take it, unpin or veto that ladder, and {applied}."
+    else:
+        remedy = ""
+    is_taken = set(verdicts.values()) == {TAKEN}
+    return OnDay(date=when, is_taken=is_taken, verdicts=verdicts, remedy=remedy)
+
+
+def _place_of(books: Books, pool: Pool, id: str) -> tuple[dt.date | None, str, Entry]:
+    undated = ((None, slot, Entry(puzzle)) for slot, puzzle in books.practice)
+    for place in chain(books.calendar.entries(), undated):
+        if place[2].puzzle.id == id:
+            return place
+    for kind in (kind for kind in KINDS if pool.tables.steps("score", kind)):
+        for row in pool.table(kind).filter(id=id).rows(named=True):
+            return None, next(iter(row["slots"]), ""), Entry(pool.puzzle(kind, row))
+    raise InputError(f"No {books.code} puzzle has the id {id}. `puzzles sheet` lists the ids.")
+
+
+def _unreached(books: Books, word: str, tier: Tier | None) -> Iterator[Notice]:
+    """Name the released days, from yesterday on, that go on treating the word as before."""
+    wrong = TAKEN if tier in (None, Tier.BLOCKED) else UNLISTED
+    live = (day for day in books.calendar.days if books.today - DAY <= day <= books.released)
+    if days := [str(day) for day in live if wrong in _verdicts(books, word, day).values()]:
+        yield notice(books, "unreached", word=word, days=", ".join(days), date=days[0])
 
 
 def _remark(call: Call, books: Books, word: str, cells: Mapping[str, str] | None) -> Marked:
@@ -87,7 +149,9 @@ def _remark(call: Call, books: Books, word: str, cells: Mapping[str, str] | None
         is_new=bool(tier) and word not in before["word"],
         forms={form: Tier(its) for form, its in changed.items() if form != word},
         spared=tuple(spared) if tier in UNSHOWN_TIERS else (),
-        **carry_out(call, books.code, action, subject, warnings=exposed)[1],
+        **carry_out(
+            call, books.code, action, subject, warnings=[*exposed, *_unreached(books, word, tier)]
+        )[1],
     )
 
 
@@ -111,8 +175,31 @@ class Words(Commands, Solver):
             listed = rows["word", "tier", "obscurity", "picture", "clue"].rows()
             return [Word(word, Tier(tier), *rest) for word, tier, *rest in listed]
 
-    def explain(self, word: str) -> Explanation:
-        """A word's tier, the rule or mark that gave it, and the words one letter from it."""
+    def explain_puzzle(self, id: str) -> Scored:
+        """Why a scheduled, practice or pooled puzzle has its difficulty."""
+        with self._reading() as (call, books):
+            pool, wanted = Pool(call.tables(self.code)), parse_id(id)
+            day, name, entry = _place_of(books, pool, wanted)
+            slots = slots_as_filled(books, day).values() if day else named_slots(pool.edition.rules)
+            kind, band = (
+                entry.puzzle.kind,
+                next((s.difficulty for s in slots if s.name == name), None),
+            )
+            maker, row = pool.maker(kind), pool.check([entry.puzzle])
+            weights = dict(pool.tables.settings(kind))["weights"].model_dump()
+            terms = []
+            for term, weight in weights.items():
+                # The score is linear in the weights, so a weight of 1 alone gives a term's value.
+                alone = maker.scored(row, dict.fromkeys(weights, 0.0) | {term: 1.0})
+                terms.append(Term(term, value := alone["points"][0] or 0, value * weight))
+            total = sum(each.points for each in terms)
+            if abs(min(100, max(0, total)) - entry.puzzle.difficulty) > 0.5:
+                terms.append(Term(SINCE, 1, entry.puzzle.difficulty - total))
+            appeal = maker.scored(row, weights)["appeal"][0]
+            return Scored.of(day, name, entry, terms=tuple(terms), band=band, appeal=appeal)
+
+    def explain(self, word: str, *, date: dt.date | None = None) -> Explanation:
+        """A word's tier, the rule or mark that gave it, its neighbours, and its fate on a day."""
         with self._reading() as (call, books):
             word = markable(books.edition, word)
             alike = "|".join(f"{word[:i]}.{word[i + 1 :]}" for i in range(len(word)))
@@ -123,13 +210,15 @@ class Words(Commands, Solver):
                 name: tuple(other for other, row in rows.items() if row[1] in tiers)
                 for name, tiers in (("familiar", FAMILIAR_TIERS), ("accepted", (Tier.ACCEPTED,)))
             }
+            day = _on_day(books, word, Tier(own[1]) if own else None, date) if date else None
             if not own:
-                return Explanation(word=word, rule="in no source", neighbours=neighbours)
+                rule = _why_absent(call.tables(self.code), word)
+                return Explanation(word=word, rule=rule, neighbours=neighbours, day=day)
             marked = books.edition.sheet(MARKS).parsed(
                 lambda row: spelt(books.edition, row["word"])
             )
             facts: dict[str, Any] = dict(zip(EXPLAINED, own, strict=True)) | {"tier": Tier(own[1])}
-            return Explanation(**facts, neighbours=neighbours, is_marked=word in marked)
+            return Explanation(**facts, neighbours=neighbours, is_marked=word in marked, day=day)
 
     def mark(
         self,

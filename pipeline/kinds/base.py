@@ -27,6 +27,7 @@ PACK_FORMAT = 1
 # one changes no byte of a released day.
 ALWAYS_LISTED = ("ladders", "grids")
 ANY_SCORE = (0, 100)
+TAKEN, UNLISTED, BARRED = "taken", "not among its words", "barred, to keep its par"
 
 
 @dataclass(frozen=True)
@@ -168,6 +169,10 @@ class Puzzle(ABC):
     def shows(self, words: Sequence[Word], waived: Sequence[str] = ()) -> set[Word]:
         """Which of these words, which must be sorted, a player could see in the puzzle."""
         return set(self.traceable).intersection(words)
+
+    def verdict_on(self, word: Word, lexicons: Mapping[int, Lexicon]) -> str:
+        """What a player who plays the word is told: "" if it cannot be played here at all."""
+        return ""
 
     def uses(self) -> Iterator[Use]:
         """Each rest that applies to the puzzle, with the word that it counts."""

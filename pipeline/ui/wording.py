@@ -19,6 +19,8 @@ NOTICES = {
     "blocked, and then set `screened: true` in configs/{edition}.yaml.",
     "guessable": "The days from {date} were dealt without a secret, so anyone with the package can "
     "work them out. `puzzles redeal {date} {last} --lang {edition}` renews those never exported.",
+    "unreached": "The released days {days} keep their words, so {word} stays as it was there. "
+    "`puzzles reissue {date} --lang {edition}` gives a day today's words.",
     "unpublished": "Edits to {days} of the published days have not gone out, the first on {date}. "
     "Commit curated/ and push it, or publish, by {by}. Later, the day stands as the site has it.",
     "lost-lines": "{source}: {percent}% of its lines were skipped, mostly as {reason}, such as "

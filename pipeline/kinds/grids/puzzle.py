@@ -8,6 +8,8 @@ from typing import Annotated, ClassVar, Self
 from pydantic import Field
 
 from pipeline.kinds.base import (
+    TAKEN,
+    UNLISTED,
     Cell,
     PackedPuzzle,
     PackedWord,
@@ -142,6 +144,11 @@ class Grid(Puzzle):
     def shows(self, words: Sequence[Word], waived: Sequence[str] = ()) -> set[Word]:
         path = self.cells if "inside-word" in waived else ()
         return {t.word for t in traces(self.rows, words) if not runs_along(t.cells, path)}
+
+    def verdict_on(self, word: Word, lexicons: Mapping[int, Lexicon]) -> str:
+        if word in self.traceable:
+            return TAKEN
+        return UNLISTED if traces(self.rows, [word]) else ""
 
     def uses(self) -> Iterator[Use]:
         return planted_uses(self.word)

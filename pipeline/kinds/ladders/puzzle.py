@@ -9,6 +9,9 @@ from typing import ClassVar, Literal, Self
 from pydantic import Field
 
 from pipeline.kinds.base import (
+    BARRED,
+    TAKEN,
+    UNLISTED,
     Count,
     PackedPuzzle,
     PackedWord,
@@ -140,6 +143,13 @@ class Ladder(Puzzle):
     @property
     def lexicon_lengths(self) -> tuple[int, ...]:
         return (len(self.solution[0]),)
+
+    def verdict_on(self, word: Word, lexicons: Mapping[int, Lexicon]) -> str:
+        if len(word) not in self.lexicon_lengths:
+            return ""
+        if word in self.barred:
+            return BARRED
+        return TAKEN if word in lexicons[len(word)].accepted else UNLISTED
 
     def uses(self) -> Iterator[Use]:
         words = self.solution
