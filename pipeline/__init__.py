@@ -11,12 +11,12 @@ if TYPE_CHECKING:
     from pipeline.api import *  # noqa: F403
 
 __all__ = [
-    "Workspace", "Edition", "WordFile", "connect",
+    "Workspace", "Edition", "WordFile", "connect", "generate", "Generated",
     "PuzzleError", "InputError", "PinRefused", "Objection", "Stale",
     "Found", "Themed", "Imported", "Signed", "Approval",
     "Day", "Puzzle", "Picture", "Tier", "Notice", "Event", "Change", "Mention",
     "Run", "Restart", "Refresh", "Status", "Verification", "Edit", "Marked", "Skipped",
-    "Word", "Explanation", "SolvedLadder", "SolvedGrid", "Hint", "Site",
+    "Word", "Explanation", "SolvedLadder", "SolvedGrid", "Hint", "Site", "Scored", "Term", "OnDay",
     "Calibration", "Calibrated", "Played",
 ]  # fmt: skip
 

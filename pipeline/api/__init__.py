@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pipeline.api.solving import WordFile as WordFile
     from pipeline.api.workspace import Workspace as Workspace
     from pipeline.api.workspace import connect as connect
+    from pipeline.api.workspace import generate as generate
     from pipeline.calendar.decisions import merge_sheet as merge_sheet
     from pipeline.calendar.history import Approval as Approval
     from pipeline.calendar.history import Change as Change
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "api.edition": "Edition",
     "api.solving": "WordFile Solver",
-    "api.workspace": "Workspace connect",
+    "api.workspace": "Workspace connect generate",
     "calendar.decisions": "merge_sheet",
     "calendar.history": "Approval Change Event Mention",
     "config.folders": "CLIENT",

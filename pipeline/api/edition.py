@@ -13,6 +13,7 @@ from pipeline.api.notices import refuse_unscreened
 from pipeline.api.planning import plan
 from pipeline.api.results import Calibration, Day, Printable, Puzzle, Status, Verification
 from pipeline.api.runs import Runs, refuse_waiting_edits
+from pipeline.api.sets import Sets
 from pipeline.api.site import verified
 from pipeline.api.status import status
 from pipeline.api.themes import Themes
@@ -47,7 +48,7 @@ def _days_to_hand_out(
     return days
 
 
-class Edition(Runs, Choices, Themes, Words, History):
+class Edition(Runs, Choices, Themes, Words, History, Sets):
     """One edition's commands. Each call reads the files, and the date, afresh."""
 
     def __init__(self, folders: Folders, today: date | None, code: str) -> None:

@@ -6,17 +6,17 @@ from dataclasses import replace
 from datetime import date
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from pipeline.api import choices, runs, shipped
 from pipeline.api.call import Call, How, Opened
 from pipeline.api.edition import Edition
-from pipeline.api.results import Edit, Refresh, Run, Site, Status, Verification
+from pipeline.api.results import Edit, Generated, Refresh, Run, Scored, Site, Status, Verification
 from pipeline.api.site import deliver, verified
 from pipeline.calendar.books import Books
 from pipeline.calendar.decisions import parse_id
-from pipeline.config.edition import published_codes
-from pipeline.config.folders import Folders
+from pipeline.config.edition import is_published, published_codes
+from pipeline.config.folders import DEFAULTS, Folders
 from pipeline.config.site import Branding, load_branding, sound_branding
 from pipeline.io.database import add_views
 from pipeline.io.errors import InputError, PuzzleError, one_of
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
     from werkzeug.serving import BaseWSGIServer
 
+ENGLISH = "en"
 Codes = Sequence[str] | None  # Editions by their codes; None for all that are published.
 
 
@@ -40,6 +41,11 @@ def connect(workspace: str | PathLike[str] = ".") -> "DuckDBPyConnection":
     return add_views(duckdb.connect(), tables)
 
 
+def generate(*, lang: str | None = None, **asked: Any) -> Generated:
+    """Make undated puzzles, as the command does in this folder. See `Edition.generate`."""
+    return Workspace().generate(lang=lang, **asked)
+
+
 class Workspace(Opened):
     """A folder with configs/, raw_wordlists/, curated/ and output/. `today` overrides the clock."""
 
@@ -48,9 +54,9 @@ class Workspace(Opened):
         self.output, self.packs = self.folders.output, self.folders.packs
 
     @classmethod
-    def init(cls, root: str | PathLike[str]) -> Self:
+    def init(cls, root: str | PathLike[str], *, lang: Codes = None, preset: str = "") -> Self:
         """Make a workspace from the shipped settings, word lists and marks."""
-        shipped.create_workspace(Path(root))
+        shipped.create_workspace(Path(root), cls(DEFAULTS).codes(lang), preset)
         return cls(root)
 
     def refresh(self, *, apply: bool = False, dry_run: bool = False) -> Refresh:
@@ -72,6 +78,22 @@ class Workspace(Opened):
         if code is None and len(codes := self.codes()) != 1:
             raise InputError(f"Name the edition with --lang: {one_of(self.folders.codes())}.")
         return Edition(self.folders, self._today, codes[0] if code is None else code)
+
+    def edition_or_shipped(self, code: str | None = None) -> Edition:
+        """As `edition`. In a folder that is no workspace, the shipped one: English unless told."""
+        if (self.root / "curated").exists() or self.folders.day_config.exists():
+            return self.edition(code)
+        if not self.root.is_dir():
+            raise InputError(f"There is no folder {self.root}.")
+        from platformdirs import user_cache_path
+
+        folders = Folders(DEFAULTS, user_cache_path("word-puzzle-pipeline", appauthor=False))
+        return Edition(folders, self._today, code or ENGLISH)
+
+    def generate(self, *, lang: str | None = None, **asked: Any) -> Generated:
+        """As `Edition.generate`, with or without a workspace. It is in English unless told."""
+        has_english = self.folders.config(ENGLISH).exists() and is_published(self.folders, ENGLISH)
+        return self.edition_or_shipped(lang or (ENGLISH if has_english else None)).generate(**asked)
 
     def editions(self, lang: Codes = None) -> list[Edition]:
         return [self.edition(code) for code in self.codes(lang)]
@@ -142,6 +164,11 @@ class Workspace(Opened):
             b for b in map(call.books, codes) if wanted in b.vetoes or choices.scheduled(b, wanted)
         )
         return next(owners, None) or call.books(codes[0])
+
+    def explain_puzzle(self, id: str, *, lang: Codes = None) -> Scored:
+        with self._call(dry_run=True) as call:
+            code = self._owner(call, id, lang).code
+        return self.edition(code).explain_puzzle(id)
 
     def veto(self, id: str, *, lang: Codes = None, **how: Unpack[How]) -> Edit:
         with self._call(**how) as call:

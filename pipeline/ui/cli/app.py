@@ -17,7 +17,7 @@ from pipeline.ui.cli.process import note, progress
 from pipeline.ui.wording import warning
 
 app = typer.Typer(
-    help="Make dated packs of fair daily word puzzles. Start with `puzzles init DIR`, then `run`.",
+    help="Make dated packs of fair daily word puzzles. Try `generate`, or `init DIR` and `run`.",
     cls=Grouped,
     no_args_is_help=True,
     add_completion=False,

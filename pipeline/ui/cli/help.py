@@ -16,6 +16,7 @@ STAGES = {
 }
 # Each example starts with its command's name.
 GROUPS = {
+    "Puzzles now": ("generate --ladders 20 --level 1-2 --clues --out class.html",),
     "Every day": (
         "init my-game",
         "run --lang en --days 60",

@@ -1,13 +1,26 @@
 """The commands that change nothing: they look at the calendar or the words, or solve a puzzle."""
 
+import re
 from collections.abc import Iterator, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from pipeline import api
-from pipeline.ui.cli.app import Lang, Langs, MaybeFrom, Practice, Said, To, command, flag
+from pipeline.ui.cli.app import (
+    Clues,
+    Lang,
+    Langs,
+    MaybeFrom,
+    Practice,
+    Said,
+    To,
+    command,
+    day_option,
+    flag,
+)
 from pipeline.ui.cli.process import note
 from pipeline.ui.wording import change_line, counted, event_line, skipped_line, warning
 
@@ -104,7 +117,7 @@ def _solver(
     workspace: "api.Workspace", lang: str | None, file: Path | None, names: bool
 ) -> "api.Solver":
     if file is None:
-        return workspace.edition(lang)
+        return workspace.edition_or_shipped(lang)
     if lang is not None:
         raise api.InputError("Name the words with either --lang L or --words FILE.")
     listed = api.WordFile(file, capitals_are_names=names)
@@ -225,9 +238,81 @@ def _word_lines(facts: "api.Explanation") -> Iterator[str]:
         yield f"{facts.word} is not a word: {facts.rule}; add it with `puzzles mark`"
     for name, others in facts.neighbours.items():
         yield f"neighbours  {name}: {' '.join(others) or 'none'}"
+    if day := facts.day:
+        verdict = "taken" if day.is_taken else "not taken"
+        yield f"On {day.date} it is {verdict}. {day.remedy}".strip()
+        yield from (f"  {slot:<12}{verdict}" for slot, verdict in day.verdicts.items())
+
+
+def _score_lines(scored: "api.Scored") -> Iterator[str]:
+    yield f"{scored.id}  {scored.slot}  {scored.date or ''}".rstrip()
+    yield f"par {scored.par}: {' → '.join(scored.solution)}"
+    if barred := scored.details.get("barred"):
+        yield f"It refuses {', '.join(barred)}."
+    if hidden := scored.details.get("barred_hidden"):
+        yield f"It refuses {counted(len(hidden), 'hidden word')}."
+    yield f"{'term':<16}{'value':>8}{'points':>8}"
+    yield from (f"{each.term:<16}{each.value:>8.2f}{each.points:>8.1f}" for each in scored.terms)
+    band = f", and {scored.slot} takes {scored.band[0]} to {scored.band[1]}" if scored.band else ""
+    yield f"Its difficulty is {scored.difficulty}{band}."
+    yield f"Its obscurity is {scored.obscurity}, and its appeal {scored.appeal or 0}."
 
 
 @command()
-def explain(edition: "api.Edition", word: str) -> Said:
-    """Show a word's tier, and the rule or mark that gave it."""
-    return Said(facts := edition.explain(word), _word_lines(facts))
+def explain(
+    workspace: "api.Workspace",
+    word: Annotated[str, typer.Argument(metavar="WORD|ID")],
+    lang: Lang = None,
+    on: Annotated[date | None, day_option("Whether that day takes the word.", "--date")] = None,
+) -> Said:
+    """Show why a word has its tier, or a puzzle its level."""
+    if re.fullmatch(r"(?i)(?=.*\d)[0-9a-f]{12}", word.strip()):
+        scored = workspace.explain_puzzle(word, lang=[lang] if lang else None)
+        return Said(scored, _score_lines(scored))
+    facts = workspace.edition_or_shipped(lang).explain(word, date=on)
+    return Said(facts, _word_lines(facts))
+
+
+def _set_lines(made: "api.Generated") -> Iterator[str]:
+    """The puzzles, each with any clues, and then the answers."""
+    numbered = list(enumerate(made.printable.exercises, 1))
+    for number, puzzle in numbered:
+        is_grid, kind = puzzle.picture.is_path, puzzle.slot.replace("ladder-", "level ")
+        ends = "" if is_grid else f"{puzzle}, "
+        yield f"{number:>2}. {ends}{kind.replace('-', ' ')}, par {puzzle.par}"
+        yield from (f"      {' '.join(row)}" for row in puzzle.picture.rows if is_grid)
+        clues = (made.printable.clue(puzzle, word) for word in puzzle.to_find)
+        yield from (f"      - {clue or '?'}" for clue in clues if made.printable.clues)
+    yield "\nAnswers"
+    yield from (f"{number:>2}. {' → '.join(puzzle.solution)}" for number, puzzle in numbered)
+
+
+@command()
+def generate(
+    workspace: "api.Workspace",
+    told: Any,
+    ladders: Annotated[int | None, typer.Option(metavar="N", help="How many ladders.")] = None,
+    grids: Annotated[int | None, typer.Option(metavar="N", help="How many grids.")] = None,
+    level: Annotated[str, typer.Option(metavar="1-2", help="The ladders' levels.")] = "",
+    length: Annotated[int | None, typer.Option(metavar="N", help="The ladders' letters.")] = None,
+    size: Annotated[str, typer.Option(metavar="5x6", help="The grids' size.")] = "",
+    words: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Make each around one of these words.")
+    ] = None,
+    seed: Annotated[str, typer.Option(metavar="S", help="Repeat an earlier set.")] = "",
+    lang: Lang = None,
+    clues: Clues = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write .html, .csv or .json.")
+    ] = None,
+) -> Said:
+    """Make undated puzzles. It needs no workspace."""
+    asked = {"ladders": ladders, "grids": grids, "level": level, "length": length, "size": size}
+    made = workspace.generate(
+        **asked, words=words, seed=seed, lang=lang, clues=clues, out=out, progress=told
+    )
+    for word, why in made.unused.items():
+        note(f"Warning: {word} {why}.")
+    count = counted(len(made.printable.exercises), "puzzle")
+    lines = [f"{api.shown(out)} has {count}."] if out else _set_lines(made)
+    return Said(made.pack, [*lines, f"\n--seed {made.seed} repeats this set."])
