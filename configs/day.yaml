@@ -10,7 +10,7 @@ ladders:
   lengths: [3, 4, 5]
   rare_lengths: [3]
   pairs_per_length: 400000
-  kept_per_par: 9000
+  kept_per_par: 13000
   max_plural_percent: 50
   max_glue_percent: 34
   max_inflected_percent: 67

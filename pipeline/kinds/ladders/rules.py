@@ -62,9 +62,11 @@ def _freshness(slot: Slot, settings: LadderSettings) -> list[Rule]:
 def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
     settings = LadderSettings.of(edition.rules)
     par, difficulty = score_rules(slot)
-    # Only the easiest level takes a pair with no detour, and a rare length is seldom dealt.
+    # Long ways share their corridors, so more of them must be at hand than of short ones. Only the
+    # easiest level takes a pair with no detour, and a rare length is seldom dealt.
     is_straight, is_rare = pl.col("detour") == 0, pl.col("length").is_in(settings.rare())
-    kept = settings.kept_per_par / (1 + 2 * is_straight) / (1 + 7 * is_rare)
+    share = pl.when(is_straight).then(0.25).when(pl.col("par") < 6).then(0.75).otherwise(1)
+    kept = settings.kept_per_par * share / (1 + 7 * is_rare)
     lengths = ", ".join(map(str, settings.lengths))
     return [
         *_promises(),
