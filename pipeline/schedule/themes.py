@@ -126,7 +126,8 @@ class Chooser:
     ) -> Option | None:
         """The best option with at most `most` theme words. It spares the day's link if it can."""
         seating = self.seating
-        used = {word for puzzle in chosen.values() for word in puzzle.headwords}
+        seated = (e.puzzle for s in seating.slots_on(day) if (e := seating.seated.get((day, s))))
+        used = {word for puzzle in (*chosen.values(), *seated) for word in puzzle.headwords}
         allowed = (
             option
             for option in merge(*map(self.options, self._open(day, slots)), key=lambda o: o.merit)
