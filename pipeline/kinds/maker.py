@@ -34,7 +34,7 @@ class Maker(ABC):
         """The rows with `points`, which is the difficulty before rounding, and the other scores."""
         from pipeline.io import sql  # DuckDB is slow to load.
 
-        return sql.scored(self.script, measured, weights)
+        return sql.scored(self.script, measured.drop("points", strict=False), weights)
 
     def graph(self, length: int) -> Tables:
         """Build the graph that the searches run on, and return tables that describe it."""
