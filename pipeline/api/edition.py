@@ -127,6 +127,11 @@ class Edition(Runs, Choices, Themes, Words, History, Sets):
                 books, tables, days, easy_to_hard(books.practice if practice else ())
             )
 
+    def _worksheet(self, printable: Printable, clues: bool) -> str:
+        from pipeline.ui.paper.pages import Paper
+
+        return Paper(printable, load_branding(self.folders), clues).worksheet()
+
     def print(
         self,
         first: date | None = None,

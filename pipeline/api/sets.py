@@ -3,6 +3,7 @@
 import json
 import re
 import secrets
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -16,7 +17,6 @@ from pipeline.api.planning import SCHEDULE, relatives_of
 from pipeline.api.results import Generated, Printable
 from pipeline.calendar.days import Entry, Exercise, easy_to_hard, pack_of
 from pipeline.config.day import DaySettings
-from pipeline.config.site import load_branding
 from pipeline.io.errors import InputError, PuzzleError, one_of
 from pipeline.io.files import shown, write_whole
 from pipeline.io.text import label
@@ -86,17 +86,6 @@ def _pack(tables: Tables, exercises: Sequence[Exercise], clues: bool) -> Record:
     return pack | heading_of(tables.edition) | {"lexicons": parts}
 
 
-def _saved(out: Path, made: Generated, tables: Tables, exercises: Sequence[Exercise]) -> bytes:
-    if out.suffix.lower() == ".json":
-        return compact_json(made.pack)
-    if out.suffix.lower() == ".csv":
-        return sheet_text(numbered(exercises), tables.clues).encode()
-    from pipeline.ui.paper.pages import Paper
-
-    branding = load_branding(tables.edition.folders)
-    return Paper(made.printable, branding, "clues" in made.pack).worksheet().encode()
-
-
 def _too_few(kind: str, found: int, count: int, limits: dict[str, object]) -> PuzzleError:
     given = [f"--{name}" for name, value in limits.items() if value]
     more = f"change or drop {one_of(given)}" if given else "widen the slots in configs/day.yaml"
@@ -104,7 +93,10 @@ def _too_few(kind: str, found: int, count: int, limits: dict[str, object]) -> Pu
     return PuzzleError(f"Only {found:,} such {kind} exist, and not {count:,}. You can {advice}.")
 
 
-class Sets(Commands):
+class Sets(Commands, ABC):
+    @abstractmethod
+    def _worksheet(self, printable: Printable, clues: bool) -> str: ...
+
     def generate(
         self,
         *,
@@ -167,6 +159,10 @@ class Sets(Commands):
                 pack={"seed": seed} | _pack(tables, exercises, clues),
                 unused=unusable,
             )
-            if path:
-                write_whole(path, _saved(path, result, tables, exercises))
+            if path and path.suffix.lower() == ".json":
+                write_whole(path, compact_json(result.pack))
+            elif path and path.suffix.lower() == ".csv":
+                write_whole(path, sheet_text(numbered(exercises), tables.clues).encode())
+            elif path:
+                write_whole(path, self._worksheet(result.printable, clues).encode())
             return result
