@@ -18,6 +18,7 @@ from statistics import median
 from string import ascii_lowercase
 from time import perf_counter
 from typing import NamedTuple
+from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
@@ -32,13 +33,15 @@ from pipeline.ui.desk.app import desk_app
 
 ROUNDS = 3  # A shared machine's speed drifts, so the peer and the commands take turns.
 TARGETS = {
-    "first run, cold compile cache": 1.2,
     "a year": 0.45,
-    "verify": 0.25,
-    "rerun, nothing changed": 0.07,
     "a veto": 0.1,
     "a mark": 0.2,
-    "a fresh clone adds a day": 0.35,
+    "verify": 0.25,
+    "a night": 0.2,
+    "a night, fresh clone": 0.4,
+    "status after a pull": 0.1,
+    "generate 3,650, no cache": 0.25,
+    "generate 20": 0.1,
 }
 PEER = """
 import time, reasoning_gym
@@ -148,14 +151,14 @@ def with_pins(year: Path, root: Path, count: int) -> Cost:
     shutil.copytree(year, root)
     days = (day for day in Workspace(root).edition("en").days() if not day.released)
     rows = [
-        f"{p.date},{p.slot.removeprefix('ladder-')},{','.join(p.words)},,,yes"
+        f"{p.date},{p.slot.removeprefix('ladder-')},{','.join(p.words)},,"
         if p.kind == "ladders"
-        else f"{p.date},,,,{p.slot.removeprefix('grid-')},{p.words[0]},"
+        else f"{p.date},,,,{p.slot.removeprefix('grid-')},{p.words[0]}"
         for day in days
         for p in day.puzzles
         if not p.themed
     ]
-    header = "date,level,start,end,size,word,bar_shortcuts"
+    header = "date,level,start,end,size,word"
     (root / "curated/en/pins.csv").write_text("\n".join([header, *rows[:count]]), "utf-8")
     return puzzles(root, "run", "--lang", "en")
 
@@ -173,6 +176,26 @@ def calibrating(root: Path, count: int) -> Cost:
     return puzzles(root, "calibrate", str(plays), "--lang", "en")
 
 
+def nights(root: Path, scratch: Path) -> Iterator[tuple[str, Cost]]:
+    """A night in the editor's workspace and in fresh clones, and `status` after pulling one."""
+
+    def night(folder: Path, day: str) -> Cost:
+        with patch.dict(os.environ, PUZZLES_TODAY=day):
+            return puzzles(folder, "publish", str(folder / "output/site"))
+
+    def clone(name: str) -> Path:
+        return shutil.copytree(root, scratch / name, ignore=shutil.ignore_patterns("output"))
+
+    night(root, "2027-01-02")
+    yield "a night", night(root, "2027-01-03")
+    yield "a night, fresh clone", night(job := clone("job"), "2027-01-04")
+    yield "a night that adds a month", night(clone("monthly"), "2027-02-02")
+    shutil.copytree(job / "curated", root / "curated", dirs_exist_ok=True)
+    with patch.dict(os.environ, PUZZLES_TODAY="2027-01-04"):
+        cost = puzzles(root, "status")
+    yield "status after a pull", cost
+
+
 def commands(scratch: Path) -> Iterator[tuple[str, Cost]]:
     """Each whole command once, from a cold compile cache on."""
     os.environ["NUMBA_CACHE_DIR"] = str(scratch / "compiled")
@@ -188,8 +211,11 @@ def commands(scratch: Path) -> Iterator[tuple[str, Cost]]:
     yield "find", puzzles(root, "find", "--lang", "en", *place)
     yield "a veto at the desk", desk_veto(root)
     yield "a mark", puzzles(root, "mark", ladder.solution[1], "accepted", "--lang", "en")
-    clone = shutil.copytree(root, scratch / "clone", ignore=shutil.ignore_patterns("output"))
-    yield "a fresh clone adds a day", puzzles(clone, "run", "--days", "366")
+    yield from nights(root, scratch)
+    os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")
+    (empty := scratch / "empty").mkdir()
+    for name, count in (("generate 3,650, no cache", "3650"), ("generate 20", "20")):
+        yield name, puzzles(empty, "generate", "--ladders", count, "--length", "4", "--json")
     for command in ("--help", "ladder cold warm", "hint cold warm", "grid plxq/zaxq/znxq/ztxq"):
         language = [] if command == "--help" else ["--lang", "en"]
         yield command.split()[0], puzzles(root, *command.split(), *language)
@@ -221,7 +247,7 @@ def beside_peer(peer_python: str, scratch: Path) -> float:
 
 
 def measure(peer_python: str, scratch: Path) -> None:
-    os.environ["PUZZLES_TODAY"] = "2027-01-01"
+    os.environ.update(PUZZLES_TODAY="2027-01-01", PUZZLES_SECRET="benchmark")
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     year = beside_peer(peer_python, scratch)
     decade = puzzles(fresh(scratch / "decade"), "run", "--days", "3653")
