@@ -63,3 +63,13 @@ def test_a_name_under_no_is_the_norwegian_one(desk):
 def test_bad_branding_is_named(desk, name, text, message):
     desk.write(name, text)
     assert message in desk("site", desk.root / "www", code=2).err
+
+
+@pytest.mark.parametrize(
+    "bad", ["colours: {accent: nonsense}", "logo: none.png", "url: [unclosed", "colour: red"]
+)
+def test_a_bad_setting_costs_a_night_only_that_setting(toy, tmp_path, bad):
+    toy.write("configs/site/site.yaml", f"{bad}\nname: Wordbridge\n")
+    toy.write("configs/site/strings/en.json", "{")
+    assert "goes without it" in toy("publish", tmp_path / "www", code=1).err
+    assert "Wordbridge" in (tmp_path / "www/index.html").read_text("utf-8")
