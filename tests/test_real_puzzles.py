@@ -71,9 +71,11 @@ def test_the_year_is_vivid_and_wears_out_no_step(real):
     vivid = {each.word for each in real.edition.words() if each.picture}
     puzzles = [puzzle for day in real.edition.days() for puzzle in day.puzzles]
     ladders = [each for each in puzzles if each.kind == "ladders"]
-    assert mean(vivid.issuperset(each.words) for each in ladders if not each.link) >= 0.6
-    assert mean(each.words[0] in vivid for each in puzzles if each.kind == "grids") >= 0.45
-    assert max(Counter(word for each in ladders for word in each.to_find).values()) <= 36
+    assert mean(vivid.issuperset(each.words) for each in ladders if not each.link) >= 0.85
+    assert mean(each.words[0] in vivid for each in puzzles if each.kind == "grids") >= 0.93
+    assert max(Counter(word for each in ladders for word in each.to_find).values()) <= 26
+    trios = (zip(p.solution, p.solution[1:], p.solution[2:], strict=False) for p in ladders)
+    assert max(Counter(min(t, t[::-1]) for each in trios for t in each).values()) <= 4
 
 
 def test_links_fill_every_level_and_no_ladder_bars_a_word(real):
@@ -121,7 +123,7 @@ def test_ten_years_fill_and_stay_as_hard(real_root, tmp_path, lang):
     days = desk.days()
     assert len(days) == 3653
     assert_varied(days)
-    linked = days[: {"en": 1461, "nb": 730}[lang]]
+    linked = days[: {"en": 1096, "nb": 731}[lang]]
     assert all(any("link" in ladder for ladder in day["ladders"]) for day in linked)
     for place in range(5):
         first, last = (

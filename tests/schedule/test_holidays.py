@@ -1,5 +1,7 @@
 """Holidays, and other themes that come back every year."""
 
+import csv
+import re
 from datetime import date, timedelta
 
 import pytest
@@ -53,11 +55,13 @@ def endless(toy):
 def test_a_fresh_workspace_has_its_holidays_with_puzzles_that_fit(real):
     days = [day for day in real.edition.days() if day.title]
     assert {f"{day.date:%m-%d}": day.title for day in days} == HOLIDAYS[real.lang]
-    sheet = (real.curated / "holidays.csv").read_text("utf-8")
+    with (real.curated / "holidays.csv").open(encoding="utf-8-sig") as file:
+        rows = {row["title"]: row for row in csv.DictReader(file)}
     for day in days:
-        words = set(sheet.partition(f",{day.title},")[2].partition(",")[0].split())
-        fitting = [p.kind for p in day.puzzles if words.intersection(p.words)]
-        assert ("ladders" in fitting, fitting.count("grids")) == (True, 3), day
+        words, pairs = (re.findall(r"\w+", rows[day.title][name]) for name in ("words", "pairs"))
+        assert sum(p.kind == "grids" and p.words[0] in words for p in day.puzzles) == 3, day
+        chosen = [set(pair) for pair in zip(pairs[::2], pairs[1::2], strict=True)]
+        assert not chosen or any(p.link and set(p.words) in chosen for p in day.puzzles), day
 
 
 def test_a_word_that_no_source_has_is_planted_for_its_holiday(english):
