@@ -50,14 +50,18 @@ def relatives_of(call: Call, code: str, earlier: Mapping[str, Plan]) -> Iterator
 
 
 def schedule_key(plan: Plan) -> str:
-    """A hash of all that planning reads. Once a plan is saved, it need not be made again."""
+    """A hash of all that planning reads. Once a plan is saved, it need not be made again.
+
+    Releasing days leaves a plan as it is, so a night that only does that changes no input.
+    """
     tables, books = plan.tables, plan.books
-    records: list[Path] = [books.journal.path, books.witness.path, *decision_files(books.edition)]
+    records: list[Path] = list(decision_files(books.edition))
     for each in (books, *(other.books for other in plan.seating.relatives)):
         records += [each.folder / CALENDAR, practice_journal(each.folder).path]
-    settings = books.edition.rules, books.edition.language.first_number, books.clock, books.salt
+    settings = books.edition.rules, books.edition.language.first_number, books.salt
+    mended = books.calendar.overruled, books.calendar.last  # By the record of releases.
     pools = *tables.steps("score"), *map(tables.has_pool, KINDS)
-    return tables.hash_of([FILTER, *pools, *settings, *records])
+    return tables.hash_of([FILTER, *pools, *settings, *mended, *records])
 
 
 def plan(
@@ -85,7 +89,8 @@ def plan(
     if days is None or (
         may_skip
         and len(days) == len(books.calendar.days)
-        and call.cache.get(code, SCHEDULE, schedule_key(unchanged))
+        and (settled := call.cache.get(code, SCHEDULE, schedule_key(unchanged)))
+        and settled.facts["released"] <= str(books.released)
     ):
         return unchanged
     call.cache.begin(code, SCHEDULE)
@@ -153,7 +158,9 @@ def keep_tables(call: Call, plan: Plan) -> str:
         tables |= {} if rows is None else {kind: rows}
     pool.keep_checked()
     key = "unsettled" if plan.troubles or books.edition.remarks.faults else key
-    call.cache.put(books.code, SCHEDULE, key, made := Made(tables))
+    call.cache.put(
+        books.code, SCHEDULE, key, made := Made(tables, {"released": str(books.released)})
+    )
     call.cache.begin(books.code, SCHEDULE).update({name: made[name].height for name in tables})
     return key
 

@@ -144,7 +144,8 @@ def deliver(call: Call, folder: Path, page: Mapping[str, bytes], goes_on: bool) 
             books = call.books(code)
             refuse_unscreened(books, call.tables(code))
             if goes_on:
-                return _all_that_is_sound(call, plan(call, code, nightly, earlier), troubles[code])
+                planned = plan(call, code, nightly, earlier, may_skip=True)
+                return _all_that_is_sound(call, planned, troubles[code])
             if books.calendar.days:
                 request = replace(APPLYING, releases=True)
                 outcome = exported(call, plan_strictly(call, code, request, earlier))
