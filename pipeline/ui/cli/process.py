@@ -26,7 +26,7 @@ def note(text: str) -> None:
 def tune() -> None:
     """Set the garbage collector and the allocators for a short, heavy process.
 
-    Each figure is what the default year gains on two cores; see docs/performance.md.
+    Each figure is what the default year gains on two cores; see docs/figures.md.
     """
     # A run makes millions of small objects that all stay alive, so collecting is wasted: 8%.
     gc.set_threshold(1_000_000)
