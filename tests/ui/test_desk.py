@@ -84,7 +84,8 @@ def test_a_veto_is_shown_then_applied_in_place_and_undone(editor, desk):
     assert editor.card(9).bounding_box()["y"] == pytest.approx(place["y"], abs=1)
     assert len(desk.days()) == 6
 
-    editor.press("Undo", editor.toast)
+    editor.press(f"Undo the veto of {old}", editor.toast)
+    expect(editor.toast).to_contain_text(f"Undone: the veto of {old}")
     expect(editor.card(9)).to_have_attribute("data-puzzle", old.id)
     assert (desk.ids(), len(desk.days())) == (before, 6)
 
