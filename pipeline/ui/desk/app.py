@@ -1,29 +1,83 @@
-"""The desk as a web application."""
+"""The desk as a web application, which answers only its own pages."""
 
+import json
+import secrets
+from functools import lru_cache
 from http import HTTPStatus
 from pathlib import PurePosixPath
 
-from flask import Flask, Response, abort, g
+from flask import Blueprint, Flask, Response, abort, g, request
 from werkzeug.exceptions import HTTPException
 
 from pipeline import api
 from pipeline.ui.desk.editing import editing, status_of
-from pipeline.ui.desk.guard import guard
-from pipeline.ui.desk.playing import playing
 from pipeline.ui.desk.reading import reading
 from pipeline.ui.desk.serving import HOME, TO, Desk, recalled, render
 from pipeline.ui.local import TYPES, local_app
+from pipeline.ui.player.server import preview_blueprint
 from pipeline.ui.report.templating import assets, environment
+
+HEADERS = {
+    # The charts carry their styles inline.
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; "
+    "style-src 'self' 'unsafe-inline'; form-action 'self'; frame-ancestors 'self'; base-uri 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+MAX_FORM = 200_000
+
+
+def _guard(app: Flask) -> str:
+    """Refuse requests from other sites. Returns the token that every form must carry."""
+    token = secrets.token_urlsafe()
+    app.config["MAX_CONTENT_LENGTH"] = MAX_FORM
+
+    @app.before_request
+    def refuse_other_sites() -> None:
+        if request.origin not in (None, request.host_url.rstrip("/")):
+            abort(HTTPStatus.FORBIDDEN, "The desk answers only its own pages.")
+        if request.method == "POST" and not secrets.compare_digest(
+            request.form.get("token", "").encode(), token.encode()
+        ):
+            abort(
+                HTTPStatus.FORBIDDEN,
+                "That form is not from this desk, or the desk has been restarted since, so "
+                "nothing was done. Reload the page.",
+            )
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(HEADERS)
+        return response
+
+    return token
+
+
+def _playing(workspace: api.Workspace) -> Blueprint:
+    """The game, with every scheduled day, those held back too."""
+
+    @lru_cache(maxsize=2)
+    def packs(code: str, _version: str) -> dict[str, bytes]:
+        return workspace.edition(code).pack_files()
+
+    def read_pack(path: str) -> bytes | None:
+        codes, (code, _, name) = workspace.codes(), path.partition("/")
+        if path == "languages.json":
+            return json.dumps({"languages": codes}).encode()
+        return packs(code, workspace.edition(code).version()).get(name) if code in codes else None
+
+    return preview_blueprint(read_pack, workspace)
 
 
 def desk_app(workspace: api.Workspace) -> Flask:
     workspace.codes()  # Refuses a folder that is no workspace.
     app, templates, files = local_app(), environment(TO, HOME), assets(HOME)
-    templates.globals |= {"token": guard(app), "g": g, "recalled": recalled}
+    templates.globals |= {"token": _guard(app), "g": g, "recalled": recalled}
     app.extensions["desk"] = Desk(workspace, templates)
     app.register_blueprint(reading)
     app.register_blueprint(editing)
-    app.register_blueprint(playing(workspace), url_prefix="/play")
+    app.register_blueprint(_playing(workspace), url_prefix="/play")
 
     @app.get("/assets/<name>")
     def asset(name: str) -> Response:
