@@ -86,25 +86,31 @@ class Day:
     number: int
     revision: int
     released: bool
+    held_back: bool = False  # Whether the packs lack it, so that nobody outside can read it yet.
     puzzles: tuple[Puzzle, ...]  # In the order of the pack.
     title: str = ""
     theme: str = ""  # The title of its theme, which that of a pin overrules.
+    theme_words: tuple[str, ...] = ()
+    is_holiday: bool = False  # Whether its theme comes back every year.
     approval: Approval | None = None
 
     @classmethod
     def of(cls, books: Books, when: dt.date) -> Self:
-        day = books.calendar.days[when]
+        day, theme = books.calendar.days[when], books.theme_on(when)
         return cls(
             date=when,
             number=books.calendar.number(when),
             revision=day.revision,
             released=books.is_released(when),
+            held_back=when > max(books.log.exported, books.released),
             puzzles=tuple(
                 Puzzle.of(when, slot, entry, vetoed=entry.puzzle.id in books.vetoes)
                 for slot, entry in day.entries.items()
             ),
             title=day.title,
-            theme=theme.title if (theme := books.theme_on(when)) else "",
+            theme=theme.title if theme else "",
+            theme_words=theme.words if theme else (),
+            is_holiday=bool(theme and theme.repeats),
             approval=books.approvals.get(when),
         )
 

@@ -308,3 +308,17 @@ def test_a_pin_made_elsewhere_is_shown_before_it_is_replaced(editor, desk):
     assert puzzle_on(desk, 6).id == own.id
     editor.press("Pin")
     assert puzzle_on(desk, 6).id != own.id
+
+
+def test_each_day_says_where_it_stands_and_a_swap_what_it_exposes(editor, desk):
+    desk.run("--through", "2027-01-06")
+    editor.go()
+    expect(editor.day(6).locator(".tag")).to_have_text(["in the packs"])
+    expect(editor.day(7).locator(".tag")).to_have_text(["held back"])
+    editor.press("Replace", editor.card(5))
+    editor.fill(other=jan(9))
+    editor.press("Swap")
+    expect(editor.panel).to_contain_text("2027-01-09 is held back, but 2027-01-05 is in the packs")
+    editor.go("/no/calendar")
+    for day, standing in ((3, "released"), (6, "in the packs"), (7, "held back")):
+        expect(editor.page.get_by_title(f"{jan(day)}, {standing}")).to_be_visible()
