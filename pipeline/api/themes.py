@@ -64,6 +64,24 @@ class Themes(Commands):
             spare = tuple(word for word in usable if word not in used and word not in unused)
             return Themed(puzzles=puzzles, unused=unused, spare=spare, **facts)
 
+    def retheme(self, day: date, *, words: WordsOrFile, title: str, **how: Unpack[How]) -> Themed:
+        """Change the title and words of the day's theme or holiday. It keeps its dates."""
+        with self._editing(**how) as (call, books):
+            refuse_unopen(books, [day])
+            if not (old := books.theme_on(day)):
+                raise InputError(f"{day} has no theme. `puzzles theme` gives it one.")
+            wanted = tuple(typed_words(books.edition, words)[0])
+            kept = tuple(pin for pin in old.puzzles if set(pin.wish.headwords) & set(wanted))
+            new = replace(old, title=label(title, "title"), words=wanted, puzzles=kept)
+            # A holiday's released days keep their title, so the new one passes over them.
+            past = books.calendar.first or day, books.released
+            books.replace_theme(old, new.without(*past) if new.repeats else [new])
+            unused = usable_words(call.tables(self.code), words)[1]
+            planned, facts = carry_out(call, self.code, "theme", f"{day} {new.title}")
+            themed = (at for at, entry in planned.seating.seated.items() if entry.themed)
+            puzzles = seated(planned, sorted(at for at in themed if at[0] == day))
+            return Themed(puzzles=puzzles, unused=unused, spare=(), **facts)
+
     def untheme(
         self, first: date, last: date | None = None, *, every_year: bool = False, **how: Unpack[How]
     ) -> Edit:

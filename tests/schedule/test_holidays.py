@@ -139,3 +139,13 @@ def test_taking_a_holiday_off_reaches_the_editions_that_inherit_it(endless):
     endless.run(days=10)
     changes = endless.on("untheme", jan(9), "--json").json()["changes"]
     assert {change["edition"] for change in changes} == {"no", "no-x"}
+
+
+def test_renaming_a_holiday_leaves_its_released_days_in_peace(toy):
+    toy.write(
+        "curated/no/holidays.csv", "first,last,title,repeats\n2000-01-02,2000-01-05,Old,yearly\n"
+    )
+    toy.run(days=6)
+    toy.edition.retheme(jan(5), title="New", words=[], apply=True)
+    assert [day.title for day in toy.edition.days()] == ["", "Old", "Old", "New", "New", ""]
+    assert "released-theme" not in {notice.code for notice in toy.edition.status().warnings}

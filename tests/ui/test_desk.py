@@ -322,3 +322,32 @@ def test_each_day_says_where_it_stands_and_a_swap_what_it_exposes(editor, desk):
     editor.go("/no/calendar")
     for day, standing in ((3, "released"), (6, "in the packs"), (7, "held back")):
         expect(editor.page.get_by_title(f"{jan(day)}, {standing}")).to_be_visible()
+
+
+def test_a_holiday_opens_with_its_title_and_words_and_either_is_changed(editor, desk):
+    old, new = (each.words[0] for each in desk.edition.find(jan(9), "grid-4x4", limit=2))
+    row = f"2000-01-09,2000-01-09,Feast,{old},yearly"
+    holidays = desk.write("curated/no/holidays.csv", f"first,last,title,words,repeats\n{row}\n")
+    desk.on("redeal", jan(9), jan(9))
+    before = desk.ids()
+    editor.go()
+    expect(editor.day(9).locator(".tag").last).to_have_text("holiday")
+    editor.press("Edit the holiday", editor.day(9))
+    expect(editor.panel.locator("[name=title]")).to_have_value("Feast")
+    expect(editor.panel.locator("[name=words]")).to_have_value(old)
+    editor.fill(title=MARKUP)
+    editor.press("Preview")
+    editor.press("Set the theme")
+    assert (desk.day("2027-01-09")["title"], desk.ids()) == (MARKUP, before)
+
+    editor.press("Edit the holiday", editor.day(9))
+    editor.fill(words=new)
+    editor.press("Preview")
+    editor.press("Set the theme")
+    assert (puzzle_on(desk, 9, 2).words, puzzle_on(desk, 9, 2).themed) == ((new,), True)
+    assert f"{new},yearly" in holidays.read_text("utf-8")
+    editor.press("Replace", editor.card(9, "grid-4x4"))
+    editor.fill(other=jan(8))
+    editor.press("Swap")
+    expect(editor.panel).to_contain_text(f'The title "{MARKUP}" stays on 2027-01-09')
+    expect(editor.page.locator("img")).to_have_count(0)

@@ -53,10 +53,10 @@ def _mark(edition: api.Edition, form: Form, **common: Any) -> api.Edit:
 
 
 def _theme(edition: api.Edition, form: Form, **common: Any) -> api.Edit:
-    words, every_year = re.findall(r"[^\s,;]+", form["words"]), "every_year" in form
-    return edition.theme(
-        *_days(form), words=words, title=form["title"], every_year=every_year, **common
-    )
+    common |= {"words": re.findall(r"[^\s,;]+", form["words"]), "title": form["title"]}
+    if "day" in form:
+        return edition.retheme(day_in(form), **common)
+    return edition.theme(*_days(form), every_year="every_year" in form, **common)
 
 
 @dataclass(frozen=True)

@@ -152,5 +152,6 @@ def play(code: str, when: str, slot: str) -> str:
 
 @reading.get("/<code>/theme")
 def theme(code: str) -> str:
-    opened(code)
-    return render("theme.html", asked=request.args)
+    edition, asked = opened(code), request.args
+    day = edition.day(api.parse_date(asked["day"])) if "day" in asked else None
+    return render("theme.html", asked=asked, day=day)
