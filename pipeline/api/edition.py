@@ -1,5 +1,6 @@
 """One edition of a workspace. Its commands come from a file for each subject, and these read it."""
 
+from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
 from os import PathLike
@@ -26,6 +27,7 @@ from pipeline.io.errors import InputError, PuzzleError
 from pipeline.publish.packs import files_through
 from pipeline.publish.sheet import dated, numbered, sheet_text
 from pipeline.verify.packs import language_folders
+from pipeline.words.clues import chosen_clue
 
 
 def _days_to_hand_out(
@@ -98,6 +100,17 @@ class Edition(Runs, Choices, Themes, Words, History, Sets):
         """The practice set."""
         with self._reading() as (_, books):
             return [Puzzle.of(None, slot, Entry(puzzle)) for slot, puzzle in books.practice]
+
+    def clues(self, puzzles: Iterable[Puzzle]) -> dict[tuple[str, str], str]:
+        """The clues that the game gives for these puzzles, by a puzzle's id and the word."""
+        with self._reading() as (call, _):
+            known = call.tables(self.code).clues
+        return {
+            (p.id, word): chosen_clue(known[word], p.id, p.slot, set(p.solution) - {word})
+            for p in puzzles
+            for word in p.to_find
+            if word in known
+        }
 
     def pack_files(self) -> dict[str, bytes]:
         """The packs of every scheduled day, those held back too, by their paths."""

@@ -351,3 +351,21 @@ def test_a_holiday_opens_with_its_title_and_words_and_either_is_changed(editor, 
     editor.press("Swap")
     expect(editor.panel).to_contain_text(f'The title "{MARKUP}" stays on 2027-01-09')
     expect(editor.page.locator("img")).to_have_count(0)
+
+
+def test_one_switch_shows_all_clues_and_stays_on(editor, desk):
+    words = {day: puzzle_on(desk, day, 2).words[0] for day in (4, 9, 11)}
+    for word in words.values():
+        desk.on("clue", word, "Something <i>quite</i> other")
+    editor.go()
+    shown = editor.page.locator(".clues p:visible")
+    expect(shown).to_have_count(0)
+    editor.page.get_by_label("Show all clues").check()
+    expect(shown).to_have_count(2)
+    editor.press("Veto", editor.card(5))
+    editor.press("Veto")
+    expect(shown).to_have_count(2)
+    editor.go("/no/week/2027-01-11")
+    expect(shown).to_have_text([f"{words[11]} Something <i>quite</i> other"])
+    editor.press(words[11], shown)
+    expect(editor.panel.locator("[name=clue]")).to_have_value("Something <i>quite</i> other")

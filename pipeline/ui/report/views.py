@@ -38,12 +38,13 @@ class Notes:
     def __init__(
         self,
         edition: api.Edition,
-        puzzles: Iterable[api.Puzzle],
+        puzzles: Sequence[api.Puzzle],
         warnings: Iterable[api.Notice] = (),
         news: Iterable[api.Event] = (),
     ) -> None:
         shown = sorted({word for puzzle in puzzles for word in puzzle.solution})
         self.words = {each.word: each for each in edition.words(f"^({'|'.join(shown)})$")}
+        self.clues = edition.clues(puzzles)
         self._changes = {c.after.id: c for event in news for c in event.changes if c.after}
         self._warnings = defaultdict(list)
         for notice in warnings:
@@ -60,10 +61,8 @@ class Notes:
         familiar = api.Tier.FAMILIAR, api.Tier.FEATURED
         return [word for word in self._solution(puzzle) if word.tier not in familiar]
 
-    def clued(self, puzzle: api.Puzzle) -> list[api.Word]:
-        return [
-            word for word in self._solution(puzzle) if word.clue and word.word in puzzle.to_find
-        ]
+    def clued(self, puzzle: api.Puzzle) -> list[str]:
+        return [word for word in puzzle.to_find if self.clues.get((puzzle.id, word))]
 
     def is_vivid(self, puzzle: api.Puzzle) -> bool:
         return all(word in self.words and self.words[word].picture > 0 for word in puzzle.words)

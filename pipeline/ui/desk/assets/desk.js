@@ -4,6 +4,7 @@
 const POLL_MS = 400;
 const NO_ANSWER = "The desk does not answer. Start it again with `puzzles desk`, then reload.";
 const [panel, sheet, toast] = ["panel", "sheet", "toast"].map((id) => document.getElementById(id));
+const allClues = document.getElementById("all-clues");
 const trail = []; // The panel's earlier pages, with all that was typed in them.
 let isBusy = false;
 let hasTyped = false; // Then a stray click beside the panel leaves it open.
@@ -21,7 +22,9 @@ function message(text) {
 
 async function fetchMain(address, options) {
   const text = await (await fetch(address, options)).text();
-  return new DOMParser().parseFromString(text, "text/html").querySelector("main") ?? message(text);
+  const page = new DOMParser().parseFromString(text, "text/html");
+  for (const clues of page.querySelectorAll(".clues")) clues.open = allClues?.checked;
+  return page.querySelector("main") ?? message(text);
 }
 
 function say(text) {
@@ -117,7 +120,6 @@ document.addEventListener("click", (event) => {
   } else if (link || (target === panel && !hasTyped) || target.matches("[data-close]")) panel.close();
   else if (target.matches("[data-back]")) place(...trail.pop());
   else if (target.matches("[data-dismiss]")) toast.hidden = true;
-  else if (target.matches("[data-print]")) print();
 });
 
 document.addEventListener("submit", (event) => {

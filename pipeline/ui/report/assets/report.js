@@ -1,4 +1,4 @@
-// The static report's few conveniences: copying a command, printing, and looking for a word.
+// The pages' few conveniences: copying a command, printing, showing clues and looking for a word.
 
 async function copy(button) {
   try {
@@ -49,5 +49,19 @@ function startSearch(found) {
   search();
 }
 
+function startSwitch(box) {
+  const showClues = () => {
+    for (const clues of document.querySelectorAll(".clues")) clues.open = box.checked;
+  };
+  box.checked = localStorage.getItem(box.id) === "true";
+  box.addEventListener("change", () => {
+    showClues();
+    localStorage.setItem(box.id, box.checked);
+  });
+  showClues();
+}
+
 const found = document.getElementById("found");
 if (found) startSearch(found);
+const clueSwitch = document.getElementById("all-clues");
+if (clueSwitch) startSwitch(clueSwitch);
