@@ -1,5 +1,6 @@
 """Results as sentences, for the command line and the pages alike."""
 
+import re
 import shlex
 import shutil
 import sysconfig
@@ -76,6 +77,28 @@ NOTICES = {
     "short-reach": "The calendar reaches only {days} days ahead. Run `puzzles run`.",
     "low-supply": "{slot} has only {days} days of supply. Widen {setting}.",
 }
+# What a puzzle has that breaks each rule.
+RULES = {
+    "no-familiar-way": "no way of familiar words",
+    "beatable-par": "a shortcut through unfamiliar words",
+    "featured": "a word that is not featured",
+    "length": "words of another length",
+    "par": "a par out of range",
+    "detour": "no detour",
+    "difficulty": "a difficulty out of range",
+    "aim": "a difficulty that no level aims for",
+    "plurals": "many plurals",
+    "obscurity": "obscure words",
+    "glue": "many small words, such as “the”",
+    "inflected": "many inflected words",
+    "link": "ends that are no longer linked",
+    "inside-word": "a hidden word inside the planted one",
+    "endpoint-rest": "an end that comes back too soon",
+    "planted-rest": "a planted word that comes back too soon",
+    "middle-rest": "a step that is used too often",
+    "passage-rest": "a run of steps that comes back too soon",
+    "once-a-day": "a word twice in one day",
+}
 
 
 def command_for(root: Path) -> str:
@@ -90,6 +113,11 @@ def counted(number: int, noun: str) -> str:
 
 def warning(notice: "Notice") -> str:
     return NOTICES[notice.code].format_map(notice.facts)
+
+
+def in_plain_words(text: str) -> str:
+    """The text with each "(rule NAME)" spelt out."""
+    return re.sub(r"\(rule ([\w-]+)\)", lambda named: f"({RULES.get(named[1], named[1])})", text)
 
 
 def difference(change: "Change") -> str:

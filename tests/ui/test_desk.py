@@ -115,6 +115,8 @@ def test_an_own_pair_is_refused_with_reasons_and_taken_with_waivers(editor, desk
     editor.press("Try it")
     expect(editor.panel).to_contain_text(f"Its par is {hard.par}, and ladder-1 takes 3 to 3")
     expect(editor.panel).to_contain_text("fit ladder-2")
+    expect(editor.panel.get_by_label("Allow a par out of range")).to_be_visible()
+    expect(editor.panel).not_to_contain_text("(rule ")
     for waiver in editor.panel.get_by_role("checkbox").all():
         waiver.check()
     editor.press("Try again")

@@ -57,6 +57,7 @@ def environment(addresses: Addresses, *homes: Path) -> Environment:
     templates.globals |= {"to": addresses, "wording": wording, "views": views}
     templates.filters |= {
         "with_commands": with_commands,
+        "plain": wording.in_plain_words,
         "counted": wording.counted,
         "short": lambda day: f"{day:%a} {day.day} {day:%b}",
         "long": lambda day: f"{day.day} {day:%B %Y}",
