@@ -16,7 +16,7 @@ import polars as pl
 
 from pipeline.api.call import Call
 from pipeline.api.notices import decision_notices, practice_notices
-from pipeline.api.results import Notice
+from pipeline.api.results import Notice, Puzzle
 from pipeline.calendar.decisions import decision_files, sheet_edits
 from pipeline.calendar.files import CALENDAR, practice_journal
 from pipeline.calendar.history import Before, Decision, Event, record_approvals, record_event
@@ -246,6 +246,12 @@ def plan_edit(call: Call, requests: Mapping[str, Request]) -> list[Outcome]:
     return in_lineage_order(call, requests, make)
 
 
+def incoming(plan: Plan) -> tuple[Puzzle, ...]:
+    """The puzzles that the plan puts in the place of others."""
+    places = ((change.date, change.slot) for change in plan.changes if change.after)
+    return tuple(Puzzle.of(*place, plan.seating.seated[place]) for place in places)
+
+
 def carry_out(
     call: Call,
     code: str,
@@ -275,6 +281,7 @@ def carry_out(
         "subject": subject,
         "applied": call.applies and call.writes,
         "changes": tuple(change for each in plans for change in each.changes),
+        "incoming": incoming(plans[0]),
         "revisions": plans[0].revisions,
         "obstacles": tuple(str(trouble) for each in plans for trouble in each.troubles),
         "warnings": (*warnings, *told),

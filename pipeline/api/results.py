@@ -188,6 +188,7 @@ class Run:
     added: int = 0  # New days.
     reworded: int = 0  # Days whose lexicons or grid word lists were refreshed.
     changes: tuple[Change, ...] = ()  # Replaced puzzles. A newly filled slot is no change.
+    incoming: tuple[Puzzle, ...] = field(default=(), repr=False)  # Those that take their places.
     revisions: Mapping[dt.date, int] = field(default_factory=dict)  # Of the reissued days.
     through: dt.date | None  # The last day in the packs, if they hold later ones back.
     held_back: int  # The scheduled days that the packs lack.
@@ -229,6 +230,7 @@ class Edit:
     puzzles: tuple[Puzzle, ...] = ()  # Those that it names.
     applied: bool = False
     changes: tuple[Change, ...] = ()  # Each puzzle that is replaced, now or by the next run.
+    incoming: tuple[Puzzle, ...] = field(default=(), repr=False)  # Those that take their places.
     revisions: Mapping[dt.date, int] = field(default_factory=dict)  # Of the days that it reissued.
     obstacles: tuple[str, ...] = ()  # The troubles at which the next run would stop.
     warnings: tuple[Notice, ...] = ()

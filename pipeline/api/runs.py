@@ -10,7 +10,15 @@ from typing import Any, Unpack
 
 from pipeline.api import notices
 from pipeline.api.call import Call, Commands, How
-from pipeline.api.planning import Outcome, exported, in_lineage_order, plan, save, trouble_text
+from pipeline.api.planning import (
+    Outcome,
+    exported,
+    in_lineage_order,
+    incoming,
+    plan,
+    save,
+    trouble_text,
+)
 from pipeline.api.results import Notice, Restart, Run
 from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar
@@ -73,6 +81,7 @@ def result_of(call: Call, outcome: Outcome) -> Run:
     effects = {
         name: getattr(planned, name) for name in ("added", "reworded", "changes", "revisions")
     }
+    effects["incoming"] = incoming(planned)
     practice = len(planned.practice)
     return _result(
         call, books, calendar, through, practice=practice, warnings=tuple(warnings), **effects

@@ -70,13 +70,15 @@ def test_a_veto_is_shown_then_applied_in_place_and_undone(editor, desk):
     editor.go()
     before, files, old = desk.ids(), desk.files(), puzzle_on(desk, 9)
     editor.press("Veto", editor.card(9))
-    expect(editor.panel).to_contain_text("Nothing else changes")
+    expect(editor.panel).to_contain_text("This will replace 1 puzzle")
+    foreseen = editor.panel.locator(".card").get_attribute("data-puzzle")
     assert desk.files() == files
     place = editor.card(9).bounding_box()
     assert editor.page.evaluate("scrollY") > 500
     editor.fill(reason="dull")
     editor.press("Veto")
     new = puzzle_on(desk, 9)
+    assert new.id == foreseen
     assert moved(before, desk.ids()) == {(jan(9), "ladder-1")}
     assert f"{old.id},dull" in (desk.curated / "vetoes.csv").read_text("utf-8")
     expect(editor.card(9)).to_have_attribute("data-puzzle", new.id)
@@ -132,7 +134,7 @@ def test_two_puzzles_are_swapped(editor, desk):
     editor.press("Replace", editor.card(5, one.slot))
     editor.fill(other=jan(7))
     editor.press("Swap")
-    expect(editor.panel).to_contain_text(f"replaces {one}")
+    expect(editor.panel).to_contain_text(f"will replace {one}")
     editor.press("Swap")
     assert (puzzle_on(desk, 5, 2).id, puzzle_on(desk, 7, 2).id) == (other.id, one.id)
 
@@ -168,7 +170,7 @@ def test_a_theme_is_set_and_taken_back_from_the_history(editor, desk):
     editor.go("/no/history")
     expect(editor.page.locator("img")).to_have_count(0)
     editor.press("Take back", editor.page)
-    expect(editor.panel).to_contain_text("Untheme 2027-01-09 to 2027-01-10")
+    expect(editor.panel).to_contain_text("taken back: 2027-01-01: theme 2027-01-09 to 2027-01-10")
     editor.press("Take back")
     assert not desk.edition.day(jan(9)).title
 
@@ -180,7 +182,7 @@ def test_days_are_approved_and_a_change_clears_that(editor, desk):
     assert desk.edition.status().approved_through == jan(10)
     expect(editor.day(4)).to_contain_text(f"approved by Åse {MARKUP}, 2027-01-01")
     editor.press("Redeal", editor.day(6))
-    expect(editor.panel).to_contain_text("clears the approval of Wed 6 Jan")
+    expect(editor.panel).to_contain_text("will clear the approval of Wed 6 Jan")
     editor.press("Redeal")
     assert desk.edition.status().approved_through == jan(5)
     editor.day(6).get_by_text("Approve as Åse").click()
@@ -225,7 +227,7 @@ def test_a_released_day_offers_only_a_reissue(editor, desk):
     editor.go("/no/week/2027-01-01")
     expect(editor.card(1, grid.slot)).to_contain_text("is vetoed")
     editor.press("Reissue", editor.day(1))
-    expect(editor.panel).to_contain_text(f"grid-4x4: {grid} is now")
+    expect(editor.panel).to_contain_text(f"grid-4x4: {grid} will give way to")
     editor.fill(reason="as vetoed")
     editor.press("Reissue")
     expect(editor.day(1)).to_contain_text("revision 2")
@@ -239,7 +241,7 @@ def test_a_stale_page_and_another_run_lose_nothing(editor, desk):
     files = desk.files()
     editor.press("Veto")
     expect(editor.panel).to_contain_text("has changed since you read")
-    expect(editor.panel).to_contain_text("This also replaces 1 puzzle")
+    expect(editor.panel).to_contain_text("This will replace 2 puzzles")
     expect(editor.card(4)).to_contain_text("veto waiting")
     with FileLock(desk.root / "output/.lock"):
         editor.press("Veto")
@@ -293,10 +295,10 @@ def test_the_preview_of_a_veto_and_reissue_is_its_result(editor, desk):
     editor.go("/no/week/2027-01-02")
     editor.press("Reissue", editor.card(2))
     editor.press("Veto")
-    foreseen = editor.panel.locator(".was").inner_text()
+    foreseen = editor.panel.locator(".card").get_attribute("data-puzzle")
     editor.fill(reason="unfair")
     editor.press("Veto and reissue")
-    assert foreseen.endswith(f"is now {puzzle_on(desk, 2)}")
+    assert foreseen == puzzle_on(desk, 2).id
 
 
 def test_a_pin_made_elsewhere_is_shown_before_it_is_replaced(editor, desk):

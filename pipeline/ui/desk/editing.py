@@ -17,6 +17,7 @@ STALE = (
     "The edition has changed since you read that page, so nothing was done. The page is now up "
     "to date: look it over, and confirm below if you still mean this."
 )
+MOST_CARDS = 24
 editing = Blueprint("editing", __name__)
 
 
@@ -57,10 +58,19 @@ def _replaced_pins(result: Result | None) -> list[str]:
     return [each.facts["pin"] for each in warnings if each.code == "pin-replaced"]
 
 
-def _approvals_lost(edition: api.Edition, result: Result | None) -> list[date]:
-    touched = {change.date for change in _changes(result)}
-    days = edition.days(min(touched), max(touched)) if touched else []
-    return [day.date for day in days if day.approval and day.date in touched]
+def _days_touched(edition: api.Edition, form: Form, result: Result | None) -> list[api.Day]:
+    """The days whose puzzles change, and the one that a run is aimed at."""
+    dates = {change.date for change in _changes(result) if change.edition == edition.code}
+    dates |= {day_in(form, "first")} if isinstance(result, api.Run) and "first" in form else set()
+    days = edition.days(min(dates), max(dates)) if dates else []
+    return [day for day in days if day.date in dates]
+
+
+def _cards(result: Result | None) -> list[api.Puzzle]:
+    """What will stand in the places that the edit names, and then in the others that it changes."""
+    named = result.puzzles if isinstance(result, api.Edit) else ()
+    incoming = result.incoming if isinstance(result, api.Edit | api.Run) else ()
+    return list({(p.date, p.slot): p for p in (*named, *incoming)}.values())[:MOST_CARDS]
 
 
 def _confirmation(
@@ -74,9 +84,8 @@ def _confirmation(
         result = _made(edition, action, trial, dry_run=True)
     except api.PuzzleError as error:
         refusal = error
-    puzzles = result.puzzles if isinstance(result, api.Edit) else ()
+    puzzles = _cards(result)
     objections = refusal.objections if isinstance(refusal, api.PinRefused) else ()
-    own = {(puzzle.date, puzzle.slot) for puzzle in puzzles}
     page = render(
         "edit.html",
         name=name,
@@ -85,9 +94,7 @@ def _confirmation(
         result=result,
         puzzles=puzzles,
         notes=views.Notes(edition, puzzles) if puzzles else None,
-        replaced={(c.date, c.slot): c for c in _changes(result)},
-        others=[c for c in _changes(result) if (c.date, c.slot) not in own],
-        approvals_lost=_approvals_lost(edition, result),
+        days=_days_touched(edition, form, result),
         reissued=_reissued(edition, action, form),
         replaced_pins=_replaced_pins(result),
         failure=STALE if isinstance(failure, api.Stale) else str(failure or ""),
