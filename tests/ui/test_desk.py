@@ -373,3 +373,20 @@ def test_one_switch_shows_all_clues_and_stays_on(editor, desk):
     expect(shown).to_have_text([f"{words[11]} Something <i>quite</i> other"])
     editor.press(words[11], shown)
     expect(editor.panel.locator("[name=clue]")).to_have_value("Something <i>quite</i> other")
+
+
+def test_a_reissue_or_a_redeal_that_would_do_nothing_says_why(editor, desk):
+    desk.on("swap", jan(5), jan(6))
+    desk.on("pin", jan(7), "--id", puzzle_on(desk, 7).id)
+    editor.go()
+    editor.press("Redeal", editor.day(5))
+    expect(editor.panel).to_contain_text("Pins hold this day")
+    expect(editor.panel.locator(".confirm")).to_have_count(0)
+    editor.press("Close")
+    editor.press("Redeal", editor.day(7))
+    expect(editor.panel).to_contain_text("Pins hold ladder-1, which will stay")
+    expect(editor.panel.locator(".card")).to_have_count(2)
+    editor.go("/no/week/2027-01-02")
+    editor.press("Reissue", editor.day(2))
+    expect(editor.panel).to_contain_text("There is nothing to correct")
+    expect(editor.panel.locator(".confirm")).to_have_count(0)
