@@ -115,6 +115,12 @@ def warning(notice: "Notice") -> str:
     return NOTICES[notice.code].format_map(notice.facts)
 
 
+def warning_without_commands(notice: "Notice") -> str:
+    """The warning less its sentences that name a command, for a page that offers a button."""
+    sentences = re.split(r"(?<=\.) ", NOTICES[notice.code])
+    return " ".join(each for each in sentences if "`" not in each).format_map(notice.facts)
+
+
 def in_plain_words(text: str) -> str:
     """The text with each "(rule NAME)" spelt out."""
     return re.sub(r"\(rule ([\w-]+)\)", lambda named: f"({RULES.get(named[1], named[1])})", text)

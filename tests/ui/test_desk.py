@@ -390,3 +390,19 @@ def test_a_reissue_or_a_redeal_that_would_do_nothing_says_why(editor, desk):
     editor.press("Reissue", editor.day(2))
     expect(editor.panel).to_contain_text("There is nothing to correct")
     expect(editor.panel.locator(".confirm")).to_have_count(0)
+
+
+def test_a_warning_offers_a_button_and_no_command(editor, desk):
+    desk.on("approve", jan(4), "--by", "Åse")
+    desk("veto", (old := puzzle_on(desk, 2)).id)
+    desk.edition.veto(puzzle_on(desk, 15).id)
+    editor.go("/")
+    for text in ("is vetoed", "Not approved", "behind the latest edits"):
+        warning = editor.page.locator(".warning", has_text=text)
+        expect(warning).not_to_contain_text("puzzles ")
+        expect(warning.locator("[data-panel]")).to_have_count(1)
+    editor.press("Reissue", editor.page.locator(".warning", has_text="is vetoed"))
+    editor.fill(reason="as vetoed")
+    editor.press("Reissue")
+    assert puzzle_on(desk, 2).id != old.id
+    expect(editor.page.locator(".warning", has_text="is vetoed")).to_have_count(0)

@@ -59,6 +59,11 @@ def _theme(edition: api.Edition, form: Form, **common: Any) -> api.Edit:
     return edition.theme(*_days(form), every_year="every_year" in form, **common)
 
 
+def _redeal(edition: api.Edition, form: Form, **common: Any) -> api.Run:
+    last = day_in(form, "last") if "last" in form else None
+    return edition.redeal(day_in(form, "first"), last, **common)
+
+
 @dataclass(frozen=True)
 class Action:
     verb: str  # On its button.
@@ -97,7 +102,7 @@ ACTIONS = {
     "take-back": Action(
         "Take back", "Taken back", lambda e, f, **k: e.take_back(f.get("event", -1, type=int), **k)
     ),
-    "redeal": Action("Redeal", "Redealt", lambda e, f, **k: e.redeal(*_days(f), **k), is_run=True),
+    "redeal": Action("Redeal", "Redealt", _redeal, is_run=True),
     "reissue": Action(
         "Reissue",
         "Reissued",
