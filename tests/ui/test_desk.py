@@ -241,6 +241,9 @@ def test_a_stale_page_and_another_run_lose_nothing(editor, desk):
     files = desk.files()
     editor.press("Veto")
     expect(editor.panel).to_contain_text("has changed since you read")
+    expect(editor.panel.locator(".warning .events > li")).to_have_text(
+        [re.compile(f"veto {waiting.id}.*{waiting}")]
+    )
     expect(editor.panel).to_contain_text("This will replace 2 puzzles")
     expect(editor.card(4)).to_contain_text("veto waiting")
     with FileLock(desk.root / "output/.lock"):

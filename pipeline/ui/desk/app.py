@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 from pipeline import api
 from pipeline.ui.desk.editing import editing, status_of
 from pipeline.ui.desk.reading import reading
-from pipeline.ui.desk.serving import HOME, TO, Desk, recalled, render
+from pipeline.ui.desk.serving import HOME, TO, Desk, missed, recalled, render
 from pipeline.ui.local import TYPES, local_app
 from pipeline.ui.player.server import preview_blueprint
 from pipeline.ui.report.templating import assets, environment
@@ -73,7 +73,8 @@ def _playing(workspace: api.Workspace) -> Blueprint:
 def desk_app(workspace: api.Workspace) -> Flask:
     workspace.codes()  # Refuses a folder that is no workspace.
     app, templates, files = local_app(), environment(TO, HOME), assets(HOME)
-    templates.globals |= {"token": _guard(app), "g": g, "recalled": recalled}
+    templates.globals |= {"token": _guard(app), "g": g, "recalled": recalled, "missed": missed}
+    templates.tests["stale"] = lambda error: isinstance(error, api.Stale)
     app.extensions["desk"] = Desk(workspace, templates)
     app.register_blueprint(reading)
     app.register_blueprint(editing)
@@ -87,7 +88,7 @@ def desk_app(workspace: api.Workspace) -> Flask:
     @app.errorhandler(api.PuzzleError)
     @app.errorhandler(OSError)
     def explain(error: Exception) -> tuple[str, int]:
-        return render("problem.html", problem=str(error)), status_of(error)
+        return render("problem.html", problem=error), status_of(error)
 
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> Response | tuple[str, int]:

@@ -10,13 +10,9 @@ from flask import Blueprint, Response, abort, g, make_response, request
 
 from pipeline import api
 from pipeline.ui.desk.actions import ACTIONS, Action, Form, Result, answer_to, day_in
-from pipeline.ui.desk.serving import desk, opened, recalled, remember, render
+from pipeline.ui.desk.serving import desk, note_version, opened, recalled, remember, render
 from pipeline.ui.report import views
 
-STALE = (
-    "The edition has changed since you read that page, so nothing was done. The page is now up "
-    "to date: look it over, and confirm below if you still mean this."
-)
 MOST_CARDS = 24
 editing = Blueprint("editing", __name__)
 
@@ -33,7 +29,8 @@ def _action(name: str) -> Action:
 
 def _version() -> str:
     """The form's version. It is required, since the API skips its check for an empty one."""
-    return request.form.get("version") or abort(HTTPStatus.BAD_REQUEST, "The form has no version.")
+    version = request.form.get("version", "").partition("-")[0]
+    return version or abort(HTTPStatus.BAD_REQUEST, "The form has no version.")
 
 
 def _reissued(edition: api.Edition, action: Action, form: Form) -> date | None:
@@ -97,7 +94,7 @@ def _confirmation(
         days=_days_touched(edition, form, result),
         reissued=_reissued(edition, action, form),
         replaced_pins=_replaced_pins(result),
-        failure=STALE if isinstance(failure, api.Stale) else str(failure or ""),
+        failure=failure,
         refusal=refusal,
         objections=[(objection, answer_to(objection)) for objection in objections],
         by=form.get("by") or recalled("name"),
@@ -146,13 +143,13 @@ def apply(code: str, action: str) -> Response:
     try:
         with edition.transaction(_version()) as held:
             result = _carry_out(held, action, form)
-            version, undoable = held.version(), held.undoable()
+            note_version(held)
+            undoable = held.undoable()
     except (api.PuzzleError, OSError) as error:
         return make_response(_confirmation(opened(code), action, form, error))
     # Undo is for this edit alone, whatever another editor has done by now.
     run = None if isinstance(result, api.Signed) else result
-    undoable = undoable if version != form["version"] else []
-    g.version = version
+    undoable = undoable if g.version != form["version"] else []
     page = render("done.html", said=f"{chosen.done}.", result=result, run=run, undoable=undoable)
     response = make_response(page)
     return remember(response, "name", form["by"].strip()) if "by" in form else response

@@ -40,10 +40,9 @@ def _stretch(
     around = {day.date: day for day in edition.days(first - DAY, last + DAY)}
     if not (days := [day for day in around.values() if first <= day.date <= last]):
         abort(HTTPStatus.NOT_FOUND, f"Nothing is scheduled in {code} from {first} to {last}.")
-    history = edition.history()
     # Only released puzzles have warnings of their own, and `status` is slow.
     warnings = edition.status().warnings if days[0].released else ()
-    news = history[events_read(code, len(history)) :]
+    news = g.history[events_read(code, len(g.history)) :]
     return render(
         "days.html",
         span=span,
@@ -76,7 +75,7 @@ def calendar(code: str) -> str:
 def history(code: str) -> str:
     edition = opened(code)
     g.undoable = edition.undoable()
-    return render("history.html", history=edition.history())
+    return render("history.html", history=g.history)
 
 
 @reading.get("/<code>/charts")

@@ -61,8 +61,20 @@ def opened(code: str) -> api.Edition:
     The version is read before the page's data, so a form never claims a newer one than it shows.
     """
     edition = g.edition = desk().workspace.edition(code)
-    g.version = edition.version()
+    note_version(edition)
     return edition
+
+
+def note_version(edition: api.Edition) -> None:
+    """A page's version is the edition's, and the length of the history, to tell what came later."""
+    version, g.history = edition.version(), edition.history()
+    g.version = f"{version}-{len(g.history)}"
+
+
+def missed() -> list[api.Event]:
+    """The events since the page that sent this request was read."""
+    read = request.values.get("version", "").partition("-")[2]
+    return list(g.history[int(read) :]) if read.isdecimal() else []
 
 
 def render(template: str, **values: Any) -> str:

@@ -105,9 +105,11 @@ class Brief:
         return cls(status, by_week(unapproved(days)), status.history[read:])
 
 
-def puzzle_names(history: Iterable[api.Event]) -> dict[str, str]:
-    """The names of replaced puzzles, since a veto is on record by its id alone."""
-    return {change.before.id: change.before.name for event in history for change in event.changes}
+def puzzle_names(history: Sequence[api.Event]) -> dict[str, str]:
+    """The names of vetoed and replaced puzzles, since a veto's subject is an id alone."""
+    rows = (row for event in history for edit in event.decision.sheets for row in edit.added)
+    vetoed = {row["id"]: row["puzzle"] for row in rows if "id" in row and "puzzle" in row}
+    return vetoed | {c.before.id: c.before.name for event in history for c in event.changes}
 
 
 def undo_name(events: Sequence[api.Event]) -> str:
