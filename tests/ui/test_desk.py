@@ -409,3 +409,16 @@ def test_a_warning_offers_a_button_and_no_command(editor, desk):
     editor.press("Reissue")
     assert puzzle_on(desk, 2).id != old.id
     expect(editor.page.locator(".warning", has_text="is vetoed")).to_have_count(0)
+
+
+def test_escape_closes_the_panel_unless_something_is_typed(editor):
+    editor.press("Theme", editor.page)
+    editor.page.keyboard.press("Escape")
+    expect(editor.panel).to_be_hidden()
+    editor.press("Theme", editor.page)
+    editor.fill(words="a long list")
+    for _ in range(3):
+        editor.page.keyboard.press("Escape")
+    expect(editor.panel.locator("[name=words]")).to_have_value("a long list")
+    editor.press("Close")
+    expect(editor.panel).to_be_hidden()

@@ -7,7 +7,7 @@ const [panel, sheet, toast] = ["panel", "sheet", "toast"].map((id) => document.g
 const allClues = document.getElementById("all-clues");
 const trail = []; // The panel's earlier pages, with all that was typed in them.
 let isBusy = false;
-let hasTyped = false; // Then a stray click beside the panel leaves it open.
+let hasTyped = false; // Then neither Escape nor a stray click beside the panel closes it.
 
 const pageMain = () => document.querySelector("body > main");
 
@@ -134,7 +134,15 @@ panel.addEventListener("input", () => {
   hasTyped = true;
 });
 
+// Not the dialog's "cancel" event, which a second Escape overrides.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || !hasTyped || !panel.open) return;
+  event.preventDefault();
+  say("Close discards what you typed.");
+});
+
 panel.addEventListener("close", () => {
   hasTyped = false;
+  if (!isBusy) say("");
   if (!panel.open) sheet.replaceChildren();
 });
