@@ -43,16 +43,16 @@ def _changes(result: Result | None) -> tuple[api.Change, ...]:
     return result.changes if result else ()
 
 
-def _made(edition: api.Edition, action: Action, form: Form, **how: Any) -> Result:
+def _made(edition: api.Edition, action: Action, form: Form, reissue: bool, **how: Any) -> Result:
     """Carry out the action, or its dry run. A preview and its confirmation both use this."""
     if not action.is_run:
-        how |= {"apply": True, "reissue": bool(_reissued(edition, action, form))}
+        how |= {"apply": True, "reissue": reissue}
     return action.call(edition, form, **how)
 
 
-def _replaced_pins(result: Result | None) -> list[str]:
+def _replaces_pin(result: Result) -> bool:
     warnings = result.warnings if isinstance(result, api.Edit) else ()
-    return [each.facts["pin"] for each in warnings if each.code == "pin-replaced"]
+    return any(each.code == "pin-replaced" for each in warnings)
 
 
 def _days_touched(edition: api.Edition, form: Form, result: Result | None) -> list[api.Day]:
@@ -75,10 +75,11 @@ def _confirmation(
 ) -> tuple[str, HTTPStatus]:
     """The page that previews an edit and asks to confirm it. `failure` is why a try failed."""
     action, result, refusal = _action(name), None, None
+    reissued = _reissued(edition, action, form)
     # An approval needs a name, which this page has yet to ask for. Any will do for the preview.
     trial = Form([("by", "anyone"), *form.items(multi=True)])
     try:
-        result = _made(edition, action, trial, dry_run=True)
+        result = _made(edition, action, trial, bool(reissued), dry_run=True)
     except api.PuzzleError as error:
         refusal = error
     puzzles = _cards(result)
@@ -92,8 +93,7 @@ def _confirmation(
         puzzles=puzzles,
         notes=views.Notes(edition, puzzles) if puzzles else None,
         days=_days_touched(edition, form, result),
-        reissued=_reissued(edition, action, form),
-        replaced_pins=_replaced_pins(result),
+        reissued=reissued,
         failure=failure,
         refusal=refusal,
         objections=[(objection, answer_to(objection)) for objection in objections],
@@ -129,12 +129,12 @@ def _carry_out(held: api.Edition, name: str, form: Form) -> Result:
     # The day may have been released since the form was shown, so the form must say that it knows.
     if reissued and not (reason and "reissue" in form):
         raise api.InputError(f"{reissued} is released, so it takes a reissue, with a reason.")
-    # Likewise for a pin that stands in the slot.
-    standing = _replaced_pins(_made(held, action, form, dry_run=True)) if name == "pin" else []
-    if standing and standing != form.getlist("replaces"):
+    # An alternative is pinned with no preview, unless another pin stands in the slot.
+    is_unseen = name == "pin" and "previewed" not in form
+    if is_unseen and _replaces_pin(_made(held, action, form, bool(reissued), dry_run=True)):
         raise api.InputError("That slot is pinned already. Confirm below to replace the pin.")
     with _progress(held.code) as tell:
-        return _made(held, action, form, reason=reason, progress=tell)
+        return _made(held, action, form, bool(reissued), reason=reason, progress=tell)
 
 
 @editing.post("/<code>/edit/<action>")
