@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 from browsers import MARKUP, browser, fits, serving  # noqa: F401
-from conftest import jan, moved
+from conftest import books, jan, moved
 from filelock import FileLock
 from playwright.sync_api import expect
 
@@ -422,3 +422,59 @@ def test_escape_closes_the_panel_unless_something_is_typed(editor):
     expect(editor.panel.locator("[name=words]")).to_have_value("a long list")
     editor.press("Close")
     expect(editor.panel).to_be_hidden()
+
+
+def test_there_is_no_undo_after_a_reissue(editor, desk):
+    editor.press("Veto", editor.card(9))
+    editor.press("Veto")
+    editor.go("/no/week/2027-01-02")
+    editor.press("Reissue", editor.card(2))
+    editor.press("Veto")
+    editor.fill(reason="unfair")
+    editor.press("Veto and reissue")
+    editor.go("/no/history")
+    expect(editor.page.locator(".events")).to_contain_text("unfair")
+    expect(editor.page.get_by_role("button", name="Undo")).to_have_count(0)
+
+
+def test_each_undo_is_named_and_listed_and_its_edit_reads_as_undone(editor, desk):
+    before, vetoed = desk.ids(), {day: puzzle_on(desk, day) for day in (5, 9)}
+    for day in vetoed:
+        editor.press("Veto", editor.card(day))
+        editor.press("Veto")
+    editor.go("/no/history")
+    for puzzle in reversed(vetoed.values()):
+        editor.press(f"Undo the veto of {puzzle}", editor.page.locator("body > main"))
+        expect(editor.toast).to_contain_text(f"Undone: the veto of {puzzle}.")
+    assert desk.ids() == before
+    events = editor.page.locator(".events > li")
+    expect(events.filter(has_text="undo veto").locator("b")).to_have_text(
+        [str(puzzle) for puzzle in vetoed.values()]
+    )
+    expect(events.filter(has_text="[undone]")).to_have_count(2)
+    expect(
+        editor.page.locator("body > main").get_by_text(re.compile("^(Take back|Undo )"))
+    ).to_have_count(0)
+
+
+def test_an_undone_redeal_is_as_if_it_had_not_happened(editor, desk):
+    before, dealt = desk.ids(), []
+    for _ in range(2):
+        editor.press("Redeal", editor.day(6))
+        editor.press("Redeal")
+        dealt.append(desk.ids())
+        editor.press("Undo the redeal of 2027-01-06 to 2027-01-06", editor.toast)
+    assert dealt[0] == dealt[1] != before == desk.ids()
+    assert books(desk).turned_down == []
+
+
+def test_a_swap_and_a_clue_are_taken_back_from_the_history(editor, desk):
+    before, word = desk.ids(), puzzle_on(desk, 9, 2).words[0]
+    desk.on("swap", jan(5), jan(6))
+    desk.on("clue", word, "Something else")
+    editor.go("/no/history")
+    for action in ("swap", "clue"):
+        editor.press("Take back", editor.page.locator(".events > li", has_text=f": {action} "))
+        editor.press("Take back")
+    assert (desk.ids(), desk.edition.explain(word).clue) == (before, "")
+    expect(editor.page.locator(".events > .undone")).to_have_count(2)

@@ -10,6 +10,7 @@ from pipeline import api
 
 DAY, WEEK = timedelta(days=1), timedelta(days=7)
 RAREST = 100
+NOUNS = {"approve": "approval", "unapprove": "unapproval"}
 
 
 def monday_of(day: date) -> date:
@@ -115,5 +116,7 @@ def puzzle_names(history: Sequence[api.Event]) -> dict[str, str]:
 def undo_name(events: Sequence[api.Event]) -> str:
     """What undoing these events undoes, such as "the veto of cold → warm"."""
     names, edits = puzzle_names(events), [each for each in events if each.action != "run"]
-    told = (f"the {each.action} of {names.get(each.subject, each.subject)}" for each in edits)
+    told = (
+        f"the {NOUNS.get(e.action, e.action)} of {names.get(e.subject, e.subject)}" for e in edits
+    )
     return " and ".join(told) or "the applying of waiting edits"
