@@ -1,13 +1,18 @@
 """The desk, as an editor uses it in a real browser."""
 
+import json
 import re
+import shlex
+from datetime import UTC, datetime
 from threading import Event
 
 import pytest
 from browsers import MARKUP, browser, fits, serving  # noqa: F401
 from conftest import books, jan, moved
 from filelock import FileLock
+from hosts import hosting
 from playwright.sync_api import expect
+from slips import Remote, git, published_days, publishing_at_most, push
 
 from pipeline import Edition, Workspace
 
@@ -478,3 +483,54 @@ def test_a_swap_and_a_clue_are_taken_back_from_the_history(editor, desk):
         editor.press("Take back")
     assert (desk.ids(), desk.edition.explain(word).clue) == (before, "")
     expect(editor.page.locator(".events > .undone")).to_have_count(2)
+
+
+@pytest.mark.slow
+def test_a_week_at_the_desk_goes_through_git_to_the_next_nights_site(editor, desk, clock, tmp_path):
+    remote = Remote(desk, tmp_path)
+
+    def night(day):
+        clock(str(jan(day)))
+        job = remote.clone()
+        with publishing_at_most(18):
+            job("publish", site := job.root / "output/site")
+        push(job)
+        git(desk.root, "pull", "--no-rebase", "--no-edit")
+        return site
+
+    night(1)
+    editor.go("/")
+    expect(editor.page.locator(".unpublished")).to_have_count(0)
+    editor.page.locator(".next").first.click()
+    before = desk.ids()
+    editor.press("Veto", editor.card(6))
+    editor.press("Veto")
+    editor.press("Replace", editor.card(8, "grid-4x4"))
+    editor.press("Choose", editor.panel.locator("#alternatives .card:has(button)").first)
+    editor.press("Approve all", editor.page)
+    editor.fill(by="Åse")
+    editor.press("Approve")
+    cards = editor.page.locator("body > main .card")
+    read = cards.evaluate_all("cards => cards.map(card => card.dataset.puzzle)")
+    assert moved(before, desk.ids()) == {(jan(6), "ladder-1"), (jan(8), "grid-4x4")}
+
+    editor.go("/")
+    first = editor.page.locator("body > main > .heading + *")
+    expect(first).to_contain_text("Publish your edits by 4 January 2027")
+    for command in first.locator("pre").inner_text().splitlines():
+        git(desk.root, *shlex.split(command)[1:])
+    site = night(2)
+    packs = [json.loads(published_days(site)["no"][str(jan(day))]) for day in range(4, 11)]
+    assert [puzzle["id"] for day in packs for puzzle in day["ladders"] + day["grids"]] == read
+    editor.go("/")
+    expect(editor.page.locator(".unpublished")).to_have_count(0)
+    assert desk.edition.status().approved_through == jan(10)
+
+    with hosting(site) as host:
+        editor.page.clock.set_fixed_time(datetime(2027, 1, 6, 12, tzinfo=UTC))
+        editor.page.goto(f"{host.address}#no/2027-01-06/ladder-1")
+        editor.page.locator("#dialog[open]").press("Escape")  # The rules, on a first visit.
+        for word in puzzle_on(desk, 6).solution[1:]:
+            for key in [*word, "Enter"]:
+                editor.page.locator(f'[data-key="{key}"]').click()
+        expect(editor.page.locator("#result")).to_be_visible()
