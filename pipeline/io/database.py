@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+COPIED = "This database was copied from another workspace. Run `puzzles run` here to renew it."
+
 
 def _quoted(text: object) -> str:
     """The text as an SQL literal. A view cannot take parameters, so values are written in."""
@@ -26,14 +28,17 @@ def _rows(connection: "DuckDBPyConnection", files: list[Path]) -> str:
     return f"SELECT {', '.join(columns)} FROM {source}"
 
 
-def add_views(connection: "DuckDBPyConnection", tables: Path) -> "DuckDBPyConnection":
+def add_views(
+    connection: "DuckDBPyConnection", tables: Path, condition: str = "true"
+) -> "DuckDBPyConnection":
     """Create a view for each table in `tables`, a folder of <edition>/<table>/*.parquet."""
     by_edition = defaultdict(list)
     for folder in sorted(tables.glob("*/*/")):
         code, name = folder.parent.name, folder.name
         if files := sorted(folder.glob("*.parquet")):
             connection.execute(f'CREATE SCHEMA IF NOT EXISTS "{code}"')
-            connection.execute(f'CREATE VIEW "{code}".{name} AS {_rows(connection, files)}')
+            rows = f"{_rows(connection, files)} WHERE {condition}"
+            connection.execute(f'CREATE VIEW "{code}".{name} AS {rows}')
             by_edition[name].append(f'SELECT {_quoted(code)} AS language, * FROM "{code}".{name}')
     for name, selects in by_edition.items():
         connection.execute(f"CREATE VIEW {name} AS {' UNION ALL BY NAME '.join(selects)}")
@@ -44,10 +49,13 @@ def write_views(tables: Path, database: Path) -> None:
     """Save the views as a database, for tools that open one by its path."""
     import duckdb
 
+    # Views name their files by full paths, so a copy of the database would read the original's.
+    home = _quoted(database.resolve())
+    is_at_home = f"if({home} IN (SELECT path FROM duckdb_databases()), true, error('{COPIED}'))"
     (new := database.with_name("new.duckdb")).unlink(missing_ok=True)
     try:
         with duckdb.connect(new, config={"threads": 1}) as connection:
-            add_views(connection.begin(), tables).commit()
+            add_views(connection.begin(), tables, is_at_home).commit()
     except (duckdb.OperationalError, duckdb.FatalException) as error:  # Such as a full disk.
         raise OSError(f"Cannot write the tables: {error}") from error
     # A log that a notebook's connection left behind belongs to the file being replaced.
