@@ -14,7 +14,7 @@ NOTEBOOKS = sorted(path.name for path in FOLDER.glob("*.ipynb"))
 @pytest.mark.slow
 def test_a_new_workspaces_notebook_runs_and_draws(name, english, monkeypatch):
     monkeypatch.delenv("PUZZLES_WORKSPACE", raising=False)
-    folder, before = english.root / "notebooks", english.files("curated")
+    folder, before = english.root / "notebooks", english.files("curated", "configs")
     client = NotebookClient(
         nbformat.read(folder / name, 4), resources={"metadata": {"path": folder}}
     )
@@ -23,7 +23,7 @@ def test_a_new_workspaces_notebook_runs_and_draws(name, english, monkeypatch):
     ]
     assert sum("image/png" in data for data in shown) >= 2
     assert not any("shape: (0," in data.get("text/plain", "") for data in shown)
-    assert english.files("curated") == before
+    assert english.files("curated", "configs") == before
     if "weeks" in name:
         tables = "".join(data.get("text/html", "") for data in shown)
         week = [english.day(f"2027-01-0{day}") for day in range(1, 8)]
