@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from pipeline.calendar.days import Entry, Place
-from pipeline.calendar.decisions import Decisions
+from pipeline.calendar.decisions import Decisions, sheet_edits
 from pipeline.calendar.files import entry_of, exercises_of
 from pipeline.calendar.history import (
     PINNED,
@@ -18,7 +18,7 @@ from pipeline.calendar.history import (
     read_approvals,
 )
 from pipeline.calendar.releases import Records
-from pipeline.calendar.themes import Theme, theme_among
+from pipeline.calendar.themes import HOLIDAYS, Theme, theme_among
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
 from pipeline.io.seeds import digest
@@ -94,7 +94,17 @@ class Books(Records, Decisions):
         if not holiday or is_redealt or not (stored := self.calendar.days.get(day)):
             return holiday
         has_it = stored.title == holiday.title or any(e.themed for e in stored.entries.values())
-        return holiday if has_it else None
+        return holiday if has_it or self._was_holiday(stored.title) else None
+
+    def _was_holiday(self, title: str) -> bool:
+        """Whether a holiday had this title until an edit, saved or drafted, renamed it."""
+        if not title:
+            return False
+        saved = (edit for event in self.history for edit in event.decision.sheets)
+        edits = (
+            each for each in (*saved, *sheet_edits(self.edition)) if each.name == HOLIDAYS.name
+        )
+        return any(row.get("title") == title for edit in edits for row in edit.removed)
 
     def title_on(self, day: date, is_redealt: bool = False) -> str:
         """The title that the day should have: that of a pin, or else of its theme."""

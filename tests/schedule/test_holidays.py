@@ -149,3 +149,5 @@ def test_renaming_a_holiday_leaves_its_released_days_in_peace(toy):
     toy.edition.retheme(jan(5), title="New", words=[], apply=True)
     assert [day.title for day in toy.edition.days()] == ["", "Old", "Old", "New", "New", ""]
     assert "released-theme" not in {notice.code for notice in toy.edition.status().warnings}
+    toy.edition.take_back(len(toy.edition.history()) - 1, apply=True)
+    assert [day.title for day in toy.edition.days()] == ["", "Old", "Old", "Old", "Old", ""]
