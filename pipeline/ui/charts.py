@@ -1,17 +1,23 @@
 """The charts of the report and the notebooks, drawn offline by matplotlib."""
 
 import io
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from pipeline import api
 
 TEAL, AMBER, PALE = "#157a6e", "#f2b544", "#bfe3dd"
+SHADES = LinearSegmentedColormap.from_list("shades", [PALE, TEAL, "#06302b"])
+CELLS = 25  # At most, along one side of a chart of density.
 
 
 class Chart(Figure):
@@ -66,30 +72,50 @@ def spreads(groups: Mapping[str, Sequence[int]], unit: str, width: float = 9) ->
     return chart
 
 
-def points(
+def lines(
     groups: Mapping[Any, Sequence[tuple[float, float]]],
     labels: tuple[str, str, str],
-    title: str = "",
-    joined: bool = False,
-    width: float = 9,
+    title: str,
 ) -> Chart:
-    """Points in one colour a group. The labels are those of the groups, of x and of y."""
-    chart, axes = _chart(title, labels[1], labels[2], (width, 3.6))
+    """A line for each group. The labels are those of the groups, of x and of y."""
+    chart, axes = _chart(title, labels[1], labels[2], (9, 3.6))
     for name, its_points in groups.items():
         x, y = zip(*sorted(its_points), strict=True)
-        axes.plot(x, y, ".-" if joined else ".", label=str(name), alpha=0.7)
+        axes.plot(x, y, ".-", label=str(name), alpha=0.7)
     if len(groups) > 1:
         axes.legend(title=labels[0], loc="upper left", bbox_to_anchor=(1, 1))
     return chart
 
 
+def density(
+    pairs: Sequence[tuple[float, float]],
+    labels: tuple[str, str],
+    title: str = "",
+    size: tuple[float, float] = (9, 3.6),
+) -> Chart:
+    """Puzzles by two scores, in cells that are darker the more they hold."""
+    chart, axes = _chart(title, *labels, size)
+    if pairs:
+        x, y = zip(*pairs, strict=True)
+        counts, *edges = np.histogram2d(x, y, [_edges(x), _edges(y)])
+        cells = axes.pcolormesh(*edges, np.ma.masked_equal(counts.T, 0), cmap=SHADES, vmin=0)
+        chart.colorbar(cells, label="puzzles", ticks=MaxNLocator(integer=True))
+    return chart
+
+
+def _edges(scores: Sequence[float]) -> Sequence[float]:
+    """Cells of equally many whole scores, since uneven ones would draw stripes."""
+    low, high = math.floor(min(scores)), math.ceil(max(scores))
+    step = (high - low) // CELLS + 1
+    return [edge - 0.5 for edge in range(low, high + step + 1, step)]
+
+
 def agreement(pairs: Sequence[tuple[float, float]], labels: tuple[str, str], title: str) -> Chart:
     """One score against another, with the line on which they would agree."""
-    chart, axes = _chart(title, *labels, (5.5, 5))
-    axes.plot([x for x, _ in pairs], [y for _, y in pairs], ".", color=TEAL, alpha=0.4)
+    chart = density(pairs, labels, title, (6.2, 5))
     if pairs:
         middle = sum(x for x, _ in pairs) / len(pairs)
-        axes.axline((middle, middle), slope=1, color="grey", linewidth=1)
+        chart.axes[0].axline((middle, middle), slope=1, color="grey", linewidth=1)
     return chart
 
 

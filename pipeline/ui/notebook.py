@@ -66,12 +66,12 @@ def bars(table: pl.DataFrame, title: str) -> charts.Chart:
     return charts.bars(((row[0], row[-1]) for row in table.rows()), title, table.columns[-1])
 
 
-def by_group(table: pl.DataFrame, title: str, *, joined: bool = False) -> charts.Chart:
-    """The third column against the second, in one colour for each value of the first."""
+def by_group(table: pl.DataFrame, title: str) -> charts.Chart:
+    """The third column against the second, with a line for each value of the first."""
     (group, x, y), groups = table.columns, defaultdict(list)
     for name, *point in table.sort(group).rows():
         groups[name].append((point[0], point[1]))
-    return charts.points(groups, (group, x, y), title, joined)
+    return charts.lines(groups, (group, x, y), title)
 
 
 def shortest_ways(edition: api.Edition, start: str, end: str) -> charts.Chart:

@@ -10,7 +10,6 @@ from pipeline.ui.report.views import Notes
 
 LISTED = 15
 WIDTH = 4.6  # Inches, which is about a card.
-BIN = 2  # Points of a score that share a dot, so that ten years draw as fast as one.
 
 
 def figures(
@@ -22,13 +21,13 @@ def figures(
         yield title, charts.bars(outcomes, width=WIDTH)
     if not puzzles:
         return
-    by_slot, by_kind = defaultdict(list), defaultdict(set)
+    by_slot, by_kind = defaultdict(list), defaultdict(list)
     for puzzle in puzzles:
         by_slot[puzzle.slot].append(puzzle.difficulty)
-        by_kind[puzzle.kind].add((puzzle.difficulty // BIN * BIN, puzzle.obscurity // BIN * BIN))
+        by_kind[puzzle.kind].append((puzzle.difficulty, puzzle.obscurity))
     yield "Difficulty by slot", charts.spreads(by_slot, "difficulty", WIDTH)
-    for kind, dots in by_kind.items():
-        chart = charts.points({kind: sorted(dots)}, ("", "difficulty", "obscurity"), width=WIDTH)
+    for kind, scores in by_kind.items():
+        chart = charts.density(scores, ("difficulty", "obscurity"), size=(WIDTH, 3.6))
         yield f"Difficulty against obscurity: {kind}", chart
     plain = Counter(puzzle.slot for puzzle in puzzles if not puzzle.link)
     vivid = Counter(puzzle.slot for puzzle in puzzles if not puzzle.link and notes.is_vivid(puzzle))
