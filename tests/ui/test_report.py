@@ -46,7 +46,10 @@ def test_the_report_opens_offline_and_leads_to_a_week_that_prints(page, desk):
     for name in ("", "-2027-01", "-calendar", "-words", "-history", "-charts"):
         visit(page, desk, f"no{name}.html")
         assert fits(page), name
-    expect(page.locator("svg")).to_have_count(8)
+    expect(page.locator(".chart h3")).to_contain_text(
+        ["candidate ladders", "by slot", "obscurity: ladders", "obscurity: grids", "vivid", "links"]
+    )
+    expect(page.locator("svg")).to_have_count(6)
 
 
 def test_a_search_gives_every_date_and_a_veto_works_as_pasted(page, desk, tmp_path):

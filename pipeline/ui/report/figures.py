@@ -8,7 +8,6 @@ from pipeline import api
 from pipeline.ui import charts
 from pipeline.ui.report.views import Notes
 
-LISTED = 15
 WIDTH = 4.6  # Inches, which is about a card.
 
 
@@ -36,8 +35,3 @@ def figures(
     linked = Counter(puzzle.slot for puzzle in puzzles if puzzle.link)
     links = [*sorted(linked.items()), ("unused", status.links_left)]
     yield "The scheduled links, and the links left", charts.bars(links, width=WIDTH)
-    steps = Counter(word for puzzle in puzzles for word in puzzle.solution[1:-1])
-    yield (
-        f"The most used of {len(steps):,} steps",
-        charts.bars(steps.most_common(LISTED), width=WIDTH),
-    )
