@@ -99,6 +99,8 @@ RULES = {
     "passage-rest": "a run of steps that comes back too soon",
     "once-a-day": "a word twice in one day",
 }
+# What each outcome in the funnel of candidates means.
+OUTCOMES = RULES | {"kept": "fits a slot", "surplus": "fair, but enough others came first"}
 
 
 def command_for(root: Path) -> str:

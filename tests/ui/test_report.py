@@ -7,6 +7,8 @@ from browsers import MARKUP, browser, fits, page, write_markup  # noqa: F401
 from conftest import TOY_LANGUAGE, jan
 from playwright.sync_api import expect
 
+from pipeline.ui.wording import OUTCOMES
+
 
 def visit(page, desk, name):
     page.goto((desk.root / "output/report" / name).as_uri())
@@ -50,6 +52,9 @@ def test_the_report_opens_offline_and_leads_to_a_week_that_prints(page, desk):
         ["candidate ladders", "by slot", "obscurity: ladders", "obscurity: grids", "vivid", "links"]
     )
     expect(page.locator("svg")).to_have_count(6)
+    outcomes = [outcome for _, outcome, _ in desk.edition.status().funnel]
+    expect(page.locator(".outcomes dt")).to_have_text(outcomes)
+    expect(page.locator(".outcomes dd")).to_have_text([OUTCOMES[each] for each in outcomes])
 
 
 def test_a_search_gives_every_date_and_a_veto_works_as_pasted(page, desk, tmp_path):

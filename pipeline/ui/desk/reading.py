@@ -83,10 +83,9 @@ def charts(code: str) -> str:
     from pipeline.ui.report.figures import figures  # No other page needs matplotlib.
 
     edition = opened(code)
-    puzzles = views.puzzles_of(edition.days())
-    return render(
-        "charts.html", figures=figures(edition.status(), puzzles, views.Notes(edition, puzzles))
-    )
+    status, puzzles = edition.status(), views.puzzles_of(edition.days())
+    drawn = figures(status, puzzles, views.Notes(edition, puzzles))
+    return render("charts.html", figures=drawn, funnel=status.funnel)
 
 
 @reading.get("/<code>/words")

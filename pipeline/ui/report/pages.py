@@ -43,7 +43,7 @@ def _pages(edition: api.Edition, brief: views.Brief, today: date) -> Iterator[Pa
         "calendar": {"days": days},
         "words": {"rarest": views.rarest_words(days, notes, today), "index": index},
         "history": {"history": status.history},
-        "charts": {"figures": figures(status, puzzles, notes)},
+        "charts": {"figures": figures(status, puzzles, notes), "funnel": status.funnel},
     }
     for name, values in others.items():
         yield TO.page(code, name), f"{name}.html", values
