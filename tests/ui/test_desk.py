@@ -534,3 +534,15 @@ def test_a_week_at_the_desk_goes_through_git_to_the_next_nights_site(editor, des
             for key in [*word, "Enter"]:
                 editor.page.locator(f'[data-key="{key}"]').click()
         expect(editor.page.locator("#result")).to_be_visible()
+
+
+def test_a_practice_puzzle_is_found_by_its_word_and_vetoed(editor, desk):
+    desk.on("practice", "--count", 3)
+    grid = next(each for each in desk.edition.exercises() if each.kind == "grids")
+    editor.look_up(grid.words[0])
+    editor.press("practice grid-4x4")
+    editor.press("Veto", editor.page.locator(".card:target"))
+    expect(editor.panel).to_contain_text(f"In the practice set, this replaces {grid}")
+    editor.press("Veto")
+    assert grid.id not in [each.id for each in desk.edition.exercises()]
+    expect(editor.page.locator("body > main .card")).to_have_count(3)

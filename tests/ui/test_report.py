@@ -45,7 +45,7 @@ def test_the_report_opens_offline_and_leads_to_a_week_that_prints(page, desk):
         ):
             assert (folder / link).is_file(), (path.name, link)
     page.emulate_media(media="screen")
-    for name in ("", "-2027-01", "-calendar", "-words", "-history", "-charts"):
+    for name in ("", "-2027-01", "-calendar", "-practice", "-words", "-history", "-charts"):
         visit(page, desk, f"no{name}.html")
         assert fits(page), name
     expect(page.locator(".chart h3")).to_contain_text(
@@ -111,3 +111,17 @@ def test_a_report_of_one_edition_leaves_the_others_alone(desk):
     assert before.items() <= after.items()
     assert b'<section class="brief" id="da">' in after["output/report/index.html"]
     assert not gone.exists()
+
+
+def test_the_practice_set_is_shown_and_searched(page, desk):
+    desk.on("practice", "--count", 6)
+    desk("report")
+    exercises = desk.edition.exercises()
+    visit(page, desk, "no.html")
+    page.get_by_role("link", name="Practice", exact=True).click()
+    expect(page.locator(".card")).to_have_count(6)
+    grid = next(each for each in exercises if each.kind == "grids")
+    page.get_by_role("searchbox").fill(grid.words[0])
+    page.keyboard.press("Enter")
+    page.locator("#found").get_by_text("practice grid-4x4").first.click()
+    expect(page.locator(".card:target")).to_have_attribute("data-puzzle", grid.id)

@@ -35,7 +35,8 @@ def _version() -> str:
 
 def _reissued(edition: api.Edition, action: Action, form: Form) -> date | None:
     """The released day that the edit corrects, if it does."""
-    days = edition.days(day_in(form), day_in(form)) if action.may_reissue else []
+    is_dated = action.may_reissue and "day" in form  # A practice puzzle has no day.
+    days = edition.days(day_in(form), day_in(form)) if is_dated else []
     return next((day.date for day in days if day.released), None)
 
 
@@ -67,7 +68,7 @@ def _cards(result: Result | None) -> list[api.Puzzle]:
     """What will stand in the places that the edit names, and then in the others that it changes."""
     named = result.puzzles if isinstance(result, api.Edit) else ()
     incoming = result.incoming if isinstance(result, api.Edit | api.Run) else ()
-    return list({(p.date, p.slot): p for p in (*named, *incoming)}.values())[:MOST_CARDS]
+    return list({(p.date, p.slot): p for p in (*named, *incoming) if p.date}.values())[:MOST_CARDS]
 
 
 def _confirmation(

@@ -71,6 +71,12 @@ def calendar(code: str) -> str:
     return render("calendar.html", days=opened(code).days())
 
 
+@reading.get("/<code>/practice")
+def practice(code: str) -> str:
+    exercises = (edition := opened(code)).exercises()
+    return render("practice.html", exercises=exercises, notes=views.Notes(edition, exercises))
+
+
 @reading.get("/<code>/history")
 def history(code: str) -> str:
     edition = opened(code)
@@ -99,7 +105,8 @@ def words(code: str) -> str:
 @reading.get("/<code>/word")
 def word(code: str) -> str:
     edition = opened(code)
-    facts, puzzles = edition.explain(request.args.get("word", "")), views.puzzles_of(edition.days())
+    facts = edition.explain(request.args.get("word", ""))
+    puzzles = [*views.puzzles_of(edition.days()), *edition.exercises()]
     shown = [puzzle for puzzle in puzzles if facts.word in puzzle.solution]
     traced = [p for p in puzzles if facts.word in p.details.get("traceable", ()) and p not in shown]
     return render("word.html", facts=facts, shown=shown, traced=traced, tiers=api.Tier)

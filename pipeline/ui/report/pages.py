@@ -28,19 +28,19 @@ def _stretches(
 
 def _pages(edition: api.Edition, brief: views.Brief, today: date) -> Iterator[Page]:
     code, status, days = edition.code, brief.status, edition.days()
-    puzzles = views.puzzles_of(days)
-    notes = views.Notes(edition, puzzles, status.warnings)
+    puzzles, exercises = views.puzzles_of(days), edition.exercises()
+    notes = views.Notes(edition, [*puzzles, *exercises], status.warnings)
     yield from _stretches("week", views.by_week(days), lambda day: TO.week(code, day), notes)
     yield from _stretches("month", views.by_month(days), lambda day: TO.month(code, day), notes)
     # What the search looks through: a row a puzzle.
     index = [
-        [str(p.date), p.slot, TO.day(code, day.date, p.slot), " ".join(p.solution)]
+        [str(p.date or "practice"), p.slot, TO.card(code, p), " ".join(p.solution)]
         + [" ".join(p.details.get("traceable", ()))]
-        for day in days
-        for p in day.puzzles
+        for p in (*puzzles, *exercises)
     ]
     others: dict[str, dict[str, Any]] = {
         "calendar": {"days": days},
+        "practice": {"exercises": exercises, "notes": notes},
         "words": {"rarest": views.rarest_words(days, notes, today), "index": index},
         "history": {"history": status.history},
         "charts": {"figures": figures(status, puzzles, notes), "funnel": status.funnel},

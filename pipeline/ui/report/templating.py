@@ -8,6 +8,7 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from pipeline import api
 from pipeline.ui import wording
 from pipeline.ui.report import views
 
@@ -31,6 +32,11 @@ class Addresses:
 
     def day(self, code: str, day: date, slot: str = "") -> str:
         return f"{self.week(code, day)}#{day}" + (f"-{slot}" if slot else "")
+
+    def card(self, code: str, puzzle: api.Puzzle) -> str:
+        if puzzle.date:
+            return self.day(code, puzzle.date, puzzle.slot)
+        return f"{self.page(code, 'practice')}#{puzzle.id}"
 
     def search(self, code: str) -> str:
         return self.page(code, "words")
