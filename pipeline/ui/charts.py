@@ -3,7 +3,6 @@
 import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
 from typing import Any
 
 import matplotlib
@@ -128,26 +127,6 @@ def shifts(rows: Mapping[str, tuple[float, float]], names: tuple[str, str], titl
         axes.plot(values, list(rows), "o", color=colour, label=name)
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     axes.invert_yaxis()
-    return chart
-
-
-def ways(all_ways: Sequence[Sequence[str]], unfamiliar: Iterable[str], title: str) -> Chart:
-    """Ways of equal length from left to right, with the unfamiliar words in amber."""
-    layers = [sorted(set(layer)) for layer in zip(*all_ways, strict=True)]
-    place = {
-        word: (step, (len(layer) - 1) / 2 - row)
-        for step, layer in enumerate(layers)
-        for row, word in enumerate(layer)
-    }
-    chart, axes = _chart(title, "", "", (9, 1.5 + 0.6 * max(map(len, layers))))
-    for one, other in {step for way in all_ways for step in pairwise(way)}:
-        axes.plot(*zip(place[one], place[other], strict=True), color="grey")
-    colours = dict.fromkeys(unfamiliar, AMBER)
-    for word, (x, y) in place.items():
-        box = {"boxstyle": "round", "color": colours.get(word, PALE)}
-        axes.text(x, y, word, ha="center", va="center", bbox=box)
-    axes.margins(0.1, 0.3)
-    axes.set_axis_off()
     return chart
 
 

@@ -4,11 +4,9 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import timedelta
-from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import networkx as nx
 import numpy as np
 import polars as pl
 
@@ -72,23 +70,6 @@ def by_group(table: pl.DataFrame, title: str) -> charts.Chart:
     for name, *point in table.sort(group).rows():
         groups[name].append((point[0], point[1]))
     return charts.lines(groups, (group, x, y), title)
-
-
-def shortest_ways(edition: api.Edition, start: str, end: str) -> charts.Chart:
-    """Every shortest way between two words, with the unfamiliar words in amber."""
-    words = edition.words(f"^.{{{len(start)}}}$")
-    tiers = {w.word: w.tier for w in words if w.tier not in (api.Tier.BLOCKED, api.Tier.HIDDEN)}
-    alike = defaultdict(list)
-    for word in tiers:
-        for place in range(len(word)):
-            alike[word[:place], word[place + 1 :]].append(word)
-    graph: nx.Graph[str] = nx.Graph(s for group in alike.values() for s in combinations(group, 2))
-    try:
-        ways = list(nx.all_shortest_paths(graph, start, end))
-    except (nx.NetworkXException, KeyError) as error:
-        raise api.InputError(f"No way leads from {start} to {end}.") from error
-    unfamiliar = (word for word, tier in tiers.items() if tier == api.Tier.ACCEPTED)
-    return charts.ways(ways, unfamiliar, f"The shortest ways from {start} to {end}")
 
 
 def simulated_plays(edition: api.Edition) -> pl.DataFrame:
