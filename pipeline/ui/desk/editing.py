@@ -161,6 +161,7 @@ def apply_waiting(code: str) -> str:
     """Apply the edits that were only recorded, as in a spreadsheet or with --no-apply."""
     with opened(code).transaction() as held, _progress(code) as tell:
         run = held.apply(progress=tell)
+        note_version(held)
     return render("done.html", said="The waiting edits are applied.", run=run)
 
 
@@ -169,4 +170,5 @@ def undo(code: str) -> str:
     with _progress(code) as tell:
         undone = views.undo_name((edition := opened(code)).undoable())
         run = edition.undo(_version(), progress=tell)
+    note_version(edition)
     return render("done.html", said=f"Undone: {undone}.", run=run)
