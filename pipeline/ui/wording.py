@@ -23,7 +23,7 @@ NOTICES = {
     "unreached": "The released days {days} keep their words, so {word} stays as it was there. "
     "`puzzles reissue {date} --lang {edition}` gives a day today's words.",
     "unpublished": "Edits to {days} of the published days have not gone out, the first on {date}. "
-    "Commit curated/ and push it, or publish, by {by}. Later, the day stands as the site has it.",
+    "Commit curated/ and push it, or publish, before {by}. Later, the day stands as it went out.",
     "lost-lines": "{source}: {percent}% of its lines were skipped, mostly as {reason}, such as "
     "{examples}. Check the file and the alphabet.",
     "affixes": "{source}: Hunspell's affixes are not expanded, so inflected forms are missing, and "

@@ -516,7 +516,7 @@ def test_a_week_at_the_desk_goes_through_git_to_the_next_nights_site(editor, des
 
     editor.go("/")
     first = editor.page.locator("body > main > .heading + *")
-    expect(first).to_contain_text("Publish your edits by 4 January 2027")
+    expect(first).to_contain_text("Publish your edits before 4 January 2027")
     for command in first.locator("pre").inner_text().splitlines():
         git(desk.root, *shlex.split(command)[1:])
     site = night(2)
