@@ -295,12 +295,14 @@ class Records:
         return day <= self.released and day in self.calendar.days
 
     def unpublished(self) -> list[date]:
-        """The days whose puzzles have changed since they were published, and can still go out."""
+        """The days whose puzzles or title differ from those published, and can still go out."""
 
         def is_other(version: Version) -> bool:
             whole, day = self.log.wholes.get(version.sha256), self.calendar.days.get(version.day)
-            ids = [entry.puzzle.id for entry in day.entries.values()] if day else []
-            return bool(whole and day and [puzzle["id"] for puzzle in whole["puzzles"]] != ids)
+            if not (whole and day):
+                return False
+            published = whole.get("title", ""), [puzzle["id"] for puzzle in whole["puzzles"]]
+            return published != (day.title, [entry.puzzle.id for entry in day.entries.values()])
 
         on_site = sorted(self.log.on_site.items())
         return [when for when, each in on_site if when > self._begun and is_other(each)]

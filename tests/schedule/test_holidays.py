@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 import pytest
 from conftest import jan, moved
+from slips import publishing_at_most
 
 HOLIDAYS = {
     "en": {
@@ -151,3 +152,12 @@ def test_renaming_a_holiday_leaves_its_released_days_in_peace(toy):
     assert "released-theme" not in {notice.code for notice in toy.edition.status().warnings}
     toy.edition.take_back(len(toy.edition.history()) - 1, apply=True)
     assert [day.title for day in toy.edition.days()] == ["", "Old", "Old", "Old", "Old", ""]
+
+
+def test_a_new_title_alone_is_an_edit_to_publish(toy):
+    toy.write("curated/no/holidays.csv", "first,title,repeats\n2000-01-05,Old,yearly\n")
+    with publishing_at_most(8):
+        toy("publish", toy.root / "output/site")
+    toy.edition.retheme(jan(5), title="New", words=[], apply=True)
+    first = toy.edition.status().warnings[0]
+    assert (first.code, first.facts["date"]) == ("unpublished", jan(5))
