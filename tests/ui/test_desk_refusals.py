@@ -112,3 +112,10 @@ def test_bad_input_gets_a_message(client, desk):
 def test_it_needs_a_workspace_but_no_run(toy, tmp_path):
     assert "puzzles init" in puzzles("-C", tmp_path, "desk", "--port", 0, code=2).err
     assert "Nothing is scheduled yet" in desk_app(Workspace(toy.root)).test_client().get("/").text
+
+
+def test_the_desk_shows_the_terms_that_explain_gives(client, desk):
+    for puzzle in desk.edition.days()[4].puzzles:
+        page = client.get(f"/no/why/{puzzle.date}/{puzzle.slot}").text
+        terms = desk.edition.explain_puzzle(puzzle.id).terms
+        assert terms and all(f"<td>{each.points:.1f}</td>" in page for each in terms)

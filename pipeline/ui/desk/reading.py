@@ -155,6 +155,13 @@ def play(code: str, when: str, slot: str) -> str:
     return render("play.html", puzzle=_scheduled([day], day.date, slot)[1])
 
 
+@reading.get("/<code>/why/<when>/<slot>")
+def why(code: str, when: str, slot: str) -> str:
+    day = opened(code).day(api.parse_date(when))
+    scored = opened(code).explain_puzzle(_scheduled([day], day.date, slot)[1].id)
+    return render("why.html", scored=scored)
+
+
 @reading.get("/<code>/theme")
 def theme(code: str) -> str:
     edition, asked = opened(code), request.args
