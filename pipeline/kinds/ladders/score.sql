@@ -27,7 +27,8 @@ SELECT
     round(0.75 * rarest + 0.25 * mean_obscurity)::SMALLINT AS obscurity,
     -- How pleased a player is to meet it: ends that call up a picture, best of all one together.
     -- One inflected step is hardly noticed, but two make it dull.
-    greatest(0, 10 + 10 * vivid_ends * vivid_ends + 10 * charming_ends + 30 * scene
+    greatest(0, 10::SMALLINT + 10 * vivid_ends * vivid_ends + 8 * charming_ends * charming_ends
+                + 50 * scene
                 - 5 * inflected_ends * inflected_ends - 3 * glue
                 - inflected - 10 * inflected * (inflected - 1))::SMALLINT AS appeal
 FROM summed
