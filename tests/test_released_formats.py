@@ -8,8 +8,13 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
-from conftest import Desk, jan, puzzles, tool
+from conftest import Desk, books, config, jan, moved, puzzles, tool
+from slips import advice, publishing_at_most
 
+from pipeline import Workspace
+from pipeline.words.marks import read_marks
+
+PROJECT = Path(__file__).parents[1]
 FORMAT_1 = Path(__file__).parent / "released" / "format-1"
 OLD_PACKS = FORMAT_1 / "exported" / "packs"
 TODAY, LAST_RELEASED = "2027-01-05", "2027-01-07"
@@ -166,3 +171,124 @@ def test_a_theme_of_the_second_release_carries_over_with_its_puzzles(tmp_path):
         jan(17),
         jan(20),
     ]
+
+
+FORMAT_3 = FORMAT_1.with_name("format-3")
+THIRD_EDITIONS = "en", "en-x", "nb", "xx"
+
+
+def third_workspace(root, with_output=False):
+    shutil.copytree(FORMAT_3 / "workspace", root)
+    shutil.copytree(
+        FORMAT_1 / "workspace/raw_wordlists", root / "raw_wordlists", dirs_exist_ok=True
+    )
+    if with_output:
+        shutil.copytree(FORMAT_3 / "exported", root / "output")
+    return Desk(root, "en")
+
+
+def third_hashes(pattern=""):
+    lines = (FORMAT_3 / "packs.sha256").read_text("utf-8").splitlines()
+    return {name: digest for digest, name in map(str.split, lines) if re.search(pattern, name)}
+
+
+def test_the_third_fixtures_are_as_they_were_made_and_are_proved():
+    assert hashes_in(FORMAT_3 / "exported/packs", third_hashes()) == third_hashes()
+    assert puzzles("verify", FORMAT_3 / "exported/packs").out.count("19 days proved") == 4
+
+
+@pytest.mark.parametrize("with_output", [True, False])
+@pytest.mark.slow
+def test_an_upgrade_from_the_third_release_moves_no_byte(tmp_path, with_output):
+    desk = third_workspace(tmp_path / "old", with_output)
+    editions = [Desk(desk.root, code) for code in THIRD_EDITIONS]
+    before = [each.ids() for each in editions]
+    runs = desk.run("--json", days=43).json()
+    assert [(run["added"], run["changes"], run["warnings"]) for run in runs.values()] == [
+        (1, [], [])
+    ] * 4
+    assert all(ids.items() < each.ids().items() for ids, each in zip(before, editions, strict=True))
+    packs = third_hashes("/2027|lexicons|practice")
+    assert hashes_in(desk.root / "output/packs", packs) == packs
+    desk("verify")
+    assert [day.date for day in desk.edition.days() if day.approval] == list(map(jan, range(8, 14)))
+    assert [day.theme for day in desk.edition.days(jan(18), jan(19))] == ["At sea"] * 2
+    desk("site", desk.root / "www")
+    assert hashes_in(desk.root / "www/packs", packs) == packs
+
+
+@pytest.mark.slow
+def test_removal_notes_are_honoured_once(tmp_path):
+    desk = third_workspace(tmp_path / "old")
+    flower = "2027-01-27,,,,,4x4,flower,,,,,\n"
+
+    def in_force():
+        return "feed" in read_marks(config(desk)), (jan(27), "grid-4x4") in books(desk).pins
+
+    assert desk.edition.explain("feed").tier != "hidden"
+    assert desk.edition.apply().changes == ()
+    assert in_force() == (False, False)
+    assert [
+        path for path in desk.curated.glob("*.csv") if b"was removed" in path.read_bytes()
+    ] == []
+    assert (len(books(desk).pins), len(books(desk).vetoes)) == (2, 2)
+    for name, row in (("words.csv", "feed,hidden,,,\n"), ("pins.csv", flower)):
+        desk.write(desk.curated / name, (desk.curated / name).read_text("utf-8") + row)
+    desk.edition.apply()
+    assert in_force() == (True, True)
+    assert ("flower",) in [puzzle.words for puzzle in desk.edition.day(jan(27)).puzzles]
+
+
+def own_language(root):
+    """The third release's workspace with only its made-up language, which is quick to run."""
+    desk = third_workspace(root)
+    for code in THIRD_EDITIONS[:-1]:
+        (root / f"configs/{code}.yaml").unlink()
+    return Desk(desk.root, "xx")
+
+
+def test_status_leads_with_the_redeal_that_renews_the_unexported_days(tmp_path):
+    desk = own_language(tmp_path / "old")
+    files, before = desk.files(), desk.ids()
+    assert desk.edition.status().warnings[0].code == "guessable"
+    said = desk("status").out
+    assert desk.files() == files
+    desk(*advice(said, "puzzles"))
+    changed = {day for day, _ in moved(before, desk.ids())}
+    assert min(changed) >= jan(20) and len(changed) > 24
+    assert "puzzles redeal" not in desk("status").out
+
+
+def test_an_own_language_that_was_published_stays_live(tmp_path, clock):
+    desk = own_language(tmp_path / "old")
+    clock("2027-01-09")
+    with publishing_at_most(40):
+        assert desk("publish", desk.root / "www", "--json").json()["days"] == {"xx": 23}
+    packs = third_hashes("xx/2027")
+    assert hashes_in(desk.root / "www/packs", packs) == packs
+
+
+def test_a_refresh_replaces_the_unedited_workflow_and_attributes(tmp_path):
+    desk = own_language(tmp_path / "old")
+    puzzles("init", desk.root, "--refresh")
+    workflow = (desk.root / ".github/workflows/publish.yml").read_bytes()
+    assert workflow == (PROJECT / "pipeline/api/publish.yml").read_bytes()
+    name = "curated/.gitattributes"
+    assert (desk.root / name).read_text().split("\n")[1:] == (
+        (PROJECT / name).read_text().split("\n")[1:]
+    )
+    assert Workspace(desk.root).refresh().files == ()
+
+
+@pytest.mark.parametrize("make", [old_workspace, second_workspace, third_workspace])
+@pytest.mark.slow
+def test_a_refresh_takes_no_shipped_row_for_the_editors(tmp_path, make):
+    """If this fails, add the `row_hash` of the rows that it names to shipped-before.txt."""
+    desk = make(tmp_path / "old", with_output=False)
+    sheet = desk.curated / "offensive.csv"
+    desk.write(sheet, sheet.read_text("utf-8") + "otter,hidden\n")
+    before = desk.files("output/packs"), desk.ids()
+    assert [line.split(": ")[1][:12] for line in Workspace(desk.root).refresh().kept] == [
+        "otter is now"
+    ]
+    assert (desk.files("output/packs"), desk.ids()) == before
