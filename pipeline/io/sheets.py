@@ -192,7 +192,7 @@ class Sheet:
                 continue
             is_atop = is_atop and not is_header and not self._could_be_row(cells)
             if is_atop:
-                self.titles.append(lines)
+                self.titles[lines] = cells
             elif not record:
                 yield lines, cells, "a quotation mark is never closed."
             elif any(cells[len(self.header) :]) and not is_header:
@@ -201,7 +201,7 @@ class Sheet:
                 yield lines, cells, ""
 
     def _read_rows(self) -> None:
-        self.titles: list[range] = []
+        self.titles: dict[range, list[str]] = {}
         records = list(self._records())
         self._raw = {lines: cells for lines, cells, _ in records}
         named = [dict(zip(self.header, cells, strict=False)) for _, cells, _ in records]
@@ -229,7 +229,9 @@ class Sheet:
                 values.append(parse(row))
             except InputError as error:
                 faults.append(f"{row.origin}: {error}")
-        self.remarks.add(faults)
+        titles = (lines.start for lines, cells in self.titles.items() if any(cells[1:]))
+        said = "this is taken for a title. If it is one, start it with #. If it is a row, mend it."
+        self.remarks.add(faults, (str(self._error(index, said)) for index in titles))
         return values
 
     def keyed(self, parse: Callable[[Row], tuple[Key, Value]]) -> dict[Key, Value]:
