@@ -74,6 +74,7 @@ class Export:
     era: int = 0
     is_published: bool = False
     is_screened: bool = True  # If not, its days were for the editor's eyes alone.
+    turn: int = field(default=0, compare=False)  # How many exports came before.
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ class Log:
 
     def last_export(self, is_published: bool = False) -> Export | None:
         exports = (each for each in reversed(self.exports) if each.is_published >= is_published)
-        return max(exports, key=lambda each: (each.era, each.on), default=None)
+        return max(exports, key=lambda each: (each.era, each.on, each.turn), default=None)
 
     @property
     def exported(self) -> date:
@@ -379,7 +380,7 @@ class Records:
         is_known = last and new == replace(
             last, on=on, is_published=last.is_published and self.is_publishing
         )
-        return [] if is_known else [new]
+        return [] if is_known else [replace(new, turn=len(log.exports))]
 
     def _new_versions(self, calendar: Calendar, released: date, published: date) -> list[Line]:
         """A line for each day that is released or published, unless it is on record already."""
@@ -410,8 +411,7 @@ class Records:
         versions = self._new_versions(calendar, sent.released if sent else self.released, published)
         exports = self._new_export(sent, self.log) if sent else []
         # The nightly job adds its lines at the end, and an editor at the top, so the two merge.
-        self.journal.extend(map(_stored, versions), atop=not self.is_publishing)
-        self.journal.extend(map(_stored, exports))
+        self.journal.extend(map(_stored, [*versions, *exports]), atop=not self.is_publishing)
         if sent:
             packed = (version_of(calendar, when) for when in calendar.days if when <= sent.through)
             unreleased = [replace(each, is_released=False, era=self.log.era) for each in packed]
