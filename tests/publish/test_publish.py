@@ -7,11 +7,14 @@ import subprocess
 import sys
 from datetime import date, timedelta
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 import yaml
-from conftest import jan, make_toy, puzzles, tool
-from slips import DAY, Remote, git, published_days, publishing_at_most, push
+from conftest import Desk, jan, make_toy, puzzles, tool
+from slips import DAY, Remote, commit, git, published_days, publishing_at_most, push
+
+WORKFLOW = Path(__file__).parents[2] / "pipeline/api/publish.yml"
 
 
 @pytest.fixture(autouse=True)
@@ -156,18 +159,134 @@ def test_thirty_nights(desk, tmp_path, clock):
     assert max(site) == str(date(2027, 1, 30) + timedelta(14))
 
 
-@pytest.fixture(scope="module")
-def workflow(tmp_path_factory):
-    puzzles("init", root := tmp_path_factory.mktemp("workflow"))
-    return root / ".github/workflows/publish.yml"
+def step(job, name, code=0, **variables):
+    """Run a step of the workflow as GitHub would. Returns what it printed."""
+    steps = yaml.safe_load(WORKFLOW.read_bytes())["jobs"]["publish"]["steps"]
+    (script,) = (each["run"] for each in steps if each.get("name") == name)
+    environment = os.environ | {
+        "GITHUB_OUTPUT": str(job.root / "output/step"),
+        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+        "GIT_CONFIG_GLOBAL": os.devnull,
+    }
+    done = subprocess.run(
+        ["bash", "-ec", script], cwd=job.root, env=environment | variables, capture_output=True
+    )
+    assert done.returncode == code, done
+    return done.stdout.decode()
 
 
-def test_the_workflow_passes_actionlint(workflow):
-    subprocess.run([tool("actionlint"), workflow], check=True)
+def night_of(remote, code=0, is_deployed=True):
+    """One nightly job. Returns the folder that it uploads."""
+    publish(job := remote.clone(), code=code)
+    step(job, "Commit the calendar")
+    if not is_deployed:
+        night = (job.root / "output/step").read_text().split("night=")[1].strip()
+        step(job, "Take back the record of a failed deploy", NIGHT=night)
+    return job.root / "output/site"
+
+
+def open_pull_request(editor):
+    commit(editor)
+    git(editor.root, "push", "origin", "HEAD:refs/heads/request")
+
+
+def merge_pull_request(remote):
+    """As a host does, with neither the attributes nor the driver."""
+    (host := remote.clone()).write(".git/info/attributes", "* !merge\n")
+    git(host.root, "merge", "--no-edit", "origin/request")
+    git(host.root, "push")
+
+
+@pytest.mark.slow
+def test_thirty_nights_of_ordinary_acts(desk, tmp_path, clock):
+    hidden = [desk.edition.day(jan(day)).puzzles[2].words[0] for day in (18, 19, 20)]
+    marks = ["word,tier", *(f"{word},hidden" for word in hidden)]
+    desk.write("curated/no/offensive.csv", "\n".join(["# format 1", *marks]))
+    desk.on("clue", desk.edition.day(jan(9)).puzzles[0].solution[1], "Our own")
+    remote, seen, site, gone = Remote(desk, tmp_path), {}, {}, list(hidden)
+    for night in range(30):
+        clock(str(today := jan(1) + timedelta(night)))
+        editor = remote.clone()
+        soon = editor.edition.day(today + timedelta(5)).puzzles
+        if night == 1:
+            editor.write("curated/no/offensive.csv", "\n".join(["# format 1", *sorted(marks)]))
+        if night in (4, 24):
+            editor.write("curated/no/pairs.csv", "start,end\n" + "bbb,dddd\n" * (night == 4))
+        if night in (7, 14):  # At the desk. The second does not reach the site in time.
+            with editor.edition.transaction() as edition:
+                edition.veto(soon[0].id, apply=True)
+            gone += [soon[0].id] * (night == 7)
+        if night == 10:
+            (branch := remote.clone()).on("mark", soon[2].words[0], "hidden")
+            open_pull_request(branch)
+            gone.append(soon[2].words[0])
+        push(editor)
+        if night == 12:
+            merge_pull_request(remote)
+        folder = night_of(remote, int(4 <= night < 24), is_deployed := not 14 <= night < 19)
+        if is_deployed:
+            site = published_days(folder)["no"]
+            assert max(site) == str(today + timedelta(14))
+            assert b"Our own" in next(folder.glob("packs/no/clues/*")).read_bytes()
+        begun = {day: pack for day, pack in site.items() if day <= str(today + timedelta(1))}
+        assert str(today + timedelta(1)) in begun
+        assert seen.items() <= begun.items()
+        seen = begun
+    assert [each for each in gone if any(each.encode() in pack for pack in site.values())] == []
+
+
+@pytest.mark.parametrize("edit", ["veto", "mark", "pin", "approve", "practice", "run"])
+def test_a_pull_request_merges_after_a_night_with_attributes_off(desk, tmp_path, clock, edit):
+    night_of(remote := Remote(desk, tmp_path))
+    editor, puzzle = remote.clone(), desk.edition.day(jan(9)).puzzles[0]
+    arguments = {
+        "veto": [puzzle.id],
+        "mark": [puzzle.words[0], "hidden"],
+        "pin": [jan(9), "--id", puzzle.id],
+        "approve": [jan(9), "--by", "Kari"],
+        "practice": ["--count", 3],
+        "run": ["--days", 20],  # As in most of a month, the nights have scheduled further.
+    }
+    clock("2027-01-02")
+    editor.on(edit, *arguments[edit])
+    open_pull_request(editor)
+    clock("2027-01-03")
+    night_of(remote)
+    merge_pull_request(remote)
+    assert len(published_days(night_of(remote))["no"]) == 17
+
+
+def test_a_day_that_players_met_stands_after_failed_deploys(desk, tmp_path, clock):
+    met = published_days(night_of(remote := Remote(desk, tmp_path)))["no"]
+    (editor := remote.clone())("veto", desk.edition.day(jan(5)).puzzles[0].id)
+    push(editor)
+    for day in (2, 3, 5):
+        clock(str(jan(day)))
+        night_of(remote, is_deployed=False)
+    clock("2027-01-06")
+    assert published_days(night_of(remote))["no"]["2027-01-05"] == met["2027-01-05"]
+
+
+def test_every_run_leaves_a_commit_and_a_refused_push_says_why(desk, tmp_path):
+    remote, main = Remote(desk, tmp_path), tmp_path / "origin.git/refs/heads/main"
+    assert len({night_of(remote) and main.read_text() for _ in range(2)}) == 2
+    (hook := tmp_path / "origin.git/hooks/pre-receive").write_text("#!/bin/sh\nexit 1\n")
+    hook.chmod(0o755)
+    publish(job := remote.clone())
+    assert "If the branch is protected" in step(job, "Commit the calendar", code=1)
+
+
+def test_the_workflow_passes_actionlint_and_can_be_run_again():
+    steps = yaml.safe_load(WORKFLOW.read_bytes())["jobs"]["publish"]["steps"]
+    actions = {each["uses"].split("/")[1]: each["with"] for each in steps if "uses" in each}
+    assert list(actions)[:2] == ["checkout@v6", "setup-python@v6"]
+    name = actions["upload-pages-artifact@v5"]["name"]
+    assert name == actions["deploy-pages@v5"]["artifact_name"] and "run_attempt" in name
+    subprocess.run([tool("actionlint"), WORKFLOW], check=True)
 
 
 @pytest.mark.parametrize("has_trouble", [False, True])
-def test_the_workflows_steps_publish_and_commit(desk, tmp_path, workflow, has_trouble):
+def test_the_workflows_steps_publish_and_commit(desk, tmp_path, has_trouble):
     desk.edit(DAY, "    - {level: 2, par: [4, 6], detour: true}\n", "")
     desk.edit(DAY, "[3, 3]", "[2, 5]")
     desk.edit(DAY, "[{size: 4x4}]", "[]")
@@ -175,19 +294,21 @@ def test_the_workflows_steps_publish_and_commit(desk, tmp_path, workflow, has_tr
     job = (remote := Remote(desk, tmp_path)).clone()
     desk.write("notes.txt", "Pushed while the job runs.")
     push(desk)
-    outputs, path = tmp_path / "outputs", f"{Path(sys.executable).parent}:{os.environ['PATH']}"
-    environment = os.environ | {
-        "GITHUB_OUTPUT": str(outputs),
-        "PATH": path,
-        "GIT_CONFIG_GLOBAL": os.devnull,
-    }
-    steps = {
-        s.get("name"): s.get("run")
-        for s in yaml.safe_load(workflow.read_bytes())["jobs"]["publish"]["steps"]
-    }
     for name in ("Publish", "Commit the calendar"):  # .ci/try-wheel runs Install.
-        subprocess.run(["bash", "-ec", steps[name]], cwd=job.root, env=environment, check=True)
-    assert ("trouble" in outputs.read_text()) == has_trouble
+        step(job, name)
+    assert ("trouble" in (job.root / "output/step").read_text()) == has_trouble
     assert len(published_days(job.root / "output/site")["no"]) == 15
     assert len(remote.clone().edition.days()) == 365
     git(job.root, "diff", "--quiet", "origin/main")
+
+
+@pytest.mark.slow
+def test_the_jobs_wheel_reads_the_sheets_as_the_editors_install_does(tmp_path):
+    puzzles("init", tmp_path)
+    (desk := Desk(tmp_path, "en")).write("configs/en-x.yaml", "extends: en\nmax_length: 12\n")
+    ZipFile(next(tmp_path.glob(".github/puzzles/*.whl"))).extractall(wheel := tmp_path / "wheel")
+    prelude = f"import sys; sys.path.insert(0, {str(wheel)!r})"
+    job = desk.spawn("explain", "otter", "--lang", "en-x", prelude=prelude)
+    said, errors = job.communicate()
+    assert (job.returncode, ".csv" in errors) == (0, False), errors
+    assert said == desk("explain", "otter", "--lang", "en-x").out
