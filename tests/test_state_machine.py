@@ -20,7 +20,7 @@ from unittest.mock import patch
 
 import pytest
 import yaml
-from conftest import TODAY, Result, books, make_toy
+from conftest import TODAY, Result, books, make_toy, puzzles
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
@@ -449,7 +449,7 @@ class Editor(RuleBasedStateMachine):
     @move
     @move
     def merge(self):
-        """A colleague edits and runs in a clone of the last commit, and git keeps both sides."""
+        """A colleague edits and runs in a clone of the last commit, and git merges the two."""
         clone, base = self.desk.copy(self.desk.root.with_suffix(".clone")), self.commits[-1]
         for folder in (clone.root / "output", clone.curated):
             shutil.rmtree(folder, ignore_errors=True)
@@ -466,7 +466,10 @@ class Editor(RuleBasedStateMachine):
                 self.desk.write(sides[0], theirs.decode())
             elif sides[0].exists():
                 sides[1].write_bytes(base.get(name, b""))
-                git(clone.root, "merge-file", "--union", *sides)
+                if name.endswith(".csv"):
+                    puzzles("merge-sheet", sides[1], sides[0], sides[2], name)
+                else:
+                    git(clone.root, "merge-file", "--union", *sides)
         shutil.rmtree(clone.root)
         self.players.is_behind = True
 

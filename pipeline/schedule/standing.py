@@ -58,15 +58,19 @@ def _places(seating: Seating, days: Iterable[date]) -> Iterator[Place]:
 
 
 def keep_sound(seating: Seating) -> None:
-    """Seat the puzzles of reissued days that are still valid, ignoring rests and other pins."""
+    """Seat the puzzles of reissued days that are still valid, ignoring rests and other pins.
+
+    The rests do count on a day that git has brought back, since another went out in its place.
+    """
+    departed = seating.books.departures(seating.stored) if seating.reissued else []
     for place, verdict in stored_verdicts(seating, _places(seating, seating.reissued)):
+        day, pin = place[0], seating.books.pins.get(place)
+        old = seating.stored.days[day].entries[place[1]]
         if isinstance(verdict, str):
             seating.reasons[place] = verdict
+        elif day in departed and (clashes := list(seating.pin_clashes(day, verdict, old.waived))):
+            seating.reasons[place] = str(clashes[0])
         else:
-            old, pin = (
-                seating.stored.days[place[0]].entries[place[1]],
-                seating.books.pins.get(place),
-            )
             kept = replace(old, puzzle=verdict)
             seating.seat(place, replace(kept, pinned=True, theme=pin.theme) if pin else kept)
             seating.reasons[place] = PINNED  # Only its theme can differ.
