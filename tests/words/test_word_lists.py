@@ -178,3 +178,14 @@ def test_hunspells_non_words_are_left_out(word_file, affixes, flags):
     entries = map("/".join, zip(["lamp", "lampz", "scissor", "pseudo"], flags, strict=True))
     path = word_file("\n".join(["6", *entries, "lampz", "tent"]), "xx.dic")
     assert [row["word"] for row in listed(path)] == ["lamp", "tent"]
+
+
+def test_a_learners_list_loses_its_endings(word_file):
+    path = word_file("fjell/-et\nhytte/-a el. -en\n")
+    assert [row["word"] for row in listed(path)] == ["fjell", "hytte"]
+
+
+def test_a_hunspell_dictionary_has_the_encoding_that_its_affixes_name(word_file):
+    word_file("SET ISO8859-2\n", "pl.aff")
+    path = word_file("2\nręka/A\nnoga\n".encode("iso8859-2"), "pl.dic")
+    assert [row["word"] for row in listed(path)] == ["noga", "ręka"]
