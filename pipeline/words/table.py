@@ -122,11 +122,11 @@ def _labels(
     known = set(words.filter(words.is_in(list(spelt.values()))))
 
     def parse(row: Row) -> tuple[Word, tuple[int, list[str]]]:
-        if (picture := row["picture"].partition(".")[0]) not in ("-1", "0", "1", "2"):
+        if (picture := re.sub(r"[.,]0*$", "", row["picture"])) not in ("-1", "0", "1", "2"):
             raise InputError(f'"{row["picture"]}" is not a picture. Use -1, 0, 1 or 2.')
         if (word := spelt[row.lines]) not in known and is_typed(row):
             raise InputError(NO_WORD.format(word))
-        return word, (int(picture), row["scenes"].lower().split())
+        return word, (int(picture), re.findall(r"[^\s,;]+", row["scenes"].lower()))
 
     return sheet.keyed(parse)
 

@@ -79,3 +79,20 @@ def test_no_command_deletes_a_sheet(desk):
     desk.edition.veto(id := desk.edition.day(jan(9)).puzzles[0].id)
     desk.edition.unveto(id)
     assert (desk.curated / "vetoes.csv").read_text("utf-8-sig") == "id,reason,puzzle\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("pairs.csv", "start,end,rank\nmor,bok,1.000"), ("my-pictures.csv", "word,picture\n{},1.5")],
+)
+def test_no_number_is_cut_short(desk, name, text):
+    desk.write(f"curated/no/{name}", text.format(desk.edition.words()[0].word))
+    assert f"{name}, line 2" in desk.run(code=2).err
+
+
+def test_scenes_may_be_parted_by_commas(desk):
+    one, other = (word.word for word in desk.edition.words()[:2])
+    rows = f'word,picture,scenes\n{one},2.0,"camp, night"\n{other},2,night camp'
+    desk.write("curated/no/my-pictures.csv", rows)
+    desk.run()
+    assert desk.rows("SELECT scenes FROM no.words WHERE picture = 2") == [(3,), (3,)]

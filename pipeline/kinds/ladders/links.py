@@ -40,7 +40,7 @@ def _links_in(edition: EditionConfig, path: Path) -> dict[frozenset[Word], Link]
             )
         if len(why := row["why"]) > MAX_TEXT:
             raise InputError(f"Its why has {len(why)} characters, and {MAX_TEXT} is the limit.")
-        if not (rank := re.fullmatch(r"(\d{0,9})([.,]0*)?", row["rank"])):
+        if not (rank := re.fullmatch(r"(\d{0,9})([.,]0{0,2})?", row["rank"])):
             raise InputError(f'"{row["rank"]}" is not a rank. Write a number, or leave it out.')
         ends = parse_ends(edition, row["start"], row["end"])
         origin = row.origin if path.name == LINKS.name else ""
