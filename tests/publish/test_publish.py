@@ -210,20 +210,20 @@ def test_thirty_nights_of_ordinary_acts(desk, tmp_path, clock):
         soon = editor.edition.day(today + timedelta(5)).puzzles
         if night == 1:
             editor.write("curated/no/offensive.csv", "\n".join(["# format 1", *sorted(marks)]))
-        if night in (4, 24):
-            editor.write("curated/no/pairs.csv", "start,end\n" + "bbb,dddd\n" * (night == 4))
-        if night in (7, 14):  # At the desk. The second does not reach the site in time.
+        if night in (8, 28):
+            editor.write("curated/no/pairs.csv", "start,end\n" + "bbb,dddd\n" * (night == 8))
+        if night in (2, 3):  # At the desk. The second does not reach the site in time.
             with editor.edition.transaction() as edition:
                 edition.veto(soon[0].id, apply=True)
-            gone += [soon[0].id] * (night == 7)
-        if night == 10:
+            gone += [soon[0].id] * (night == 2)
+        if night == 7:
             (branch := remote.clone()).on("mark", soon[2].words[0], "hidden")
             open_pull_request(branch)
             gone.append(soon[2].words[0])
         push(editor)
-        if night == 12:
+        if night == 9:
             merge_pull_request(remote)
-        folder = night_of(remote, int(4 <= night < 24), is_deployed := not 14 <= night < 19)
+        folder = night_of(remote, int(8 <= night < 28), is_deployed := not 3 <= night < 8)
         if is_deployed:
             site = published_days(folder)["no"]
             assert max(site) == str(today + timedelta(14))
