@@ -37,12 +37,35 @@ def test_every_example_works_in_the_order_given(tmp_path, monkeypatch):
             puzzles(*shlex.split(example.replace("f0123456789a", id)))
 
 
+# With nothing scheduled, what each command that cannot work says. All others must succeed.
+REFUSALS = {
+    "Run `puzzles run`": "approve unapprove calibrate practice print redeal report sheet site swap "
+    "verify",
+    "Run `puzzles ingest` first": "filter graph sample solve score schedule",
+    "Run `puzzles schedule` first": "export",
+    "is not released yet": "reissue",
+    "No scheduled puzzle has the id": "veto",
+    "is not vetoed": "unveto",
+    "Nothing is pinned": "unpin",
+    "has a theme": "untheme",
+    "no mark": "unmark",
+}
+
+
 @pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {*SERVERS, "init", "publish"}))
-def test_with_nothing_scheduled_each_command_works_or_says_why_not(toy, name, monkeypatch):
+def test_with_nothing_scheduled_each_command_works_or_says_why_not(
+    toy, built_toy, name, monkeypatch
+):
     monkeypatch.chdir(toy.root)
-    toy.write("sea.txt", "bad dab")
-    toy.write("old-puzzles.csv", "date,start,end\n2026-01-01,bad,dab\n")
+    first, second = built_toy.edition.days(jan(1), jan(2))
+    start, end = first.puzzles[0].words
+    toy.write(
+        "sea.txt", " ".join(w for day in (first, second) for p in day.puzzles for w in p.words)
+    )
+    toy.write("old-puzzles.csv", f"date,start,end\n2026-01-01,{start},{end}\n")
     toy.write("plays.csv", "id,player,solved,moves,seconds\nf0123456789a,a,yes,9,30\n")
-    example = EXAMPLES[name].replace("--lang en", "--lang no").replace("--days 60", "--days 3")
-    done = toy(*shlex.split(example), code=None)
-    assert done.code == 0 or re.search(r"\w[.?]\s", done.err)
+    ours = dict.fromkeys(["cold", "cord", "head", "bait", "gout", "moon"], start)
+    ours |= {"warm": end, "tail": end, "en": "no", "60": "3", "20": "3"}
+    refusal = next((said for said, names in REFUSALS.items() if name in names.split()), "")
+    done = toy(*(ours.get(part, part) for part in shlex.split(EXAMPLES[name])), code=None)
+    assert (bool(done.code), refusal in done.err) == (bool(refusal), True), done
