@@ -1,6 +1,7 @@
 """Turning a plan into packs, and how far ahead they reach. Nothing here writes."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
 from hashlib import sha256
@@ -251,7 +252,9 @@ def as_it_stands(records: Records) -> Packs | None:
         for word, its in kept["clues"].items()
         if hidden.isdisjoint(words_in(" ".join([word, *its])))
     }
-    exercises = [e for e in records.practice if lexicons.keys() >= set(e.puzzle.lexicon_lengths)]
-    practice = practice_files(records.code, exercises, lexicons)
+    practice: Files = {}
+    with suppress(InputError):  # A damaged set costs no day.
+        exercises = [e for e in records.practice if set(e.puzzle.lexicon_lengths) <= set(lexicons)]
+        practice = practice_files(records.code, exercises, lexicons)
     files = pack_files(kept["heading"], calendar, through, practice, clues)
     return Packs(files, Outgoing(through, last.setting, released), kept["heading"], kept["clues"])
