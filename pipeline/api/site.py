@@ -109,6 +109,8 @@ def _as_it_stands(call: Call, code: str) -> tuple[Records, Packs] | None:
             records = Records(call.folders, code, call.today, is_publishing=True)
             if is_damaged:
                 records.keep_to_published_days()
+            else:
+                records.refuse_lost_calendar()
             records.refuse_departures(records.calendar)
             packs = as_it_stands(records) if records.log.on_site else None
             if packs and not Audit(records.folder, packs.files).faults:
