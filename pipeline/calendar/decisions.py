@@ -23,7 +23,7 @@ from pipeline.calendar.themes import (
 from pipeline.config.edition import EditionConfig
 from pipeline.config.folders import Folders
 from pipeline.io.errors import InputError
-from pipeline.io.files import Draft, read_own_text
+from pipeline.io.files import Draft
 from pipeline.io.journal import DAMAGE
 from pipeline.io.merging import ATTRIBUTES, merge_files, rows_beyond
 from pipeline.io.sheets import Form, Row, Sheet
@@ -206,7 +206,7 @@ def draft_upgrades(folders: Folders, draft: Draft) -> None:
         if path.name == pin_form().name and not draft.has(path.with_name(THEMES.name)):
             _move_themes(path, draft)
     path = folders.secret.with_name(".gitattributes")
-    lines = read_own_text(path).splitlines() if path.exists() else []
+    lines = path.read_text("utf-8-sig", "replace").splitlines() if path.exists() else []
     wanted = dict.fromkeys(line for line in (*lines, *ATTRIBUTES) if line != UNION_OF_SHEETS)
     if set(wanted) != set(lines):
         draft.adopt(path, "\n".join([*wanted, ""]).encode())
