@@ -62,6 +62,9 @@ TROUBLES = {
     "a pair": ("curated/no/pairs.csv", "start,end\nbbb,dddd\n", "pairs.csv, line 2"),
     "a picture": ("curated/no/my-pictures.csv", "word,picture\nooo,1\n", "my-pictures.csv, line 2"),
     "an import": ("curated/no/imported.csv", "date,word\nsoon,maske\n", "imported.csv, line 2"),
+    "a theme": ("curated/no/themes.csv", "first,title\nsoon,Spring\n", "themes.csv, line 2"),
+    "a veto": ("curated/no/vetoes.csv", "id\nf01\n", "vetoes.csv, line 2"),
+    "the practice set": ("curated/no/practice.jsonl", "{", "practice.jsonl, line 1"),
     "an edition": ("configs/nn.yaml", "alphabet: [", "nn is left out"),
     "a look": ("configs/site/site.yaml", "colours:\n  accent: #123456\n", "put it in quotes"),
 }
@@ -70,6 +73,8 @@ TROUBLES = {
 @pytest.mark.parametrize("trouble", TROUBLES)
 def test_trouble_elsewhere_costs_no_day(desk, clock, trouble):
     name, text, remedy = TROUBLES[trouble]
+    if name.endswith(".jsonl"):  # Only an edition that has been live is published as it stands.
+        publish(desk)
     desk.write(name, text)
     clock("2027-01-03")
     days, said = publish(desk, code=1)
@@ -107,10 +112,17 @@ def test_an_edition_that_cannot_be_read_is_published_as_it_stands(desk, clock, b
     assert hidden.encode() not in days["no"]["2027-01-09"]
 
 
-def test_a_damaged_calendar_leaves_the_published_days(desk):
+def test_a_lost_or_damaged_calendar_leaves_the_published_days(desk):
     before, _ = publish(desk)
+    (desk.curated / "calendar.jsonl").unlink()
+    assert publish(desk, code=1)[0] == before
     desk.write("curated/no/calendar.jsonl", "{")
     assert publish(desk, code=1)[0] == before
+
+
+def test_attributes_in_another_encoding_cost_no_day(desk):
+    (desk.root / "curated/.gitattributes").write_bytes("# Våre\n".encode("cp1252"))
+    assert len(publish(desk)[0]["no"]) == 15
 
 
 def test_a_day_that_fails_its_proof_is_held_back(desk, monkeypatch):
@@ -220,6 +232,10 @@ def test_thirty_nights_of_ordinary_acts(desk, tmp_path, clock):
             (branch := remote.clone()).on("mark", soon[2].words[0], "hidden")
             open_pull_request(branch)
             gone.append(soon[2].words[0])
+        if night == 15:  # Typed in good time, while the typo stands.
+            gone.append(word := soon[2].words[0])
+            sheet = editor.curated / "words.csv"
+            editor.write(sheet, f"{sheet.read_text('utf-8')}{word},hidden\n")
         push(editor)
         if night == 9:
             merge_pull_request(remote)
