@@ -1,6 +1,8 @@
 """A year of nightly jobs from fresh clones, among crossing edits, kills and missed nights."""
 
+import re
 import signal
+from collections import Counter
 from datetime import timedelta
 from functools import partial
 from random import Random
@@ -8,7 +10,15 @@ from random import Random
 import pytest
 from conftest import jan, puzzles
 from forked import fork, kill_at_swap
-from slips import DAY, Remote, published_days, publishing_at_most, push
+from slips import DAY, Remote, advice, published_days, publishing_at_most, push
+
+# The edits that may be refused, and why.
+REFUSALS = {
+    "veto": "pinned",
+    "swap": "released|Cannot pin",
+    "redeal": "released",
+    "approve": "released",
+}
 
 
 def die_while_writing(swap):
@@ -17,7 +27,7 @@ def die_while_writing(swap):
 
 
 def edit(desk, today, luck):
-    """One random edit. It may be refused, as for a puzzle that is pinned."""
+    """Make one random edit. Returns its command, and whether it was taken."""
     day, other = (today + timedelta(ahead) for ahead in luck.sample(range(1, 12), 2))
     puzzle = luck.choice(desk.edition.day(day).puzzles)
     commands = [
@@ -29,7 +39,12 @@ def edit(desk, today, luck):
         ["clue", puzzle.solution[0], f"Thought of on {today}"],
         ["run", "--days", 21],
     ]
-    assert desk.on(*luck.choice(commands), code=None).code in (0, 2)
+    said = desk.on(*(command := luck.choice(commands)), code=None)
+    while said.code and command[0] in ("run", "redeal") and "puzzles unpin" in said.err:
+        desk(*advice(said.err, "puzzles unpin"))  # Two editors' pins have clashed in a merge.
+        said = desk.on(*command, code=None)
+    assert said.code == 0 or (said.code == 2 and re.search(REFUSALS[command[0]], said.err)), said
+    return command[0], said.code == 0
 
 
 @pytest.mark.soak
@@ -40,10 +55,11 @@ def test_no_night_is_lost_and_no_byte_that_players_saw_moves(toy, tmp_path, cloc
     toy.edit(DAY, ", detour: true", "")
     toy.run(days=21)
     remote, luck, seen, site, late, kills = Remote(toy, tmp_path), Random(1), {}, {}, [], 0
+    edits = Counter()
     for night in range(365):
         clock(str(today := jan(1) + timedelta(night)))
         if luck.random() < 0.25:
-            edit(editor := remote.clone(), today, luck)
+            edits[edit(editor := remote.clone(), today, luck)] += 1
             late.append((night + luck.randrange(3), editor))
         if night == 0 or luck.random() > 0.05:
             job = remote.clone()
@@ -68,3 +84,5 @@ def test_no_night_is_lost_and_no_byte_that_players_saw_moves(toy, tmp_path, cloc
         assert seen.items() <= begun.items()
         seen = begun
     assert kills > 10
+    taken = {name: times for (name, is_taken), times in edits.items() if is_taken}
+    assert len(taken) == 6 and sum(taken.values()) > 0.75 * edits.total(), edits
