@@ -235,7 +235,7 @@ def test_an_impossible_slot_names_the_setting(toy, old, new, words):
     [
         lambda lines: [*lines[:9], "<<<<<<< HEAD", *lines[9:]],
         lambda lines: lines[:-6],
-        lambda lines: lines[:5] + lines[7:],
+        lambda lines: lines[:9] + lines[11:],
         lambda lines: lines[:7] + lines[12:],
         lambda lines: [*lines[:5], lines[5][:30], *lines[6:]],
         lambda lines: [line.replace('"difficulty": ', '"difficulty": 1', 1) for line in lines],
@@ -249,6 +249,13 @@ def test_a_damaged_calendar_is_refused_and_left_alone(desk, damage):
     assert re.search(
         r"calendar.jsonl(, line \d+|: 2027-01-\d\d is missing)", desk.run(days=30, code=2).err
     )
+    assert desk.files() == before
+
+
+def test_a_released_day_that_the_calendar_lacks_comes_back_from_the_record(desk):
+    lines, before = (desk.root / CALENDAR).read_text("utf-8").splitlines(), desk.files()
+    desk.write(CALENDAR, "\n".join(line for line in lines if '"2027-01-03"' not in line))
+    desk.run()
     assert desk.files() == before
 
 
