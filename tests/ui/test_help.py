@@ -15,7 +15,7 @@ SERVERS = {"desk", "preview"}  # They run until stopped, and have tests of their
 def test_the_commands_are_grouped_and_each_has_an_example():
     said = puzzles("--help").out
     listed = re.findall(r"(?m)^  ([a-z]+)  ", said)
-    assert (listed[:3], listed[-1], len(listed)) == (["init", "run", "status"], "export", 44)
+    assert (listed[:3], listed[-1], len(listed)) == (["generate", "init", "run"], "export", 45)
     for name in listed:
         assert f"Example: puzzles {name}" in puzzles(name, "--help").out
 
