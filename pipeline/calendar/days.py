@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import ALWAYS_LISTED, PACK_FORMAT, Puzzle, Record, Slot
+from pipeline.kinds.base import ALWAYS_LISTED, PACK_FORMAT, BasePuzzle, Record, Slot
 from pipeline.words.lexicon import Lexicon, compact_json
 
 Place = tuple[date, str]  # A day and a slot.
@@ -27,7 +27,7 @@ Rests = Mapping[str, Rest]
 class Entry:
     """A puzzle in its slot."""
 
-    puzzle: Puzzle
+    puzzle: BasePuzzle
     pinned: bool = False
     theme: str = ""
     waived: tuple[str, ...] = ()
@@ -47,7 +47,7 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Day:
+class StoredDay:
     entries: dict[str, Entry]  # By slot, in the order of the pack.
     terms: Terms
     revision: int = 1
@@ -61,7 +61,7 @@ class Day:
 @dataclass
 class Calendar:
     language: str
-    days: dict[date, Day] = field(default_factory=dict)  # In order, with no gap.
+    days: dict[date, StoredDay] = field(default_factory=dict)  # In order, with no gap.
     lexicons: dict[str, Lexicon] = field(default_factory=dict)
     # An editor's own lines, by the date that they stand above: "" is the top, "end" the bottom.
     comments: dict[str, list[str]] = field(default_factory=dict)
@@ -88,7 +88,7 @@ class Calendar:
             for slot, entry in day.entries.items():
                 yield when, slot, entry
 
-    def lexicons_of(self, day: Day) -> dict[int, Lexicon]:
+    def lexicons_of(self, day: StoredDay) -> dict[int, Lexicon]:
         return {length: self.lexicons[name] for length, name in day.terms.lexicons.items()}
 
     def pack(self, when: date) -> bytes:
@@ -103,7 +103,7 @@ class Exercise(NamedTuple):
     """An undated puzzle, as of the practice set, and the slot that it was dealt for."""
 
     slot: str
-    puzzle: Puzzle
+    puzzle: BasePuzzle
 
 
 def easy_to_hard(exercises: Iterable[Exercise]) -> list[Exercise]:

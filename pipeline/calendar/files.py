@@ -15,7 +15,7 @@ from pathlib import Path
 from zlib import crc32
 
 from pipeline import upgrade
-from pipeline.calendar.days import Calendar, Day, Entry, Exercise, Rest, Terms
+from pipeline.calendar.days import Calendar, Entry, Exercise, Rest, StoredDay, Terms
 from pipeline.io.dates import DAY
 from pipeline.io.errors import InputError
 from pipeline.io.files import at, read_own_text, shown, write_whole
@@ -109,7 +109,7 @@ def day_record(calendar: Calendar, when: date) -> Record:
     }
 
 
-def days_of(language: str, records: list[Record]) -> Iterator[tuple[date, Day]]:
+def days_of(language: str, records: list[Record]) -> Iterator[tuple[date, StoredDay]]:
     """Parse the records that `day_record` wrote."""
     written, terms = None, Terms({}, {}, {})
     for record in records:
@@ -117,7 +117,7 @@ def days_of(language: str, records: list[Record]) -> Iterator[tuple[date, Day]]:
             terms = _terms(written := record["terms"])
         entries = {each["slot"]: entry_of(language, each) for each in record["puzzles"]}
         versions = record.get("salted", False), record.get("era", 0), record.get("edits", 0)
-        day = Day(entries, terms, record["revision"], record.get("title", ""), *versions)
+        day = StoredDay(entries, terms, record["revision"], record.get("title", ""), *versions)
         yield date.fromisoformat(record["day"]), day
 
 

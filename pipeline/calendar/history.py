@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from pipeline import upgrade
-from pipeline.calendar.days import Day, Entry
+from pipeline.calendar.days import Entry, StoredDay
 from pipeline.io.journal import Journal, parser_of
 from pipeline.io.seeds import digest
 from pipeline.kinds.base import Record
@@ -155,7 +155,7 @@ def record_event(folder: Path, event: Event) -> None:
 # Approvals
 
 
-def fingerprint(day: Day) -> str:
+def fingerprint(day: StoredDay) -> str:
     """A hash of what a reviewer reads. It leaves out the lexicons, which most marks change."""
     parts = []
     for slot, entry in day.entries.items():

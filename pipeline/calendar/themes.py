@@ -17,7 +17,7 @@ from pipeline.io.dates import DAY, dates, dates_typed_in, parse_date
 from pipeline.io.errors import InputError
 from pipeline.io.sheets import Form, Row
 from pipeline.io.text import label
-from pipeline.kinds.base import Pin, Puzzle, Subject, subject_of
+from pipeline.kinds.base import BasePuzzle, Pin, Subject, subject_of
 from pipeline.kinds.ladders.pin import parse_ends
 from pipeline.kinds.ladders.puzzle import Ladder
 from pipeline.words.marks import spelt
@@ -97,7 +97,7 @@ class Theme:
         """A sort key for the themes of one day, winner first: the one most particular to it."""
         return bool(self.repeats), self.last - self.first, self.first, self.title
 
-    def has(self, puzzle: Puzzle) -> bool:
+    def has(self, puzzle: BasePuzzle) -> bool:
         """Whether the puzzle is one of the theme's pairs, or has one of its words as a headword."""
         return not set(self.words).isdisjoint(puzzle.headwords) or puzzle.subject in self.subjects
 

@@ -101,7 +101,7 @@ def puzzle_id(kind: str, language: str, *identity: str) -> str:
     return "f" + digest(kind, language, *identity)[:11]
 
 
-class Puzzle(ABC):
+class BasePuzzle(ABC):
     """A finished puzzle, as the calendar stores it. Using one does not load numba."""
 
     kind: ClassVar[str]  # Also its key in a pack and in configs/day.yaml.
@@ -210,7 +210,7 @@ class Wish(ABC):
 
     @classmethod
     def rested(cls, headwords: Sequence[Word]) -> Iterator[Use]:
-        """As `Puzzle.uses`, for an imported puzzle, of which only the headwords are known."""
+        """As `BasePuzzle.uses`, for an imported puzzle, of which only the headwords are known."""
         return iter(())
 
     @abstractmethod
@@ -226,7 +226,7 @@ class Wish(ABC):
         """Whether the wish names one exact puzzle. If not, another can meet it after a veto."""
         return True
 
-    def is_met_by(self, puzzle: Puzzle) -> bool:
+    def is_met_by(self, puzzle: BasePuzzle) -> bool:
         return puzzle.headwords == self.headwords
 
     def __str__(self) -> str:
@@ -275,7 +275,7 @@ class Kind:
 
     noun: str  # Its slots are named noun-something.
     settings: type[KindSettings]
-    puzzle: type[Puzzle]
+    puzzle: type[BasePuzzle]
     wish: type[Wish]
     packed: type[PackedPuzzle]
     rules: Callable[[Slot, EditionConfig], list[Any]]  # A slot's `Rule`s.

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
-from pipeline.kinds.base import Pin, Puzzle, Slot
+from pipeline.kinds.base import BasePuzzle, Pin, Slot
 from pipeline.words.families import WORD, among
 from pipeline.words.tiers import Word
 
@@ -74,5 +74,5 @@ class Maker(ABC):
         return None
 
     @abstractmethod
-    def recheck(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:
+    def recheck(self, puzzles: Sequence[BasePuzzle]) -> pl.DataFrame:
         """Solve scheduled puzzles again with today's words. They keep their stored scores."""

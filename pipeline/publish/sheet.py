@@ -5,7 +5,7 @@ from datetime import date
 
 from pipeline.calendar.days import Calendar, Exercise
 from pipeline.io.cells import guarded, line_of
-from pipeline.kinds.base import Puzzle, Record
+from pipeline.kinds.base import BasePuzzle, Record
 from pipeline.words.clues import Clues, chosen_clue
 
 COLUMNS = (
@@ -13,7 +13,7 @@ COLUMNS = (
     *("link", "theme", "title", "rows", "barred", "why", "clues"),
 )
 TEXTS = ("words", "solution", "theme", "title", "why", "clues")
-Placed = tuple[Puzzle, Record]  # With the cells that say where it stands.
+Placed = tuple[BasePuzzle, Record]  # With the cells that say where it stands.
 
 
 def dated(calendar: Calendar, days: Iterable[date]) -> Iterator[Placed]:

@@ -10,7 +10,7 @@ import polars as pl
 
 from pipeline.calendar.days import Place
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Puzzle, Slot, Subject, Use
+from pipeline.kinds.base import BasePuzzle, Slot, Subject, Use
 from pipeline.kinds.rules import On, Rule, passes
 from pipeline.schedule.plantings import Plantings
 from pipeline.schedule.seating import Seating
@@ -26,7 +26,7 @@ class Option(NamedTuple):
 
     merit: tuple[int, ...]  # The lowest is best.
     slot: Slot
-    puzzle: Puzzle
+    puzzle: BasePuzzle
     displaces: tuple[Place, ...] = ()
 
 
@@ -116,7 +116,7 @@ class Listed(Supply):
         super().__init__(named.seating.pool, slot, salt)
         self.puzzles = (option.puzzle for option in named.options(slot, salt))
 
-    def take(self, day: date, avoid: int | None, obstacle: ClashTest) -> Puzzle | None:
+    def take(self, day: date, avoid: int | None, obstacle: ClashTest) -> BasePuzzle | None:
         return next(filterfalse(obstacle, self.puzzles), None)
 
 
@@ -141,13 +141,13 @@ class Displacer:
             for use in entry.puzzle.uses():
                 self.users[use].append(place)
 
-    def is_free(self, puzzle: Puzzle) -> bool:
+    def is_free(self, puzzle: BasePuzzle) -> bool:
         """Whether the puzzle is neither vetoed nor reserved."""
         return not (
             puzzle.id in self.seating.books.vetoes or puzzle.subject in self.seating.reserved
         )
 
-    def _near(self, place: Place, puzzle: Puzzle) -> set[Place]:
+    def _near(self, place: Place, puzzle: BasePuzzle) -> set[Place]:
         """The other places that hold this puzzle, or use one of its words within the rest."""
         rests = self.seating.rests
         near = {
@@ -160,7 +160,7 @@ class Displacer:
         return near.union([self.places.get(puzzle.id, place)]) - {place}
 
     def displaced(
-        self, place: Place, puzzle: Puzzle, waived: Collection[str] = ()
+        self, place: Place, puzzle: BasePuzzle, waived: Collection[str] = ()
     ) -> tuple[Place, ...] | None:
         """The places whose puzzles would have to go; None if the clash is with one that cannot."""
         seating, near = self.seating, sorted(self._near(place, puzzle))
@@ -198,7 +198,7 @@ def best(options: Iterable[Option], limit: int, each_subject: int = 1) -> list[O
 
     A subject gets no more options once it has `each_subject` that displace nothing.
     """
-    found: dict[Puzzle, Option] = {}
+    found: dict[BasePuzzle, Option] = {}
     harmless: Counter[Subject] = Counter()
     for option in options:
         puzzle = option.puzzle  # It may fit several slots, and is listed once.

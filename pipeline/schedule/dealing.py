@@ -14,7 +14,7 @@ from pipeline.io.dates import YEAR
 from pipeline.io.errors import PuzzleError
 from pipeline.io.seeds import seed_of
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Puzzle, Slot, Subject
+from pipeline.kinds.base import BasePuzzle, Slot, Subject
 from pipeline.schedule.plantings import supply_of
 from pipeline.schedule.rests import RESERVED, Clash
 from pipeline.schedule.seating import Seating
@@ -56,7 +56,7 @@ class Unwanted:
             for day, _, entry in other.calendar.entries():
                 self.shared[entry.puzzle.subject].append(day)
 
-    def clash(self, day: date, puzzle: Puzzle) -> Clash | None:
+    def clash(self, day: date, puzzle: BasePuzzle) -> Clash | None:
         subject = puzzle.subject
         if puzzle.id in self.seating.books.vetoes:
             return Clash(VETOED)
@@ -83,7 +83,7 @@ class Unwanted:
         ):
             gone = set(old.puzzle.printed)
 
-        def obstacle(puzzle: Puzzle) -> Clash | None:
+        def obstacle(puzzle: BasePuzzle) -> Clash | None:
             if gone and not gone.isdisjoint(puzzle.printed):
                 return Clash(ELSEWHERE)
             return self.clash(day, puzzle) or seating.clash(day, puzzle, is_new=True)
@@ -116,7 +116,7 @@ class Links:
         unused = ids.difference(seating.all_uses.puzzles, seating.books.vetoes)
         self.spare = len(unused) - min(FEW_LINKS, len(ids) // 10)
 
-    def offers_of(self, subject: Subject) -> list[tuple[Slot, Puzzle]]:
+    def offers_of(self, subject: Subject) -> list[tuple[Slot, BasePuzzle]]:
         return [self.offers[turn] for turn in self.turns.get(subject, ())]
 
     def _shared(self, day: date) -> Iterable[int]:
@@ -127,7 +127,7 @@ class Links:
 
     def take(
         self, day: date, empty: Sequence[Slot], obstacle_in: Callable[[Slot], ClashTest]
-    ) -> tuple[Slot, Puzzle] | None:
+    ) -> tuple[Slot, BasePuzzle] | None:
         """The first link that one of the empty slots can take. Days must come in order."""
         obstacles = {slot: obstacle_in(slot) for slot in empty}
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from pipeline.io.errors import Objection, PinRefused, one_of
 from pipeline.kinds import kind_of_slot, weeks_slots
-from pipeline.kinds.base import Pin, Puzzle, Record, Slot, subject_of
+from pipeline.kinds.base import BasePuzzle, Pin, Record, Slot, subject_of
 from pipeline.kinds.rules import On, Rule, with_broken_rules
 from pipeline.schedule.rests import REST_SETTINGS
 from pipeline.schedule.seating import Seating
@@ -20,7 +20,7 @@ class Offer(NamedTuple):
     """A candidate that would meet a pin, and the objections to it."""
 
     candidate: Record
-    puzzle: Puzzle | None  # None where the words make no puzzle at all.
+    puzzle: BasePuzzle | None  # None where the words make no puzzle at all.
     objections: list[Objection]
 
 
@@ -45,7 +45,7 @@ def _refusal(
     return PinRefused("\n".join(lines), tuple(objections), fits)
 
 
-def place_objections(seating: Seating, pin: Pin, puzzle: Puzzle) -> list[Objection]:
+def place_objections(seating: Seating, pin: Pin, puzzle: BasePuzzle) -> list[Objection]:
     """The objections to the puzzle on the pin's day: a veto, a repeat or a rest."""
     objections = [VETOED] if puzzle.id in seating.books.vetoes else []
     for clash in seating.pin_clashes(pin.day, puzzle, pin.waived):
@@ -54,7 +54,7 @@ def place_objections(seating: Seating, pin: Pin, puzzle: Puzzle) -> list[Objecti
     return list(dict.fromkeys(objections))
 
 
-def stored_for(seating: Seating, pin: Pin) -> Puzzle | None:
+def stored_for(seating: Seating, pin: Pin) -> BasePuzzle | None:
     """The scheduled puzzle that meets the pin: the one in its place, or one that it moves there."""
     here = seating.stored.entry(*pin.at)
     subject = subject_of(kind_of_slot(pin.slot).name, pin.wish.headwords)
@@ -104,7 +104,7 @@ def bad_waiver(waived: Collection[str], rules: Iterable[Rule]) -> str:
     return next((f'"{name}" cannot be waived, only {one_of(waivable)}' for name in firm), "")
 
 
-def pinned_puzzle(seating: Seating, pin: Pin) -> Puzzle:
+def pinned_puzzle(seating: Seating, pin: Pin) -> BasePuzzle:
     """The first puzzle that meets the pin with no objection. Otherwise raises `PinRefused`."""
     slots = seating.slots_on(pin.day)
     if not (slot := slots.get(pin.slot)):
@@ -126,7 +126,7 @@ def pinned_puzzle(seating: Seating, pin: Pin) -> Puzzle:
 
 
 def waivers_needed(
-    seating: Seating, pin: Pin, puzzle: Puzzle, allowed: Collection[str]
+    seating: Seating, pin: Pin, puzzle: BasePuzzle, allowed: Collection[str]
 ) -> tuple[str, ...]:
     """Which of the `allowed` waivers this pin may need, so that it is given no others."""
     if not allowed:

@@ -9,7 +9,7 @@ from datetime import date
 from enum import Enum, auto
 
 from pipeline.calendar.books import Books
-from pipeline.calendar.days import Calendar, Day, Entry, Exercise, Terms
+from pipeline.calendar.days import Calendar, Entry, Exercise, StoredDay, Terms
 from pipeline.calendar.files import entry_record, practice_record
 from pipeline.calendar.history import Before, Change, Mention
 from pipeline.io.dates import DAY, dates
@@ -151,7 +151,7 @@ def _next_calendar(
     names = {length: lexicon.name for length, lexicon in current.items()}
     lexicons = stored.lexicons | {lexicon.name: lexicon for lexicon in current.values()}
 
-    def next_day(when: date) -> Day:
+    def next_day(when: date) -> StoredDay:
         old = stored.days.get(when)
         if old and when in seating.frozen:
             return old
@@ -164,7 +164,7 @@ def _next_calendar(
             Terms(names, seating.rests, slots),
         )
         if not old:
-            return Day(entries, terms, title=title, era=seating.books.log.era)
+            return StoredDay(entries, terms, title=title, era=seating.books.log.era)
         if when in seating.reissued:
             terms = replace(old.terms, lexicons=names)
         edits = old.edits + (when in changed or title != old.title)
@@ -190,7 +190,7 @@ def _changes(stored: Calendar, seating: Seating) -> Iterator[Change]:
                 yield Change(day, slot, before, after, why, seating.edition.code)
 
 
-def _words_differ(old: Day, new: Day) -> bool:
+def _words_differ(old: StoredDay, new: StoredDay) -> bool:
     """Whether the day's title, a lexicon, or the word list of a grid that it keeps has changed."""
     was = {entry.puzzle.id: entry.puzzle for entry in old.entries.values()}
     pairs = ((was.get(e.puzzle.id, e.puzzle), e.puzzle) for e in new.entries.values())

@@ -16,7 +16,7 @@ import polars as pl
 from pipeline.io.dates import YEAR
 from pipeline.io.seeds import seed_of
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Puzzle, Slot, subject_of
+from pipeline.kinds.base import BasePuzzle, Slot, subject_of
 from pipeline.schedule.rests import REPEAT, RESERVED, Clash
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.supply import ClashTest, Pooled, Queue, Supply
@@ -52,7 +52,7 @@ class Plantings(Supply):
             if subject_of(slot.kind, [word]) not in seating.reserved
         }
         self.queue = Queue(sorted(map(self._turn, self.stretches)))
-        self.designs: dict[Turn, Puzzle | str] = {}  # Or the rule that no design could keep.
+        self.designs: dict[Turn, BasePuzzle | str] = {}  # Or the rule that no design could keep.
 
     def _turn(self, word: Word) -> Turn:
         days, (low, high) = (
@@ -62,7 +62,7 @@ class Plantings(Supply):
         luck = low + (high - low) * seed_of(self.name, word, len(days)) / 2**32
         return Turn(len(days), days[-1] // YEAR if days else 0, luck, word)
 
-    def _design(self, turn: Turn) -> Puzzle | str:
+    def _design(self, turn: Turn) -> BasePuzzle | str:
         if turn not in self.designs:
             # A few more, since other slots will take some of the words.
             waiting = (each for each in self.queue.awake if each not in self.designs)
@@ -71,30 +71,30 @@ class Plantings(Supply):
             self.designs |= zip(turns, self.pool.planted(self.slot, plans), strict=False)
         return self.designs[turn]
 
-    def coming(self) -> Iterator[Puzzle]:
+    def coming(self) -> Iterator[BasePuzzle]:
         """The puzzles in their order, whatever the rests."""
         while (turn := self.queue.take(date.min, lambda _: None)) is not None:
-            if isinstance(design := self._design(turn), Puzzle):
+            if isinstance(design := self._design(turn), BasePuzzle):
                 yield design
 
     def share_that_fits(self) -> float:
         """The share of the next words that a puzzle can be designed for."""
         next(self.coming(), None)
-        return mean([isinstance(each, Puzzle) for each in self.designs.values()] or [False])
+        return mean([isinstance(each, BasePuzzle) for each in self.designs.values()] or [False])
 
-    def take(self, day: date, avoid: int | None, obstacle: ClashTest) -> Puzzle | None:
+    def take(self, day: date, avoid: int | None, obstacle: ClashTest) -> BasePuzzle | None:
         def word_obstacle(turn: Turn) -> Clash | None:
             if (now := self._turn(turn.word)) != turn:  # It has been planted since.
                 heappush(self.queue.awake, now)
                 return Clash(REPEAT)
             design = self._design(turn)
-            return obstacle(design) if isinstance(design, Puzzle) else Clash(RESERVED)
+            return obstacle(design) if isinstance(design, BasePuzzle) else Clash(RESERVED)
 
         if (turn := self.queue.take(day, word_obstacle)) is None:
             return None
         heappush(self.queue.awake, turn)
         self.wanted -= 1
-        return design if isinstance(design := self.designs[turn], Puzzle) else None
+        return design if isinstance(design := self.designs[turn], BasePuzzle) else None
 
     def _resting(self) -> list[str]:
         return self.queue.resting_rules()

@@ -11,7 +11,7 @@ import polars as pl
 
 from pipeline.io.seeds import digest, seed_of
 from pipeline.kinds import KINDS, rules_of
-from pipeline.kinds.base import Puzzle, Record, Slot
+from pipeline.kinds.base import BasePuzzle, Record, Slot
 from pipeline.kinds.rules import On, Rule, passes, rejections, with_broken_rules
 from pipeline.stages.cache import Made
 from pipeline.stages.tables import Tables
@@ -22,14 +22,14 @@ ATTEMPTS = range(1), range(1, 3), range(3, 12)  # The designs tried for a word, 
 
 
 Key = TypeVar("Key")
-Verdict = Puzzle | str  # The puzzle, updated for today's words, or why it must be replaced.
+Verdict = BasePuzzle | str  # The puzzle, updated for today's words, or why it must be replaced.
 
 
 class Stored(NamedTuple):
     """A stored puzzle to check, with its slot and waivers."""
 
     slot: Slot
-    puzzle: Puzzle
+    puzzle: BasePuzzle
     waived: Collection[str] = ()
     is_met: bool = False  # Players may have seen it, so no rule of taste can remove it.
 
@@ -58,20 +58,20 @@ class Pool:
             self.tables.cache.put(self.tables.code, f"checked-{kind}", key, made)
         self._grown.clear()
 
-    def puzzle(self, kind: str, row: Record) -> Puzzle:
+    def puzzle(self, kind: str, row: Record) -> BasePuzzle:
         return KINDS[kind].puzzle.from_record(self.edition.code, row)
 
     def fitting(self, slot: Slot) -> pl.DataFrame:
         """The candidates that the slot could take, were it empty."""
         return self.table(slot.kind).filter(passes(self.rules(slot, On.SCORED)))
 
-    def _among(self, table: pl.DataFrame, puzzles: Sequence[Puzzle]) -> dict[Puzzle, int]:
+    def _among(self, table: pl.DataFrame, puzzles: Sequence[BasePuzzle]) -> dict[BasePuzzle, int]:
         """The row number of each of the puzzles that the table has, equal in every field."""
         ids = pl.Series([puzzle.id for puzzle in puzzles]).implode()
         rows = table.with_row_index("row").filter(pl.col("id").is_in(ids))
         return {self.puzzle(puzzles[0].kind, row): row["row"] for row in rows.iter_rows(named=True)}
 
-    def _sound(self, slot: Slot, puzzles: Sequence[Puzzle]) -> set[Puzzle]:
+    def _sound(self, slot: Slot, puzzles: Sequence[BasePuzzle]) -> set[BasePuzzle]:
         """The puzzles that need no `check`: the pool has them, and they pass the slot's rules."""
         if not self.tables.has_pool(slot.kind):
             return set()
@@ -121,7 +121,7 @@ class Pool:
         best_first = pl.concat(rounds).sort(pl.col("rejection").is_not_null(), maintain_order=True)
         return best_first.unique("plan", keep="first", maintain_order=True)
 
-    def planted(self, slot: Slot, words: Sequence[tuple[Word, str]]) -> list[Puzzle | str]:
+    def planted(self, slot: Slot, words: Sequence[tuple[Word, str]]) -> list[BasePuzzle | str]:
         """For each word and salt, a puzzle for the slot, or the rule that no design could keep.
 
         If the first is at hand, the list ends where those at hand do, so that no maker is loaded.
@@ -137,7 +137,7 @@ class Pool:
         found = self.checked[slot.kind][[rows[p] for p in takewhile(rows.__contains__, plans)]]
         return [row["rejection"] or self.puzzle(slot.kind, row) for row in found.rows(named=True)]
 
-    def check(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:
+    def check(self, puzzles: Sequence[BasePuzzle]) -> pl.DataFrame:
         """A row for each of these puzzles, all of one kind, as solved by today's words."""
         kind = puzzles[0].kind
         known = self._among(self.checked[kind], puzzles) if kind in self.checked else {}
@@ -147,7 +147,7 @@ class Pool:
         return self.checked[kind][[known[puzzle] for puzzle in puzzles]]
 
     def unpooled(
-        self, kind: str, puzzles: Sequence[Puzzle], imported: Sequence[Sequence[Word]]
+        self, kind: str, puzzles: Sequence[BasePuzzle], imported: Sequence[Sequence[Word]]
     ) -> pl.DataFrame | None:
         """Rows for those of the puzzles, and of the imported ones, that the pool lacks."""
         if not self.tables.has_pool(kind):

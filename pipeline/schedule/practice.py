@@ -9,7 +9,7 @@ from pipeline.calendar.days import Exercise, Rest, Rests
 from pipeline.config.day import DaySettings
 from pipeline.io.errors import PuzzleError
 from pipeline.kinds import kind_of_slot, weeks_slots
-from pipeline.kinds.base import Puzzle, Slot, Subject, subject_of
+from pipeline.kinds.base import BasePuzzle, Slot, Subject, subject_of
 from pipeline.schedule.alternatives import Listed, Named, made_around
 from pipeline.schedule.plantings import supply_of
 from pipeline.schedule.pool import Stored
@@ -71,7 +71,7 @@ class Undated:
         self.claimed.add(exercise.puzzle.subject)
         self.exercises.append(exercise)
 
-    def _obstacle(self, day: date, rests: Rests, puzzle: Puzzle) -> Clash | None:
+    def _obstacle(self, day: date, rests: Rests, puzzle: BasePuzzle) -> Clash | None:
         if puzzle.subject in self.claimed or puzzle.id in self.seating.books.vetoes:
             return Clash(RESERVED)
         return next(self.ledger.clashes(day, puzzle, rests), None)

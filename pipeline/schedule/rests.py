@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pipeline.calendar.days import Rest, Rests
 from pipeline.config.day import RestSettings
-from pipeline.kinds.base import Puzzle, Use
+from pipeline.kinds.base import BasePuzzle, Use
 
 REPEAT, RESERVED = "repeat", "reserved"
 REST_SETTINGS = {
@@ -73,7 +73,7 @@ class Ledger:
         self.puzzles: dict[str, int] = {}
         self.uses: dict[Use, list[int]] = defaultdict(list)
 
-    def book(self, day: date, puzzle: Puzzle, waived: Collection[str] = ()) -> None:
+    def book(self, day: date, puzzle: BasePuzzle, waived: Collection[str] = ()) -> None:
         self.puzzles[puzzle.id] = day.toordinal()
         self.book_uses(day, puzzle.uses(), waived)
 
@@ -87,7 +87,7 @@ class Ledger:
         """The ordinals of the days that have this use, in order."""
         return self.uses.get(use, ())
 
-    def clashes(self, day: date, puzzle: Puzzle, rests: Rests) -> Iterator[Clash]:
+    def clashes(self, day: date, puzzle: BasePuzzle, rests: Rests) -> Iterator[Clash]:
         """The rules that the puzzle would break on this day, a repeat first."""
         if puzzle.id in self.puzzles:
             yield Clash(REPEAT, str(puzzle), [self.puzzles[puzzle.id]])

@@ -10,7 +10,7 @@ from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar, Entry, Exercise, Place, Rests
 from pipeline.io.errors import PinRefused
 from pipeline.kinds import KINDS, slots_of
-from pipeline.kinds.base import Puzzle, Slot, Subject
+from pipeline.kinds.base import BasePuzzle, Slot, Subject
 from pipeline.schedule.pool import Pool
 from pipeline.schedule.rests import RESERVED, Clash, Ledger, freshness_of, rests_of
 
@@ -75,7 +75,7 @@ class Seating:
                 self.seat((day, slot), entry)
 
     @cached_property
-    def stored_by_subject(self) -> dict[Subject, list[Puzzle]]:
+    def stored_by_subject(self) -> dict[Subject, list[BasePuzzle]]:
         found = defaultdict(list)
         for _, _, entry in self.stored.entries():
             found[entry.puzzle.subject].append(entry.puzzle)
@@ -134,18 +134,22 @@ class Seating:
         kept = {str(other.terms.rests): other.terms.rests for other in self.stored.days.values()}
         return [rests, *kept.values()]
 
-    def _clashes(self, ledger: Ledger, day: date, puzzle: Puzzle, rests: Rests) -> Iterator[Clash]:
+    def _clashes(
+        self, ledger: Ledger, day: date, puzzle: BasePuzzle, rests: Rests
+    ) -> Iterator[Clash]:
         if self.reserved and (why := self.reserved.get(puzzle.subject)):
             yield Clash(RESERVED, f"{puzzle} {why}")
         for each in self._rests_on(day, rests):
             yield from ledger.clashes(day, puzzle, each)
 
-    def clash(self, day: date, puzzle: Puzzle, is_new: bool = False) -> Clash | None:
+    def clash(self, day: date, puzzle: BasePuzzle, is_new: bool = False) -> Clash | None:
         """The first rule that keeps an unpinned puzzle from this day."""
         rests = self.fresh_rests if is_new else self.rests
         return next(self._clashes(self.all_uses, day, puzzle, rests), None)
 
-    def pin_clashes(self, day: date, puzzle: Puzzle, waived: Collection[str]) -> Iterator[Clash]:
+    def pin_clashes(
+        self, day: date, puzzle: BasePuzzle, waived: Collection[str]
+    ) -> Iterator[Clash]:
         """Every clash that keeps a pinned puzzle from this day, except the waived ones."""
         while self._unbooked:  # Only pins need this ledger, so most of a run goes without.
             when, entry = self._unbooked.pop()

@@ -8,7 +8,7 @@ from pipeline.calendar.days import Entry, Place
 from pipeline.calendar.history import PINNED, REDEALT
 from pipeline.io.dates import YEAR
 from pipeline.io.errors import PinRefused
-from pipeline.kinds.base import Pin, Puzzle
+from pipeline.kinds.base import BasePuzzle, Pin
 from pipeline.kinds.rules import On
 from pipeline.schedule.pinning import (
     bad_waiver,
@@ -76,7 +76,9 @@ def keep_sound(seating: Seating) -> None:
             seating.reasons[place] = PINNED  # Only its theme can differ.
 
 
-def puzzles_for(seating: Seating, pins: Sequence[Pin]) -> Iterator[tuple[Pin, Puzzle | PinRefused]]:
+def puzzles_for(
+    seating: Seating, pins: Sequence[Pin]
+) -> Iterator[tuple[Pin, BasePuzzle | PinRefused]]:
     """Yield each pin with its puzzle or its refusal. Seat each puzzle before taking the next."""
     standing = {
         pin: Stored(slot, old, pin.waived)

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 import polars as pl
 
 from pipeline.io.seeds import digest, seed_of
-from pipeline.kinds.base import Puzzle, Slot
+from pipeline.kinds.base import BasePuzzle, Slot
 from pipeline.kinds.rules import On, rejections
 from pipeline.schedule.pool import Pool
 from pipeline.schedule.rests import FRESHNESS_SETTINGS, REPEAT, RESERVED, REST_SETTINGS, Clash
@@ -19,7 +19,7 @@ from pipeline.schedule.rests import FRESHNESS_SETTINGS, REPEAT, RESERVED, REST_S
 VETOED = "veto"
 ELSEWHERE = "elsewhere"  # A clash that is no rest: the puzzle may suit another place.
 FOR_GOOD = (REPEAT, RESERVED, VETOED)  # These never pass, so the candidate leaves its queue.
-ClashTest = Callable[[Puzzle], Clash | None]  # Tells what, if anything, stops a puzzle.
+ClashTest = Callable[[BasePuzzle], Clash | None]  # Tells what, if anything, stops a puzzle.
 MIXER = 0xD6E8FEB86659FD93  # An odd number that spreads bits well.
 Turn = TypeVar("Turn", bound=int | tuple[Any, ...])
 PACED_DAYS = 4500  # A scarce flavour is spread over this many days: ten years, and some to spare.
@@ -30,7 +30,7 @@ LONG_RUN = 8  # Days of one flavour, after which the others go first.
 MAX_DEBT = 2  # So that a change of settings is not followed by a long run of one flavour.
 
 
-def flavour_of(puzzle: Puzzle) -> int:
+def flavour_of(puzzle: BasePuzzle) -> int:
     """The length of the puzzle's headwords, which should vary from day to day."""
     return len(puzzle.headwords[0])
 
@@ -97,10 +97,10 @@ class Supply(ABC):
         self.pool, self.slot, self.name = pool, slot, f"{salt} {slot.name}"
 
     @abstractmethod
-    def take(self, day: date, avoid: int | None, obstacle: ClashTest) -> Puzzle | None:
+    def take(self, day: date, avoid: int | None, obstacle: ClashTest) -> BasePuzzle | None:
         """The next puzzle that has no clash on this day. `avoid` is a length to try last."""
 
-    def note(self, puzzle: Puzzle) -> None:  # noqa: B027  Not every supply needs it.
+    def note(self, puzzle: BasePuzzle) -> None:  # noqa: B027  Not every supply needs it.
         """Hear of the slot's puzzle of the next day, new or stored."""
 
     def _resting(self) -> list[str]:
@@ -142,27 +142,27 @@ class Pooled(Supply):
         by_flavour = self.candidates.with_row_index("turn").group_by("length")
         flavours = by_flavour.agg("turn").sort("length").rows()
         self.queues = {flavour: Queue(turns) for flavour, turns in flavours}
-        self.made: dict[int, Puzzle] = {}
+        self.made: dict[int, BasePuzzle] = {}
         rare = pool.tables.settings(slot.kind).rare()
         self.shares = _shares({flavour: len(turns) for flavour, turns in flavours}, rare)
         self.debts = dict.fromkeys(self.shares, 0.0)
         self.latest: deque[int] = deque(maxlen=LONG_RUN)
 
-    def _puzzle(self, turn: int) -> Puzzle:
+    def _puzzle(self, turn: int) -> BasePuzzle:
         if turn not in self.made:
             self.made[turn] = self.pool.puzzle(
                 self.slot.kind, self.candidates.row(turn, named=True)
             )
         return self.made[turn]
 
-    def note(self, puzzle: Puzzle) -> None:
+    def note(self, puzzle: BasePuzzle) -> None:
         """Count the slot's puzzle of the next day, new or stored, toward the flavours' shares."""
         self.latest.append(flavour_of(puzzle))
         for flavour, share in self.shares.items():
             debt = self.debts[flavour] + share - (flavour == flavour_of(puzzle))
             self.debts[flavour] = max(-MAX_DEBT, min(MAX_DEBT, debt))
 
-    def take(self, day: date, avoid: int | None, obstacle: ClashTest) -> Puzzle | None:
+    def take(self, day: date, avoid: int | None, obstacle: ClashTest) -> BasePuzzle | None:
         """The next candidate that has no clash on this day, or None.
 
         The most overdue flavour is tried first, give or take some luck, and `avoid` last.

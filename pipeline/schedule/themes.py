@@ -13,7 +13,7 @@ from pipeline.calendar.days import Place
 from pipeline.calendar.themes import Theme
 from pipeline.io.errors import InputError, one_of
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Puzzle, Slot
+from pipeline.kinds.base import BasePuzzle, Slot
 from pipeline.kinds.rules import with_broken_rules
 from pipeline.schedule.alternatives import Displacer, Made, Named, Option, made_around
 from pipeline.schedule.dealing import Unwanted
@@ -23,7 +23,7 @@ from pipeline.words.tiers import Word
 
 WEIGHED = 60  # The options of a day and kind among which the least disturbing is taken.
 NEARBY = timedelta(days=120)  # Fixed puzzles this near count toward the chosen ones' rests.
-Chosen = dict[Place, Puzzle]
+Chosen = dict[Place, BasePuzzle]
 
 
 def needs_of(seating: Seating, theme: Theme, day: date) -> list[list[Slot]]:

@@ -8,7 +8,7 @@ from itertools import groupby
 from pipeline.calendar.days import Entry, Place
 from pipeline.calendar.themes import Theme
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import Pin, Puzzle
+from pipeline.kinds.base import BasePuzzle, Pin
 from pipeline.schedule.alternatives import made_around
 from pipeline.schedule.dealing import Links, Unwanted
 from pipeline.schedule.pinning import waivers_needed
@@ -17,7 +17,7 @@ from pipeline.schedule.standing import puzzles_for, stored_verdicts
 from pipeline.schedule.themes import Chooser, Shared, needs_of, worded_needs
 
 
-def exact_pin(seating: Seating, place: Place, puzzle: Puzzle, waived: Sequence[str]) -> Pin:
+def exact_pin(seating: Seating, place: Place, puzzle: BasePuzzle, waived: Sequence[str]) -> Pin:
     """A pin for exactly this puzzle, with only those of the waivers that it may need."""
     pin = Pin(*place, KINDS[puzzle.kind].wish.exactly(puzzle))
     return replace(pin, waived=waivers_needed(seating, pin, puzzle, waived))
@@ -41,7 +41,7 @@ class Theming:
             s.name == place[1] for its in needs for s in its
         )
 
-    def _seat(self, place: Place, puzzle: Puzzle, waived: tuple[str, ...]) -> None:
+    def _seat(self, place: Place, puzzle: BasePuzzle, waived: tuple[str, ...]) -> None:
         seating = self.seating
         if self._is_wanted(place) and not any(seating.pin_clashes(place[0], puzzle, waived)):
             seating.seat(place, Entry(puzzle, waived=waived, themed=True))
@@ -68,7 +68,7 @@ class Theming:
             if pin.day == day and self._is_wanted(pin.at)
         ]
         for pin, found in puzzles_for(self.seating, pins):
-            if isinstance(found, Puzzle):
+            if isinstance(found, BasePuzzle):
                 self._seat(pin.at, found, pin.waived)
 
     def _runs(self, days: Iterable[date]) -> list[tuple[Theme, list[date]]]:

@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from pipeline.calendar.books import Books
-from pipeline.calendar.days import Calendar, Day, Entry, Exercise, Place
+from pipeline.calendar.days import Calendar, Entry, Exercise, Place, StoredDay
 from pipeline.kinds import slots_of
 from pipeline.kinds.base import PackedPuzzle, Pin, Slot
 from pipeline.kinds.grids.plain import Beginning
@@ -58,7 +58,7 @@ class WorkspaceAudit:
                 self.past_uses[use].append(past.day)
         self.imported = {past.subject for past in books.imported if len(past.words) > 1}
 
-    def _rests(self, when: date, day: Day) -> dict[str, tuple[int, int]]:
+    def _rests(self, when: date, day: StoredDay) -> dict[str, tuple[int, int]]:
         """The day's rests, each as the most uses allowed and the span of days."""
         if self.books.is_released(when):
             return dict(day.terms.rests)
@@ -74,7 +74,7 @@ class WorkspaceAudit:
         }
 
     def _rest_faults(
-        self, when: date, day: Day, uses: Iterator[tuple[str, str]], entry: Entry
+        self, when: date, day: StoredDay, uses: Iterator[tuple[str, str]], entry: Entry
     ) -> Iterator[str]:
         rests = self._rests(when, day)
         for rule, word in uses:

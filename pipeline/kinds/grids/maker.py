@@ -9,7 +9,7 @@ import polars as pl
 
 from pipeline.io.seeds import seed_of
 from pipeline.io.threads import side_by_side
-from pipeline.kinds.base import Pin, Puzzle, Slot
+from pipeline.kinds.base import BasePuzzle, Pin, Slot
 from pipeline.kinds.grids import search
 from pipeline.kinds.grids.arrays import Speller, board_of, paths_of, written_paths
 from pipeline.kinds.grids.pin import Planting
@@ -200,7 +200,7 @@ class GridMaker(Maker):
                 designs.append(self._several(slot, fitting, count, salt))
         return self.score(self.solve(pl.concat(designs)))
 
-    def recheck(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:
+    def recheck(self, puzzles: Sequence[BasePuzzle]) -> pl.DataFrame:
         stored = pl.DataFrame([puzzle.record() for puzzle in puzzles]).drop("words")
         rows = pl.col("rows").str.split("/").list
         solved = self.solve(

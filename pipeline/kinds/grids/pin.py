@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
 from pipeline.io.sheets import Row
-from pipeline.kinds.base import Puzzle, Use, Wish
+from pipeline.kinds.base import BasePuzzle, Use, Wish
 from pipeline.kinds.grids.plain import goal, traces
 from pipeline.kinds.grids.puzzle import Grid, path_text, planted_uses
 from pipeline.kinds.grids.settings import plain_size, plantable_lengths, size_slot
@@ -85,7 +85,7 @@ class Planting(Wish):
     def is_whole_puzzle(self) -> bool:
         return bool(self.rows)
 
-    def is_met_by(self, puzzle: Puzzle) -> bool:
+    def is_met_by(self, puzzle: BasePuzzle) -> bool:
         return puzzle.headwords == self.headwords and self.rows in ((), puzzle.picture().rows)
 
     @property

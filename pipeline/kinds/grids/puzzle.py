@@ -10,13 +10,13 @@ from pydantic import Field
 from pipeline.kinds.base import (
     TAKEN,
     UNLISTED,
+    BasePuzzle,
     Cell,
     PackedPuzzle,
     PackedWord,
     Par,
     Part,
     Picture,
-    Puzzle,
     Record,
     Slot,
     Use,
@@ -62,7 +62,7 @@ class PackedGrid(PackedPuzzle):
 
 
 @dataclass(frozen=True)
-class Grid(Puzzle):
+class Grid(BasePuzzle):
     kind: ClassVar[str] = "grids"
 
     language: str

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import seed_of
 from pipeline.io.threads import side_by_side
-from pipeline.kinds.base import Pin, Puzzle, Slot
+from pipeline.kinds.base import BasePuzzle, Pin, Slot
 from pipeline.kinds.ladders import search
 from pipeline.kinds.ladders.graph import WordGraph
 from pipeline.kinds.ladders.links import COMPOUND, read_links, struck_pairs
@@ -222,11 +222,11 @@ class LadderMaker(Maker):
         fair = chosen.filter(UNBEATABLE, pl.col("par").is_between(1, longest))
         return self.score(self._by_length(fair, as_promised))
 
-    def recheck(self, puzzles: Sequence[Puzzle]) -> pl.DataFrame:
+    def recheck(self, puzzles: Sequence[BasePuzzle]) -> pl.DataFrame:
         known = self.known([word for puzzle in puzzles for word in puzzle.printed])
         tiers, plural = dict(known["word", "tier"].rows()), set(known.filter("plural")["word"])
 
-        def unfamiliar(puzzle: Puzzle) -> str | None:
+        def unfamiliar(puzzle: BasePuzzle) -> str | None:
             words = (word for word in puzzle.printed if tiers.get(word) not in FAMILIAR_TIERS)
             return ", ".join(f"{w}, which is {tiers.get(w, NO_WORD)}" for w in words) or None
 

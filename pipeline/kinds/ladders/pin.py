@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
 from pipeline.io.sheets import Row
-from pipeline.kinds.base import Puzzle, Use, Wish
+from pipeline.kinds.base import BasePuzzle, Use, Wish
 from pipeline.kinds.ladders.puzzle import Ladder, end_uses
 from pipeline.words.marks import spelt
 from pipeline.words.tiers import Word
@@ -58,7 +58,7 @@ class Ends(Wish):
         bars = "yes" if self.bars_shortcuts else ""
         return {"start": self.start, "end": self.end, "bar_shortcuts": bars}
 
-    def is_met_by(self, puzzle: Puzzle) -> bool:
+    def is_met_by(self, puzzle: BasePuzzle) -> bool:
         has_bars = isinstance(puzzle, Ladder) and bool(puzzle.barred)
         return puzzle.headwords == self.headwords and (self.bars_shortcuts or not has_bars)
 

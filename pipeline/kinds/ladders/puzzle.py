@@ -12,12 +12,12 @@ from pipeline.kinds.base import (
     BARRED,
     TAKEN,
     UNLISTED,
+    BasePuzzle,
     Count,
     PackedPuzzle,
     PackedWord,
     Par,
     Picture,
-    Puzzle,
     Record,
     Use,
     puzzle_id,
@@ -49,7 +49,7 @@ class PackedLadder(PackedPuzzle):
 
 
 @dataclass(frozen=True)
-class Ladder(Puzzle):
+class Ladder(BasePuzzle):
     kind: ClassVar[str] = "ladders"
 
     language: str
