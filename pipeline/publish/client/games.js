@@ -87,10 +87,16 @@ function listed(pack, kind) {
 /** @type {typeof import("./index.js").gamesOf} */
 export function gamesOf(pack, index) {
   const date = pack.date ?? PRACTICE;
-  const entries = Object.keys(KINDS).flatMap((kind) => listed(pack, kind));
-  // The book's order: easy to hard, and equals as they were dealt, a round of the slots at a time.
-  if (!pack.date)
-    entries.sort((one, other) => one.puzzle.difficulty - other.puzzle.difficulty || one.turn - other.turn);
+  const entries = Object.keys(KINDS).flatMap((kind) => {
+    const its = listed(pack, kind);
+    if (pack.date) return its;
+    // The book's order: by level or size, then from easy to hard, and equals as they were dealt.
+    return its.sort(
+      (one, other) =>
+        String(one.level).localeCompare(String(other.level), "en", { numeric: true }) ||
+        one.puzzle.difficulty - other.puzzle.difficulty,
+    );
+  });
   const shared = { edition: index.language, date, locale: localeOf(index) };
   return entries.map(({ kind, puzzle, all, level, turn, place }, at) => {
     const number = at + 1;
