@@ -59,7 +59,7 @@ def schedule_key(plan: Plan) -> str:
     for each in (books, *(other.books for other in plan.seating.relatives)):
         records += [each.folder / CALENDAR, practice_journal(each.folder).path]
     settings = books.edition.rules, books.edition.language.first_number, books.salt
-    mended = books.calendar.overruled, books.calendar.last  # By the record of releases.
+    mended = plan.calendar.overruled, plan.calendar.last  # By the record of releases.
     pools = *tables.steps("score"), *map(tables.has_pool, KINDS)
     return tables.hash_of([FILTER, *pools, *settings, *mended, *records])
 
