@@ -25,7 +25,7 @@ class Packed(base.PackedPuzzle):
 
 
 @dataclass(frozen=True)
-class Riddle(base.Puzzle):
+class Riddle(base.BasePuzzle):
     kind: ClassVar[str] = "riddles"
 
     word: str
