@@ -92,12 +92,14 @@ def test_every_file_fits_its_schema(real):
         p.name.split(".")[0]: json.loads(p.read_bytes()) for p in real.packs.glob("schema/*")
     }
     validators = {name: jsonschema.Draft202012Validator(schema) for name, schema in schemas.items()}
+    further = json.loads((real.packs / "index.json").read_bytes())["more_clues"].values()
     for path in [*real.packs.rglob("*.*"), real.packs.parent / "languages.json"]:
         content = json.loads(path.read_bytes())
         if path.parent.name == "schema":
             jsonschema.Draft202012Validator.check_schema(content)
         else:
             name = {"lexicons": "lexicon", "clues": "clues"}.get(path.parent.name, path.stem)
+            name = "more_clues" if f"clues/{path.name}" in further else name
             validators.get(name, validators["day"]).validate(content)
     assert not validators["day"].is_valid(real.days()[0] | {"number": "1"})
 

@@ -122,6 +122,7 @@ def schemas() -> dict[str, type[BaseModel]]:
         "practice": with_puzzles(PackedPractice),
         "lexicon": PackedLexicon,
         "clues": PackedClues,
+        "more_clues": PackedMoreClues,
         "index": PackedIndex,
         "languages": PackedLanguages,
     }

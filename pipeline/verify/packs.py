@@ -181,7 +181,8 @@ class Audit:
 
     def schema_names(self) -> list[str]:
         """The schemas that go with these packs. Earlier releases wrote fewer."""
-        applies = {"clues": self.clues, "practice": "schema/practice.schema.json" in self.files}
+        later = {n: f"schema/{n}.schema.json" in self.files for n in ("practice", "more_clues")}
+        applies = {"clues": bool(self.clues)} | later
         return [name for name in schemas() if applies.get(name, True)]
 
     def _check_other_files(self) -> None:
