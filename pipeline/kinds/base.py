@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -138,7 +139,7 @@ class BasePuzzle(ABC):
     def headwords(self) -> tuple[Word, ...]:
         """The words that name the puzzle: a ladder's ends, or a grid's planted word."""
 
-    @property
+    @cached_property
     def subject(self) -> Subject:
         return subject_of(self.kind, self.headwords)
 

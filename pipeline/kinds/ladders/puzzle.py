@@ -152,14 +152,21 @@ class Ladder(BasePuzzle):
         return TAKEN if word in lexicons[len(word)].accepted else UNLISTED
 
     def uses(self) -> Iterator[Use]:
+        return iter(self._uses)
+
+    @cached_property
+    def _uses(self) -> tuple[Use, ...]:
+        """Kept, since a ladder that must rest is tried again and again."""
         words = self.solution
         trios = zip(words, words[1:], words[2:], strict=False)
         passages = [f"{a} {b} {c}" if a < c else f"{c} {b} {a}" for a, b, c in trios]
-        return chain(
+        # The longest rests lead, so that a ladder is not tried again while one of them lasts.
+        uses = chain(
+            zip(repeat("corridor-rest"), passages),
+            zip(repeat("worn-step"), words[1:-1]),
             end_uses(self.headwords),
             zip(repeat("middle-rest"), words[1:-1]),
-            zip(repeat("worn-step"), words[1:-1]),
             zip(repeat("once-a-day"), words),
             zip(repeat("passage-rest"), passages),
-            zip(repeat("corridor-rest"), passages),
         )
+        return tuple(uses)
