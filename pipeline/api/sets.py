@@ -119,6 +119,8 @@ class Sets(Commands, ABC):
             raise InputError(f"Ask for 1 to {MAX_PUZZLES:,} puzzles. That is the limit.")
         if (path := Path(out) if out else None) and path.suffix.lower() not in FORMATS:
             raise InputError(f"{shown(path)} must end in {one_of(FORMATS)}.")
+        if path and isinstance(words, str | PathLike) and path.resolve() == Path(words).resolve():
+            raise InputError(f"{shown(path)} holds the words. Write the puzzles to another file.")
         typed = "" if level is None else str(level)
         seed = label("" if seed is None else str(seed), "seed") or str(secrets.randbelow(10**8))
         with self._call(dry_run=True, progress=progress) as call:

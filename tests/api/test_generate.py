@@ -78,6 +78,7 @@ def test_too_few_says_how_many_exist_and_that_many_can_be_had(toy):
         (["--level", "1-9"], "The levels: 1 or 2"),
         (["--size", "9x9"], "not a size"),
         (["--length", 40], "2 to 15"),
+        (["--words", "week.csv", "--out", "week.csv"], "another file"),
         (["--out", "set.pdf"], ".html, .csv or .json"),
     ],
 )
