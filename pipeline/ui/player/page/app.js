@@ -132,7 +132,9 @@ async function stock() {
     indexes.filter(({ isUnread }) => !isUnread),
     place.index,
   );
-  if (isStale()) await followReissue();
+  if (!isStale()) return;
+  await followReissue();
+  if (!isStale()) await stock(); // The file that was missed has come after all.
 }
 
 /** Whether the open day is an older issue than its index lists. */
