@@ -16,6 +16,8 @@ from slips import (
     runs_and_is_proved,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def remote(desk, tmp_path):

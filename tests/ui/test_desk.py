@@ -16,6 +16,8 @@ from slips import Remote, git, published_days, publishing_at_most, push
 
 from pipeline import Edition, Workspace
 
+pytestmark = pytest.mark.slow
+
 PATIENCE = 60_000  # Milliseconds. The first search of a process may have to be compiled.
 
 
@@ -485,7 +487,6 @@ def test_a_swap_and_a_clue_are_taken_back_from_the_history(editor, desk):
     expect(editor.page.locator(".events > .undone")).to_have_count(2)
 
 
-@pytest.mark.slow
 def test_a_week_at_the_desk_goes_through_git_to_the_next_nights_site(editor, desk, clock, tmp_path):
     remote = Remote(desk, tmp_path)
 

@@ -20,6 +20,8 @@ from made_up import (
 from playing import CAT, COLD, NOON, arrive, own_site, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 
 def is_hinted(player, *steps):
     for shown in steps:

@@ -12,6 +12,8 @@ from PIL import Image
 from playing import CAT, COLD, DESKTOP, arrive, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 SMALLEST = {"width": 320, "height": 568}
 BLACK_LOGO = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle cx="4" cy="4" r="4"/></svg>'

@@ -3,11 +3,14 @@
 import json
 from datetime import timedelta
 
+import pytest
 from browsers import browser  # noqa: F401
 from hosts import upload_next_release
 from made_up import LADDER, PATH, reissue
 from playing import CAT, NOON, arrive, own_site, site  # noqa: F401
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def installed(arrive, host):

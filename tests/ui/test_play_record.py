@@ -12,6 +12,8 @@ from made_up import LADDER, PATH, TODAY, write_site
 from playing import CAT, COLD, NOON, arrive, site  # noqa: F401
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 
 def plays_of(player):
     with player.download("Download my plays").path().open() as file:

@@ -13,6 +13,8 @@ from made_up import DETOUR, LADDER, PATH, TODAY, with_packs
 from playing import CAT, COLD, NOON, Player, arrive, own_site, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 RELEASED = Path(__file__).parents[1] / "released"
 WARM = f"en/{TODAY}/ladder-3"
 

@@ -24,6 +24,8 @@ from playing import (  # noqa: F401
 )
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 # A small phone, the same on its side, and a laptop's window at 200%.
 TIGHT = [{"width": w, "height": h} for w, h in [(320, 568), (568, 320), (640, 360)]]

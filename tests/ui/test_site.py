@@ -12,6 +12,8 @@ from made_up import LADDER, TODAY, change_ladders
 from playing import LAST_MINUTE, NOON, SIDEWAYS, arrive, own_site, player, site, tab  # noqa: F401
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 DAY, MORNING = timedelta(days=1), NOON + timedelta(hours=20)
 
 
