@@ -236,6 +236,8 @@ def test_a_mark_that_one_side_made_and_took_back_stands_for_the_other(desk, remo
     other, word = remote.clone(), desk.edition.day(jan(9)).puzzles[2].words[0]
     desk.on("mark", word, "hidden")
     commit(desk)
+    # Made in the same second with the same message, the two sides' commits would be one.
+    git(desk.root, "commit", "--amend", "--message", "Hide a word")
     desk.on("unmark", word)
     other.on("mark", word, "hidden")
     assert merged(desk, other).edition.explain(word).tier == "hidden"
