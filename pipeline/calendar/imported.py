@@ -55,14 +55,25 @@ def _parse(edition: EditionConfig, row: Row) -> list[ImportedPuzzle]:
     return [ImportedPuzzle(parse_date(row["date"]), kind, words) for kind, words in given.items()]
 
 
+def _non_words(puzzles: Iterable[ImportedPuzzle]) -> Iterator[str]:
+    odd = (word for past in puzzles for word in past.words if not word.isalpha())
+    return (f'"{word}" is not a word. Write only its letters.' for word in odd)
+
+
 def _once_each(rows: Iterable[list[ImportedPuzzle]]) -> list[ImportedPuzzle]:
     return sorted({(past.day, past.subject): past for row in rows for past in row}.values())
 
 
 def read_imported(edition: EditionConfig) -> list[ImportedPuzzle]:
     """The imported puzzles on record, each once and in date order."""
-    sheet = edition.sheet(imported_form())
-    return _once_each(sheet.parsed(lambda row: _parse(edition, row)))
+
+    def parse(row: Row) -> list[ImportedPuzzle]:
+        # Only a warning, since an earlier release may have stored such a row.
+        puzzles = _parse(edition, row)
+        edition.remarks.add(warnings=(f"{row.origin}: {each}" for each in _non_words(puzzles)))
+        return puzzles
+
+    return _once_each(edition.sheet(imported_form()).parsed(parse))
 
 
 def read_archive(edition: EditionConfig, path: Path) -> tuple[list[ImportedPuzzle], list[str]]:
@@ -70,8 +81,8 @@ def read_archive(edition: EditionConfig, path: Path) -> tuple[list[ImportedPuzzl
 
     def parse(row: Row) -> list[ImportedPuzzle]:
         puzzles = _parse(edition, row)
-        for word in (word for past in puzzles for word in past.words if not word.isalpha()):
-            raise InputError(f'"{word}" is not a word. Write only its letters.')
+        for problem in _non_words(puzzles):
+            raise InputError(problem)
         return puzzles
 
     sheet = edition.sheet(imported_form(), path)

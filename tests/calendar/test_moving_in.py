@@ -108,3 +108,8 @@ def test_practice_follows_marks_and_vetoes_and_takes_no_link(desk):
     desk.edition.practice(0)
     assert not (desk.packs / "practice.json").exists()
     desk("verify")
+
+
+def test_a_typed_row_that_holds_no_word_is_named(desk):
+    desk.write("curated/no/imported.csv", "date,word\n2026-05-01,maske.\n")
+    assert 'imported.csv, line 2: "maske." is not a word' in desk("status").out
