@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from heapq import merge
-from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -99,9 +98,7 @@ def refuse_unopen(books: Books, days: Sequence[date], may_be_released: bool = Fa
 
 def scheduled(books: Books, wanted: str) -> list[Puzzle]:
     """The puzzle with this id, on its day or in the practice set."""
-    undated = ((None, slot, Entry(puzzle)) for slot, puzzle in books.practice)
-    places = chain(books.calendar.entries(), undated)
-    return [Puzzle.of(day, slot, entry) for day, slot, entry in places if entry.puzzle.id == wanted]
+    return [Puzzle.of(*place) for place in books.places_of(wanted)]
 
 
 def seated(planned: Plan, places: Iterable[Place]) -> tuple[Puzzle, ...]:

@@ -4,7 +4,6 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
 from typing import Any, Unpack
 
 import polars as pl
@@ -93,10 +92,8 @@ def _on_day(books: Books, word: str, tier: Tier | None, when: dt.date) -> OnDay:
 
 
 def _place_of(books: Books, pool: Pool, id: str) -> tuple[dt.date | None, str, Entry]:
-    undated = ((None, slot, Entry(puzzle)) for slot, puzzle in books.practice)
-    for place in chain(books.calendar.entries(), undated):
-        if place[2].puzzle.id == id:
-            return place
+    if places := books.places_of(id):
+        return places[0]
     for kind in (kind for kind in KINDS if pool.tables.steps("score", kind)):
         for row in pool.table(kind).filter(id=id).rows(named=True):
             return None, next(iter(row["slots"]), ""), Entry(pool.puzzle(kind, row))

@@ -4,6 +4,7 @@ from copy import copy
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from itertools import chain
 from typing import Self
 
 from pipeline.calendar.days import Entry, Place
@@ -117,6 +118,11 @@ class Books(Records, Decisions):
         if not theme or not theme.has(entry.puzzle):
             return False
         return entry.themed or any(pin.at == place for pin in theme.puzzles)
+
+    def places_of(self, id: str) -> list[tuple[date | None, str, Entry]]:
+        """Where the puzzle with this id stands: on a day, or in the practice set."""
+        undated = ((None, slot, Entry(puzzle)) for slot, puzzle in self.practice)
+        return [each for each in chain(self.calendar.entries(), undated) if each[2].puzzle.id == id]
 
     def stretch(self, first: date, last: date | None) -> list[date]:
         """The scheduled days from `first` to `last`, or `first` alone. Raises if there are none."""
