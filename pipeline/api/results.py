@@ -12,7 +12,7 @@ from pipeline.calendar.history import Approval, Change, Event
 from pipeline.kinds.base import Cell, Picture
 from pipeline.publish.packs import credits_of, licence_of
 from pipeline.stages.tables import Tables
-from pipeline.words.clues import chosen_clue
+from pipeline.words.clues import chosen_clue, plain_and_further
 from pipeline.words.tiers import Tier
 
 
@@ -145,12 +145,12 @@ class Printable:
         is_clued: bool = True,
     ) -> Self:
         edition, credits = books.edition, credits_of(books.edition)
-        clues = tables.clues if is_clued else {}
+        plain, further = plain_and_further(tables.clues if is_clued else {})
         return cls(
             days=tuple(Day.of(books, when) for when in dates),
             exercises=tuple(Puzzle.of(None, slot, Entry(puzzle)) for slot, puzzle in exercises),
-            clues={word: its[0] for word, its in clues.items()},
-            more_clues={word: its[1:] for word, its in clues.items() if its[1:]},
+            clues=plain,
+            more_clues=further,
             name=edition.name,
             locale=edition.locale,
             alphabet=edition.language.alphabet,

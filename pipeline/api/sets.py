@@ -33,6 +33,7 @@ from pipeline.schedule.practice import a_set_of, named_slots
 from pipeline.schedule.seating import Seating
 from pipeline.stages.cache import Progress
 from pipeline.stages.tables import Tables
+from pipeline.words.clues import plain_and_further
 from pipeline.words.lexicon import compact_json
 
 MAX_PUZZLES = 20_000
@@ -80,8 +81,7 @@ def _pack(tables: Tables, exercises: Sequence[Exercise], clues: bool) -> Record:
     if clues:
         known, wanted = tables.clues, {word for _, each in exercises for word in each.to_find}
         clued = {word: known[word] for word in sorted(wanted & known.keys())}
-        pack["clues"] = {word: its[0] for word, its in clued.items()}
-        pack["more_clues"] = {word: its[1:] for word, its in clued.items() if its[1:]}
+        pack["clues"], pack["more_clues"] = plain_and_further(clued)
     parts = {each.file: each.parts() for each in lexicons.values()}
     return pack | heading_of(tables.edition) | {"lexicons": parts}
 

@@ -24,7 +24,7 @@ from pipeline.kinds.base import PACK_FORMAT, Record
 from pipeline.publish.schema import INDEX, PRACTICE, schemas
 from pipeline.schedule.planner import Horizon, Plan
 from pipeline.stages.tables import FILTER, Tables
-from pipeline.words.clues import Clues, words_in
+from pipeline.words.clues import Clues, plain_and_further, words_in
 from pipeline.words.lexicon import NAME_LENGTH, Lexicon, compact_json
 
 Files = dict[str, bytes]  # By their paths in an edition's folder.
@@ -145,8 +145,7 @@ def pack_files(
     index["days"] = [{"date": str(d)} | _listed(f"{d}.json", pack) for d, pack in days.items()]
     if practice:
         index["practice"] = _listed(PRACTICE, practice[PRACTICE])
-    plain = {word: its[0] for word, its in clues.items()}
-    further = {word: its[1:] for word, its in clues.items() if its[1:]}
+    plain, further = plain_and_further(clues)
     for name, by_length in (("clues", _by_length(plain)), ("more_clues", _by_length(further))):
         index |= {name: {n: path for n, (path, _) in by_length.items()}} if by_length else {}
         files |= dict(by_length.values())

@@ -120,6 +120,12 @@ def clue_table(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
     return shown.join(pl.DataFrame(columns, schema, orient="col"), "word", maintain_order="left")
 
 
+def plain_and_further(clues: Clues) -> tuple[dict[Word, str], dict[Word, Sequence[str]]]:
+    """Each word's plain clue, and the further ones of the words that have any."""
+    plain = {word: its[0] for word, its in clues.items()}
+    return plain, {word: its[1:] for word, its in clues.items() if its[1:]}
+
+
 def chosen_clue(known: Sequence[str], id: str, slot: str, other_rungs: Set[Word]) -> str:
     """Which of a word's clues a puzzle gives, the plain one being first. `clueFor` is its twin.
 
