@@ -17,7 +17,9 @@ PLAYS = 8
 PATIENCE = 160
 RECALL_OF_EVERYDAY_WORD = 0.98
 RECALL_LOST_PER_OBSCURITY = 0.005
-WHIM = 1.5
+LETTER = 1 << 16  # How much worse a word looks for each wrong letter.
+WHIM = LETTER * 3 // 2  # The most that chance adds to that.
+UNSEEN = 1 << 28  # Added for a word that has been tried, or does not come to mind.
 MULTIPLIER = 0x2875A2E7B175  # For its random numbers, far cheaper to seed than numpy's.
 
 
@@ -51,20 +53,21 @@ def _spread(
 
 
 @inner
-def _survey(letters: Bits, changes: Bits, end: int, wrong: Ints, looks: Floats) -> None:
+def _survey(letters: Bits, changes: Bits, end: int, wrong: Ints, looks: Ints) -> None:
     """Fill `wrong` with how many of each word's letters differ from the end's.
 
-    `looks` gets the same number, less a half where one more step would put a letter right.
+    `looks` gets as many LETTERs, less a half where one more step would put a letter right.
     """
-    for word in range(len(wrong)):
+    for word in range(letters.shape[1]):
         wrong[word], looks[word] = 0, 0
     for place in range(len(letters)):
         right = letters[place, end]
-        for word in range(len(wrong)):
+        for word in range(letters.shape[1]):
             wrong[word] += letters[place, word] != right
-            looks[word] = -0.5 if changes[place, word] & right else looks[word]
-    for word in range(len(wrong)):
-        looks[word] += wrong[word]
+            looks[word] = -LETTER // 2 if changes[place, word] & right else looks[word]
+    for word in range(letters.shape[1]):
+        looks[word] += LETTER * wrong[word]
+    looks[end] = -2 * UNSEEN  # Nobody overlooks the end.
 
 
 @inner
@@ -114,43 +117,37 @@ def _friendliest(
 
 @inner
 def _play(
-    edges: Edges,
-    start: int,
-    looks: Floats,
-    recall: Floats,
-    tried: Ints,
-    trail: Ints,
-    play: int,
-    dice: int,
+    edges: Edges, start: int, end: int, looks: Ints, whims: Ints, trail: Ints, dice: int
 ) -> int:
     """Simulate one play, and return its moves, undoing included.
 
     The player walks toward the end's letters, sees two steps ahead, forgets words now and then, and
-    backs up from a dead end.
+    backs up from a dead end. The words that it tries look worse by UNSEEN until it has finished.
     """
-    offsets, others = edges
-    depth, trail[0], tried[start] = 0, start, play
-    for moves in range(1, PATIENCE):
-        word, choice, best = trail[depth], -1, 1e9
+    (offsets, others), path, tried = edges, trail[:PATIENCE], trail[PATIENCE:]
+    word, depth, count, moves = np.uint32(start), 0, 0, 0
+    looks[word] += UNSEEN
+    while word != end and moves < PATIENCE:
+        best, moves = UNSEEN << 32, moves + 1
         for edge in range(offsets[word], offsets[word + 1]):
-            other = others[edge]
-            if looks[other] == 0:
-                return moves
-            if looks[other] < best and tried[other] != play:
-                dice = dice * MULTIPLIER & 0xFFFFFFFFFFFF
-                luck = dice / 2**48 / recall[other]  # Above 1, it does not come to mind.
-                if luck < 1 and looks[other] + WHIM * luck < best:
-                    choice, best = other, looks[other] + WHIM * luck
-        if choice >= 0:
-            depth += 1
-            trail[depth], tried[choice] = choice, play
-        elif depth > 0:
-            depth -= 1
+            # Arithmetic alone, since the processor would mispredict any `if` here.
+            other, dice = others[edge], dice * MULTIPLIER
+            whim = (dice >> 32 & 0xFFFF) * whims[other] >> 16
+            best = min(best, looks[other] + whim + UNSEEN * (whim >= WHIM) << 32 | other)
+        if best < UNSEEN << 31:
+            path[depth], word = word, np.uint32(best)
+            tried[count], depth, count = word, depth + 1, count + 1
+            looks[word] += UNSEEN
+        elif depth:
+            word, depth = np.uint32(path[depth - 1]), depth - 1
         else:  # Stuck at the start: think again, with a clean slate.
-            for other in range(len(tried)):
-                tried[other] = 0
-            tried[start] = play
-    return PATIENCE
+            for index in range(count):
+                looks[tried[index]] -= UNSEEN
+            count = 0
+    for index in range(count):
+        looks[tried[index]] -= UNSEEN
+    looks[start] -= UNSEEN
+    return moves
 
 
 @inner
@@ -177,15 +174,14 @@ def _pitfalls(edges: Edges, words: Ints, away: Ints, wrong: Ints) -> tuple[float
 @compiled
 def _measure(
     edges: Edges,
-    words: tuple[Bits, Bits, Ints, Floats],
+    words: tuple[Bits, Bits, Ints, Ints],
     pairs: tuple[Ints, Ints, NDArray[np.int64]],
     room: Ints,
-    looks: Floats,
     found: Features,
 ) -> None:
-    (letters, changes, obscurity, recall), (starts, ends, seeds) = words, pairs
+    (letters, changes, obscurity, whims), (starts, ends, seeds) = words, pairs
     away, queue, wrong, seen, ways = room[0], room[1], room[2], room[3], room[4]
-    cost, onward, tried, trail = room[5], room[6], room[7], room[8]
+    cost, onward, looks, trail = room[5], room[6], room[7], room[8]
     head = tail = 0
     for pair in range(len(starts)):
         if pair == 0 or ends[pair] != ends[pair - 1]:
@@ -205,7 +201,7 @@ def _measure(
         while plays < PLAYS and moves < PATIENCE:  # A few long plays say enough, and cost most.
             dice = (seeds[pair] * PLAYS + plays) * 0x9E3779B97F4B | 1
             plays += 1
-            moves += _play(edges, start, looks, recall, tried, trail, pair * PLAYS + plays, dice)
+            moves += _play(edges, start, ends[pair], looks, whims, trail, dice)
         found.effort[pair] = moves / plays
 
 
@@ -229,8 +225,8 @@ def features(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Featur
         effort=np.zeros(count),
     )
     recall = RECALL_OF_EVERYDAY_WORD - RECALL_LOST_PER_OBSCURITY * graph.obscurity
+    whims = (WHIM / recall).astype(np.int32)  # Above WHIM, the word does not come to mind.
     seeds = (graph.checksums[starts] * 31 + graph.checksums[ends]) % 2**32
-    words, pairs = (*_as_bits(graph), graph.obscurity, recall), (starts, ends, seeds)
-    # A player's trail repeats no word, so it too fits in a scratch row of `size`.
-    _measure(graph.edge_arrays, words, pairs, np.zeros((9, size), np.int32), np.empty(size), found)
+    words, pairs = (*_as_bits(graph), graph.obscurity, whims), (starts, ends, seeds)
+    _measure(graph.edge_arrays, words, pairs, np.zeros((9, size + 2 * PATIENCE), np.int32), found)
     return found
