@@ -39,7 +39,8 @@ def _split(texts: pl.Series, delimiter: str | None) -> pl.Series:
         parted = ["\x1f".join(cells_of(line, delimiter)) for line in texts.filter(quoted)]
         texts = texts.str.replace_all(delimiter, "\x1f").scatter(quoted.arg_true(), parted)
         delimiter = "\x1f"
-    if texts.str.count_matches(delimiter, literal=True).gt(MAX_COLUMNS).any():
+    counts = texts.filter(texts.str.len_bytes() > MAX_COLUMNS).str.count_matches(delimiter)
+    if counts.gt(MAX_COLUMNS).any():
         texts = texts.str.extract(f"^((?:[^{delimiter}]*{delimiter}?){{0,{MAX_COLUMNS}}})")
     return texts.str.split(delimiter)
 
@@ -202,16 +203,11 @@ def read_lines(
 
     Blank lines and comments bypass it, and come back with that as their `reason` to be skipped.
     """
-    lines = pl.DataFrame({"text": pl.Series([content.removesuffix("\n")]).str.split("\n")[0]})
-    text = pl.col("text").str.strip_chars(" \xa0")
-    lines = lines.with_row_index("line", 1).with_columns(
-        text,
-        reason=pl.when(text.str.contains(r'^[\s,;"]*$'))
-        .then(pl.lit("blank"))
-        .when(text.str.starts_with("#"))
-        .then(pl.lit("comment")),
-    )
-    others = lines.drop_nulls("reason").rename({"text": "word"})
-    if (rows := lines.filter(pl.col("reason").is_null())).is_empty():
+    texts: pl.Series = pl.Series("text", [content.removesuffix("\n")]).str.split("\n")[0]
+    lines = texts.str.strip_chars(" \xa0").to_frame("text").with_row_index("line", 1)
+    is_other = lines["text"].str.contains(r'^(#|[\s,;"]*$)')
+    reason = pl.when(pl.col("text").str.starts_with("#")).then(pl.lit("comment"))
+    others = lines.filter(is_other).select("line", word="text", reason=reason.fill_null("blank"))
+    if is_other.all():
         return others
-    return pl.concat([reader(path, rows), others], how="diagonal")
+    return pl.concat([reader(path, lines.filter(~is_other)), others], how="diagonal")

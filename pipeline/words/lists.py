@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -138,21 +137,36 @@ def tally(rejected: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _respelt(texts: pl.Series, respell: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """Normalize and `respell` only the texts that are not plain lower-case Latin.
-
-    Most of a list is, and normalizing it all would take most of the reading time.
-    """
-    odd = texts.str.contains("[^a-zß-ÿ|]").arg_true()
-    return texts.clone().scatter(odd, respell(texts[odd].str.normalize("NFC")))
-
-
-def _lowered(texts: pl.Series, alphabet: str) -> pl.Series:
+def lowered(texts: pl.Series, alphabet: str) -> pl.Series:
     """A column of texts in lower case and NFC, as `as_word` gives one text."""
-    capitals = odd_capitals(alphabet)
-    return _respelt(
-        texts, lambda odd: odd.str.replace_many(capitals).str.to_lowercase().str.normalize("NFC")
+    odd = texts.str.contains("[^a-zß-ÿ|]").arg_true()  # Normalizing the rest too would be slow.
+    lower = texts[odd].str.normalize("NFC").str.replace_many(odd_capitals(alphabet))
+    return texts.clone().scatter(odd, lower.str.to_lowercase().str.normalize("NFC"))
+
+
+def _sorted_out(
+    entries: pl.DataFrame, alphabet: str, capitals_are_names: bool
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The entries that are words, and the others as `typed`, each with its `reason`."""
+    # Most of a list is plain lower-case Latin, and needs none of this.
+    is_plain = entries["word"].str.contains("^[a-zß-öø-ÿ]+$") & entries["reason"].is_null()
+    odd = entries.with_row_index().filter(~is_plain.fill_null(False))
+    typed = odd["word"].fill_null("").str.normalize("NFC").str.replace(ENDINGS, "")
+    # Without an alphabet, only the list's own dotted İ or dotless ı shows that it is Turkish.
+    alphabet = alphabet or ("ı" if typed.str.contains("[İı]").any() else "")
+    odd = odd.with_columns(typed=typed, word=lowered(typed, alphabet)).with_columns(
+        reason=pl.coalesce(
+            "reason",
+            pl.when(pl.col("word") == "").then(pl.lit("blank")),
+            pl.when(~pl.col("word").str.contains(r"^\p{L}+$")).then(pl.lit("not only letters")),
+            pl.when(pl.col("typed") != pl.col("word"), capitals_are_names).then(pl.lit("name")),
+        )
     )
+    kept = entries.with_columns(
+        entries["word"].scatter(odd["index"], odd["word"]),
+        lemma=lowered(entries["lemma"], alphabet).replace("", None),
+    ).filter(is_plain.scatter(odd["index"], odd["reason"].is_null()))
+    return kept, odd.drop_nulls("reason")
 
 
 def read_list(
@@ -161,27 +175,9 @@ def read_list(
     """The file's words in lower case and NFC, each once, and what was skipped."""
     entries = _entries(path, (draft or Draft()).read(path, encoding=encoding_of(path)))
     absent = [name for name in (*FIELDS, "reason", "flags") if name not in entries.columns]
-    entries = entries.with_columns(
-        _respelt(entries["word"].fill_null(""), lambda odd: odd.str.replace(ENDINGS, "")).alias(
-            "typed"
-        ),
-        *(pl.lit(None, pl.String).alias(name) for name in absent),
-    )
+    entries = entries.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
     lines, flagged = entries["reason"].null_count(), entries["flags"].count()
-    # Without an alphabet, only the list's own dotted İ or dotless ı shows that it is Turkish.
-    if not alphabet and entries["typed"].str.contains("[İı]").any():
-        alphabet = "ı"
-    entries = entries.with_columns(word=_lowered(entries["typed"], alphabet))
-    is_name = (pl.col("typed") != pl.col("word")) & capitals_are_names
-    entries = entries.with_columns(
-        reason=pl.coalesce(
-            "reason",
-            pl.when(pl.col("word") == "").then(pl.lit("blank")),
-            pl.when(~pl.col("word").str.contains(r"^\p{L}+$")).then(pl.lit("not only letters")),
-            pl.when(is_name).then(pl.lit("name")),
-        )
-    )
-    skipped, kept = entries.drop_nulls("reason"), entries.filter(pl.col("reason").is_null())
+    kept, skipped = _sorted_out(entries, alphabet, capitals_are_names)
     if kept.is_empty():
         why = ", ".join(f"{n} {reason}" for reason, n, _ in tally(skipped).iter_rows())
         raise InputError(f"{shown(path)} holds no words (lines skipped: {why or 'none'}).")
@@ -189,18 +185,18 @@ def read_list(
     kept = kept.with_columns(
         count=_counts(path, kept),
         size=pl.col("size").cast(pl.Int16, strict=False),
-        lemma=_lowered(kept["lemma"], alphabet).replace("", None),
         also_name=pl.col("also_name").eq_missing("yes") | pl.col("word").is_in(names),
-        first=pl.col("word").is_first_distinct(),
     )
     if (
         kept.height > 2
         and kept["word"][-1] in TOTALS
         and kept["count"][-1] == kept["count"][:-1].sum()
     ):
-        kept, total = kept[:-1], kept[-1:].with_columns(reason=pl.lit("total row"))
-        skipped = pl.concat([skipped["typed", "reason"], total["typed", "reason"]])
-    repeats = kept.filter(~pl.col("first")).select("word", reason=pl.lit("duplicate"))
+        kept, total = kept[:-1], kept[-1:].select(typed="word", reason=pl.lit("total row"))
+        skipped = pl.concat([skipped["typed", "reason"], total])
+    is_rising = (kept["word"] > kept["word"].shift()).all()  # Far quicker than seeking repeats.
+    again = kept.clear() if is_rising else kept.filter(~pl.col("word").is_first_distinct())
+    repeats = again.select("word", reason=pl.lit("duplicate"))
     if repeats.height:
         # A repeated line must not make a word more frequent, so counts are never added up.
         lemmas = pl.col("lemma").drop_nulls().unique().sort().str.join("|").replace("", None)
