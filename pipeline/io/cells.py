@@ -67,15 +67,15 @@ def unwrapped(line: str, delimiter: str, padding: str) -> str:
 
 def header_among(lines: Sequence[str], columns: Sequence[str], choices: str) -> Header | None:
     """The line that names most of the columns, wherever a sort has put it. It has the first one."""
-    headers = []
-    for index, line in enumerate(lines):
-        bare = line.replace('"', "").rstrip(choices + " ")
-        if columns[0] in bare.lower() and not bare.startswith("#"):
+    headers, as_cell = [], re.compile(rf"(?:^|[{choices}])\W*{columns[0]}\W*(?:[{choices}]|$)")
+    for index, line in enumerate(map(str.lower, lines)):
+        if columns[0] in line and as_cell.search(line) and not line.lstrip('"').startswith("#"):
+            bare = line.replace('"', "").rstrip(choices + " ")
             last = line[-1:] if line.endswith(tuple(choices.strip(" "))) else ""
             delimiter = delimiter_of([bare], choices) or last or ","
             padding = last.replace(delimiter, "")
             cells = cells_of(unwrapped(line, delimiter, padding), delimiter)
-            names = [cell.strip(PADDING).lower() for cell in cells]
+            names = [cell.strip(PADDING) for cell in cells]
             headers += [Header(index, names, delimiter, padding)] if columns[0] in names else []
     return max(headers, key=lambda header: len(set(header.names) & set(columns)), default=None)
 

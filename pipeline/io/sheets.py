@@ -64,7 +64,7 @@ class Remarks:
                 known[:] = dict.fromkeys([*known, *new])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Row:
     """One row of a sheet, with the lines that it came from."""
 

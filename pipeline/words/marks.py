@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
@@ -21,8 +21,7 @@ SPELLINGS = Form("spellings.csv", ("word", "spelling"), required=2)
 MAX_TEXT = 60  # The characters of a clue, or of a link's why.
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     word: Word
     tier: Tier
     reason: str
@@ -92,7 +91,8 @@ def _layer(edition: EditionConfig, path: Path, layer: int) -> dict[Word, Mark]:
         origin = f"{name}, line {row.lines.start + 1}"
         forms, slur = row.says("forms", default=True), row.says("slur", default=True)
         mark = Mark(word, tier, row["reason"], forms, slur, layer, origin)
-        other = marks.get(word, mark)
+        if (other := marks.setdefault(word, mark)) is mark:
+            return
         marks[word] = min(mark, other, key=_caution)
         if other.tier != tier:
             raise InputError(
