@@ -27,7 +27,7 @@ from pipeline.schedule.practice import named_slots
 from pipeline.schedule.seating import slots_as_filled
 from pipeline.stages.tables import CLUES as CLUE_STEP
 from pipeline.stages.tables import Tables
-from pipeline.words.clues import Checker, words_in
+from pipeline.words.clues import checked
 from pipeline.words.families import WORD, Endings, among
 from pipeline.words.marks import CLUES, MARKS, markable, read_marks, spelt
 from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, as_tier, as_word
@@ -246,19 +246,16 @@ class Words(Commands, Solver):
         """Give a word the editor's own clue. An empty text takes that back."""
         with self._editing(**how) as (call, books):
             edition, text = books.edition, one_line(text)
-            word, used, sheet = spelt(edition, word), words_in(text), edition.sheet(CLUES)
+            word, sheet = spelt(edition, word), edition.sheet(CLUES)
 
             def is_its(row: Row) -> bool:
                 return as_word(row["word"], edition.language.alphabet) == word
 
             if text:
-                checker = Checker(call.tables(self.code).words, [word, *used])
-                if fault := checker.fault(word, text, used):
-                    raise InputError(fault)
-                if shown := [each for each in used if each in checker.offensive]:
-                    raise InputError(
-                        f'The clue for {word} holds "{shown[0]}", which is never shown.'
-                    )
+                fault, shown = checked(call.tables(self.code).words, [(word, text)])[0]
+                if fault or shown:
+                    said = f'The clue for {word} holds "{shown}", which is never shown.'
+                    raise InputError(fault or said)
                 sheet.put({"word": word, "clue": text}, is_its)
             elif not sheet.change(is_its):
                 raise InputError(f"{word} has no clue of yours to take back.")

@@ -1,14 +1,13 @@
 """The interface for making a kind of puzzle: a method for each stage, and some for editors."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
 from pipeline.kinds.base import BasePuzzle, Pin, Slot
-from pipeline.words.families import WORD, among
 from pipeline.words.tiers import Word
 
 Tables = dict[str, pl.DataFrame]
@@ -22,13 +21,6 @@ class Maker(ABC):
 
     def __init__(self, edition: EditionConfig, words: pl.DataFrame) -> None:
         self.edition, self.words = edition, words
-
-    def known(self, words: Iterable[Word]) -> pl.DataFrame:
-        """The rows of the table `words` for these words, found by binary search."""
-        wanted, listed = pl.Series(values=words, dtype=pl.String).unique(), self.words["word"]
-        rows = listed.search_sorted(wanted).unique().sort()
-        near = self.words[rows.filter(rows < len(listed))]
-        return near.filter(among(WORD, wanted))
 
     def scored(self, measured: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
         """The rows with `points`, which is the difficulty before rounding, and the other scores."""

@@ -1,16 +1,16 @@
 """Clues: the shipped ones and an editor's own, each checked so that it gives nothing away."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError
 from pipeline.io.sheets import Row
-from pipeline.words.families import WORD, among
+from pipeline.words.families import LEMMA, WORD, rows_of
+from pipeline.words.lists import lowered
 from pipeline.words.marks import (
     CLUES,
     MAX_TEXT,
@@ -29,6 +29,7 @@ LIVELY_FROM = 4  # The level from which a ladder gets the livelier clues.
 SHORTEST_STEM = 4  # A shorter word is too often inside another by chance.
 SHORTEST_FIRST_HALF = 3  # Of a compound.
 DERIVING = ("er", "ers", "ing", "ings", "ful", "less", "like", "ness")
+OTHER = pl.col("other")  # A word of a clue.
 LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -40,62 +41,72 @@ def words_in(clue: str) -> list[Word]:
     return LETTERS.findall(as_word(clue))
 
 
-def _is_derived(word: Word, stem: Word) -> bool:
+def _is_derived(word: pl.Expr, stem: pl.Expr) -> pl.Expr:
     """Whether the word is built on a stem too short to count by chance, as runner is on run."""
-    is_short = len(stem) == SHORTEST_STEM - 1 and word.startswith(stem)
-    return is_short and word.removeprefix(stem).removeprefix(stem[-1]) in DERIVING
+    is_short = (stem.str.len_chars() == SHORTEST_STEM - 1) & word.str.starts_with(stem)
+    return is_short & word.str.strip_prefix(stem).str.strip_prefix(stem.str.tail(1)).is_in(DERIVING)
 
 
-class Checker:
-    """Checks that a clue does not give its word away. Give it all the words that it will meet."""
+def _reveals(other: pl.Expr, its_lemma: pl.Expr) -> pl.Expr:
+    """Whether another word, in a clue, would reveal the word: by its lemma, or as a part."""
+    length, stem = WORD.str.len_chars(), its_lemma.str.len_chars()
+    ends_compound = WORD.str.ends_with(its_lemma) & (length >= stem + SHORTEST_FIRST_HALF)
+    return pl.any_horizontal(
+        its_lemma == LEMMA,
+        other == WORD,
+        (stem >= SHORTEST_STEM) & (WORD.str.starts_with(its_lemma) | ends_compound),
+        (length >= SHORTEST_STEM) & other.str.contains(WORD, literal=True),
+        _is_derived(other, WORD),
+        _is_derived(WORD, other),
+    )
 
-    def __init__(self, table: pl.DataFrame, words: Iterable[Word]) -> None:
-        known = table.filter(among(WORD, list(words)))
-        self.lemmas: Mapping[Word, Word] = dict(known["word", "lemma"].rows())
-        self.offensive: Collection[Word] = set(known.filter("offensive")["word"])
 
-    def _are_related(self, word: Word, other: Word) -> bool:
-        """Whether `other`, in a clue, would reveal the word: by its lemma, or as a part."""
-        lemma, its = self.lemmas[word], self.lemmas.get(other, other)
-        ends_compound = word.endswith(its) and len(word) - len(its) >= SHORTEST_FIRST_HALF
-        is_stem = len(its) >= SHORTEST_STEM and (word.startswith(its) or ends_compound)
-        return (
-            its == lemma
-            or other == word
-            or is_stem
-            or (len(word) >= SHORTEST_STEM and word in other)
-            or _is_derived(other, word)
-            or _is_derived(word, other)
+def checked(words: pl.DataFrame, clues: Sequence[tuple[Word, str]]) -> list[tuple[str, Word]]:
+    """For each word and clue, why it cannot be given, and an offensive word in it; "" for none."""
+    given = pl.DataFrame(clues, dict.fromkeys(("word", "clue"), pl.String), orient="row")
+    given = given.with_row_index("row").with_columns(other=lowered(given["clue"], ""))
+    parts = given.select("row", other=OTHER.str.extract_all(LETTERS.pattern)).explode("other")
+    known = rows_of(words["word", "lemma", "offensive"], pl.concat([given["word"], parts["other"]]))
+    given = given.drop("other").join(known["word", "lemma"], "word", "left", maintain_order="left")
+    found = (
+        parts.join(
+            known.select("offensive", other=WORD, its=LEMMA), "other", "left", maintain_order="left"
         )
+        .with_columns(given["word", "lemma"][parts["row"]])
+        .select(
+            "row",
+            related=pl.when(_reveals(OTHER, pl.coalesce("its", OTHER))).then(OTHER),
+            offensive=pl.when("offensive").then(OTHER),
+        )
+        .group_by("row")
+        .agg(pl.all().first(ignore_nulls=True))
+    )
+    length = pl.col("clue").str.len_chars()
+    too_long = f"The clue for {{}} has {{}} characters, and {MAX_TEXT} is the limit."
+    fault = pl.coalesce(
+        pl.when(LEMMA.is_null()).then(pl.format(NO_WORD, WORD)),
+        pl.when(length > MAX_TEXT).then(pl.format(too_long, WORD, length)),
+        pl.format('The clue for {} holds "{}", which gives it away.', WORD, "related"),
+    )
+    judged = given.join(found, "row", "left", maintain_order="left")
+    return judged.select(fault.alias("fault"), "offensive").fill_null("").rows()
 
-    def fault(self, word: Word, clue: str, used: Iterable[Word]) -> str:
-        """Why the clue cannot be given; "" if it can. `used` has the words of the clue."""
-        if word not in self.lemmas:
-            return NO_WORD.format(word)
-        if len(clue) > MAX_TEXT:
-            return f"The clue for {word} has {len(clue)} characters, and {MAX_TEXT} is the limit."
-        related = next((other for other in used if self._are_related(word, other)), None)
-        return f'The clue for {word} holds "{related}", which gives it away.' if related else ""
 
-
-def _clues_in(edition: EditionConfig, path: Path, table: pl.DataFrame) -> list[tuple[Word, str]]:
+def _clues_in(edition: EditionConfig, path: Path, words: pl.DataFrame) -> list[tuple[Word, str]]:
     """A sheet's words and clues. One that may not be shown becomes "", and cancels any earlier."""
-    sheet, alphabet = edition.sheet(CLUES, path), edition.language.alphabet
-    parts = {
-        row.lines: (as_word(row["word"], alphabet), words_in(row["clue"])) for row in sheet.rows
-    }
-    is_typed = edition.typed_rows(CLUES, path)
-    checker = Checker(table, {each for word, used in parts.values() for each in (word, *used)})
+    sheet, is_typed = edition.sheet(CLUES, path), edition.typed_rows(CLUES, path)
+    clues = [(as_word(row["word"], edition.language.alphabet), row["clue"]) for row in sheet.rows]
+    lines = (row.lines for row in sheet.rows)
+    verdicts = dict(zip(lines, zip(clues, checked(words, clues), strict=True), strict=True))
 
     def parse(row: Row) -> tuple[Word, str]:
-        word, used = parts[row.lines]
-        offensive = next((each for each in used if each in checker.offensive), None)
-        if (fault := checker.fault(word, row["clue"], used)) and is_typed(row):
+        (word, clue), (fault, offensive) = verdicts[row.lines]
+        if fault and is_typed(row):
             raise InputError(fault)
         if offensive and is_typed(row):
             said = f'this clue holds "{offensive}", which is never shown, so neither is the clue'
             edition.remarks.add(warnings=[f"{row.origin}: {said}. Reword it."])
-        return word, "" if offensive or fault else row["clue"]
+        return word, "" if offensive or fault else clue
 
     return sheet.parsed(parse) if path.name == MORE_CLUES else list(sheet.keyed(parse).items())
 
@@ -113,11 +124,12 @@ def clue_table(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
     if spellings := read_spellings(edition):
         clues = {spellings[word]: its for word, its in clues.items() if word in spellings} | clues
         clues = {word: [respelt(each, spellings) for each in its] for word, its in clues.items()}
-    rows = [(word, plain, more) for word, (plain, *more) in clues.items() if plain]
-    schema: dict[str, Any] = {"word": pl.String, "clue": pl.String, "more": pl.List(pl.String)}
-    shown = words.filter(pl.col("tier").is_in(FAMILIAR_TIERS))["word", "length"]
-    columns = [list(column) for column in zip(*rows, strict=True)] or None
-    return shown.join(pl.DataFrame(columns, schema, orient="col"), "word", maintain_order="left")
+    rows = [(word, "\n".join(its)) for word, its in clues.items() if its[0]]
+    table = pl.DataFrame(rows, dict.fromkeys(("word", "clue"), pl.String), orient="row")
+    its = pl.col("clue").str.split("\n").list
+    shown = words["word", "length"].filter(words["tier"].is_in(FAMILIAR_TIERS))
+    clued = table.with_columns(clue=its.first(), more=its.slice(1))
+    return shown.join(clued, "word", maintain_order="left")
 
 
 def plain_and_further(clues: Clues) -> tuple[dict[Word, str], dict[Word, Sequence[str]]]:

@@ -19,6 +19,13 @@ def among(column: pl.Expr, words: Iterable[Word]) -> pl.Expr:
     return column.is_in(pl.Series(values=words, dtype=pl.String).implode())
 
 
+def rows_of(table: pl.DataFrame, words: Iterable[Word]) -> pl.DataFrame:
+    """These words' rows of a table that is sorted by `word`, found by binary search."""
+    wanted = pl.Series(values=words, dtype=pl.String).unique()
+    rows = table["word"].search_sorted(wanted).unique().sort()
+    return table[rows.filter(rows < table.height)].filter(among(WORD, wanted))
+
+
 class Endings:
     """A language's regular endings. "ed" is added; "y>ied" replaces; "+ed" doubles a consonant."""
 

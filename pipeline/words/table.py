@@ -10,7 +10,7 @@ from pipeline.config.edition import EditionConfig
 from pipeline.config.language import Language
 from pipeline.io.errors import InputError
 from pipeline.io.sheets import Row
-from pipeline.words.families import LEMMA, WORD, Endings, Families, among
+from pipeline.words.families import LEMMA, WORD, Endings, Families, among, rows_of
 from pipeline.words.judge import TOO_RARE, Judge
 from pipeline.words.lists import UNUSABLE, read_list, tally
 from pipeline.words.marks import PICTURES, SHIPPED_PICTURES, Mark
@@ -42,15 +42,14 @@ def _misfit(language: Language) -> pl.Expr:
 
 
 def _with_added(
-    entries: pl.DataFrame, unlisted: pl.DataFrame, wanted: set[Word], source: str
+    entries: pl.DataFrame, unlisted: pl.DataFrame, sources: Mapping[Word, str]
 ) -> pl.DataFrame:
-    """The sorted entries, with a row from `source` for each wanted word that they lack."""
-    listed = entries["word"].filter(entries.select(among(WORD, list(wanted))).to_series())
+    """The sorted entries, with a row for each of these words that they lack, from its source."""
+    wanted = pl.DataFrame(sorted(sources.items()), {"word": str, "sources": str}, orient="row")
     added = (
-        pl.DataFrame({"word": sorted(wanted - set(listed))}, {"word": pl.String})
+        wanted.filter(~among(WORD, rows_of(entries, wanted["word"])["word"]))
         .join(unlisted, on="word", how="left", maintain_order="left")
-        .with_columns(pl.col("zipf").fill_null(0), sources=pl.lit(source))
-        .with_columns(also_name=False, loan=False)
+        .with_columns(pl.col("zipf").fill_null(0), also_name=False, loan=False)
     )
     return entries.merge_sorted(pl.concat([entries.clear(), added], how="diagonal"), "word")
 
@@ -115,11 +114,11 @@ def _only_showing(words: pl.DataFrame, listed: pl.Series) -> pl.DataFrame:
 
 
 def _labels(
-    edition: EditionConfig, path: Path, words: pl.Series
+    edition: EditionConfig, path: Path, words: pl.DataFrame
 ) -> dict[Word, tuple[int, list[str]]]:
     sheet, is_typed = edition.sheet(PICTURES, path), edition.typed_rows(PICTURES, path)
     spelt = {row.lines: as_word(row["word"], edition.language.alphabet) for row in sheet.rows}
-    known = set(words.filter(words.is_in(list(spelt.values()))))
+    known = set(rows_of(words, list(spelt.values()))["word"].to_list())
 
     def parse(row: Row) -> tuple[Word, tuple[int, list[str]]]:
         if (picture := re.sub(r"[.,]0*$", "", row["picture"])) not in ("-1", "0", "1", "2"):
@@ -140,7 +139,7 @@ def _with_pictures(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
     labels = dict(
         each
         for path in edition.inherited(SHIPPED_PICTURES, PICTURES.name)
-        for each in _labels(edition, path, words["word"]).items()
+        for each in _labels(edition, path, words).items()
     )
     names = sorted({scene for _, scenes in labels.values() for scene in scenes})
     if len(names) > MAX_SCENES:
@@ -171,8 +170,8 @@ def words_of(
     The `themed` words become familiar, unless a mark or the setting hidden_patterns says otherwise.
     """
     language = edition.language
-    entries = _with_added(entries, unlisted, set(marks), "marks")
-    entries = _with_added(entries, unlisted, set(themed), "themes").with_row_index("row")
+    sources = dict.fromkeys(themed, "themes") | dict.fromkeys(marks, "marks")
+    entries = _with_added(entries, unlisted, sources).with_row_index("row")
     # Words that do not fit are judged too: "er" is too short to play, but not to be a lemma's form.
     judged = _judged(entries, language, marks)
     entries = entries.with_columns(reason=_misfit(language))

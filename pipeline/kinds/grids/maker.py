@@ -18,6 +18,7 @@ from pipeline.kinds.grids.search import Ints
 from pipeline.kinds.grids.settings import GridSettings, parse_size, plantable_lengths
 from pipeline.kinds.maker import Maker
 from pipeline.kinds.rules import NO_WORD
+from pipeline.words.families import rows_of
 from pipeline.words.tiers import Word
 
 STEERING_ROUNDS = 3
@@ -96,7 +97,7 @@ class GridMaker(Maker):
         return GridSettings.of(self.edition.rules)
 
     def _word_facts(self, words: pl.Series) -> pl.DataFrame:
-        known = self.known(words)["word", "tier", "obscurity", "picture"]
+        known = rows_of(self.words, words)["word", "tier", "obscurity", "picture"]
         return (
             words.to_frame("word")
             .join(known, "word", "left", maintain_order="left")

@@ -24,6 +24,7 @@ from pipeline.kinds.ladders.settings import LadderSettings
 from pipeline.kinds.ladders.shortcuts import as_promised
 from pipeline.kinds.maker import Maker, Tables
 from pipeline.kinds.rules import NO_WORD
+from pipeline.words.families import rows_of
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
 ENDS = {"start": pl.String, "end": pl.String}
@@ -174,7 +175,7 @@ class LadderMaker(Maker):
 
     def _chosen(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """Solve pairs from outside the pool, such as a pin's, whose ends may have any tier."""
-        tiers = self.known([*pairs["start"].unique(), *pairs["end"].unique()])
+        tiers = rows_of(self.words, [*pairs["start"].unique(), *pairs["end"].unique()])
         chosen = pairs.with_columns(
             pl.col(*ENDS)
             .replace_strict(dict(tiers["word", "tier"].rows()), default=NO_WORD)
@@ -210,7 +211,7 @@ class LadderMaker(Maker):
     def around(
         self, words: Sequence[Word], slots: Sequence[Slot], salt: str, is_thorough: bool
     ) -> pl.DataFrame:
-        named = self.known(words).filter(pl.col("length").is_in(self.lengths))["word"]
+        named = rows_of(self.words, words).filter(pl.col("length").is_in(self.lengths))["word"]
         starts = named.to_frame("start").with_columns(length=LENGTH)
         ends = (pl.concat([named, self._featured()]) if is_thorough else named).to_frame("end")
         pairs = starts.join(ends, how="cross").filter(
@@ -223,7 +224,7 @@ class LadderMaker(Maker):
         return self.score(self._by_length(fair, as_promised))
 
     def recheck(self, puzzles: Sequence[BasePuzzle]) -> pl.DataFrame:
-        known = self.known([word for puzzle in puzzles for word in puzzle.printed])
+        known = rows_of(self.words, [word for puzzle in puzzles for word in puzzle.printed])
         tiers, plural = dict(known["word", "tier"].rows()), set(known.filter("plural")["word"])
 
         def unfamiliar(puzzle: BasePuzzle) -> str | None:
