@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from pipeline.kinds.compiled import compiled, inner
 from pipeline.kinds.ladders.graph import WordGraph
-from pipeline.kinds.ladders.search import FAR, Bits, Edges, Ints
+from pipeline.kinds.ladders.search import Bits, Edges, Ints
 
 Floats = NDArray[np.float64]
-
+FAR = 1 << 20  # The steps to a word that a search has not reached.
 
 # The simulated player. It knows a word less often the more obscure the word is.
 PLAYS = 8

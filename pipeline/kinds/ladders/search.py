@@ -16,7 +16,6 @@ Counts = NDArray[np.float32]  # Exact to 16 million, and twice as many fit in a 
 Room = tuple[Bits, Bits, Bits, Counts, Counts]
 
 LANES = 64
-FAR = 1 << 20  # The steps to a word that a search has not reached.
 
 
 @inner
@@ -96,30 +95,10 @@ def shortest(edges: Edges, starts: Ints, ends: Ints, counting: bool) -> tuple[In
     turns = np.cumsum(np.bincount(ends[known], minlength=size + 1) > 0)[ends] - 1  # Of each end.
     blocks = (turns[known] // LANES).astype(np.uint16)  # Short numbers sort far faster.
     known, cuts = known[np.argsort(blocks, kind="stable")], np.cumsum(np.bincount(blocks))[:-1]
-    pairs = starts, ends, turns % LANES
+    pairs = starts.astype(np.int32), ends.astype(np.int32), turns % LANES
     reached, gained, nearer = np.empty((3, size), np.int64)
     ways, counted = np.empty((2, size, LANES if counting else 0), np.float32)
     for block in np.split(known, cuts):
         reached[:], ways[:] = 0, 0
         _answer(edges, pairs, block, (reached, gained, nearer, ways, counted), steps, counts)
     return steps, counts
-
-
-@compiled
-def _spread_from(edges: Edges, start: int, most: Ints, away: Ints, queue: Ints) -> None:
-    offsets, others = edges
-    away[start], queue[0], head, tail = 0, start, 0, 1
-    while head < tail:
-        word = queue[head]
-        head += 1
-        for edge in range(offsets[word], offsets[word + 1]):
-            if away[others[edge]] == FAR and away[word] < most[others[edge]]:
-                away[others[edge]], queue[tail] = away[word] + 1, others[edge]
-                tail += 1
-
-
-def steps_from(edges: Edges, start: int, most: Ints) -> Ints:
-    """The fewest steps from one word to each other; FAR where that is over the word's `most`."""
-    away = np.full(len(edges[0]) - 1, FAR, np.int32)
-    _spread_from(edges, start, most, away, np.empty_like(away))
-    return away

@@ -10,7 +10,7 @@ from pipeline.kinds.base import Record
 from pipeline.kinds.ladders.graph import WordGraph
 from pipeline.kinds.ladders.plain import distances
 from pipeline.kinds.ladders.puzzle import MAX_BARRED
-from pipeline.kinds.ladders.search import steps_from
+from pipeline.kinds.ladders.search import shortest
 from pipeline.words.tiers import Word
 
 VERDICT = {"fewest": int, "shortcut": str, "barrable": bool, "barred": str, "barred_hidden": str}
@@ -20,13 +20,11 @@ class Shortcuts:
     def __init__(self, graph: WordGraph, start: Word, end: Word, par: int) -> None:
         self.start, self.end, self.par, self.familiar = start, end, par, graph.familiar_words
         edges, words = graph.edge_arrays, graph.spellings
-        first, last = bisect_left(words, start), bisect_left(words, end)
-        # Only words on a way under par matter, which keeps the searches small. Each letter that
-        # differs from the end's takes a step, so a word with many must be near the start.
-        wrong = sum(letters != letters[last] for letters in graph.letters_by_position)
-        from_start = steps_from(edges, first, np.int32(par - 1) - np.asarray(wrong, np.int32))
-        to_end = steps_from(edges, last, np.int32(par - 1) - from_start)
-        near = set(np.flatnonzero(from_start + to_end < par).tolist())
+        # Only words on a way under par matter, which keeps the searches below small.
+        nodes, ends = np.arange(len(words)), [bisect_left(words, each) for each in (start, end)]
+        steps, _ = shortest(edges, np.tile(nodes, 2), np.repeat(ends, len(words)), counting=False)
+        from_start, to_end = steps.reshape(2, -1)
+        near = set(np.flatnonzero((to_end >= 0) & (from_start + to_end < par)).tolist())
         offsets, others = edges
         self.neighbours = {
             words[node]: [
