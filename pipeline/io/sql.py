@@ -1,13 +1,15 @@
 """Passing tables between polars and DuckDB."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import duckdb
 import polars as pl
+
+_BUSY = Lock()  # One connection serves all threads, as a new one costs as much as a query.
 
 
 @cache
@@ -31,17 +33,9 @@ def fetch(connection: duckdb.DuckDBPyConnection, query: str, values: Any = None)
     return pl.DataFrame(Stream(connection.sql(query, params=values)))
 
 
-@contextmanager
-def _holding(name: str, table: pl.DataFrame) -> Iterator[duckdb.DuckDBPyConnection]:
-    """A new cursor with a temporary copy of the table, since a stream can be read only once."""
-    with _engine().cursor() as connection:
-        connection.register("stream", Stream(table))
-        yield connection.execute(f"CREATE TEMP TABLE {name} AS FROM stream")
-
-
 def scored(script: Path, features: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
     """The features with the columns that the script computes from them."""
     numbers = features.select(pl.selectors.numeric()).with_row_index("position")
-    with _holding("features", numbers) as connection:
-        scores = fetch(connection, script.read_text("utf-8"), dict(weights))
-    return features.with_columns(scores)
+    with _BUSY:
+        connection = _engine().register("features", Stream(numbers))
+        return features.with_columns(fetch(connection, script.read_text("utf-8"), dict(weights)))
