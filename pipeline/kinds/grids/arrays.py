@@ -7,7 +7,7 @@ import polars as pl
 
 from pipeline.kinds.grids import search
 from pipeline.kinds.grids.puzzle import path_text
-from pipeline.kinds.grids.search import Codes, Ints
+from pipeline.kinds.grids.search import Codes, Ints, Points
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier
 
 BAG_SIZE = 2000
@@ -31,6 +31,10 @@ def board_of(height: int, width: int) -> Ints:
 def _dice(seeds: pl.Series) -> Ints:
     """The starting state of the searches' random number generator, one for each seed."""
     return np.array(seeds % (search.PRIME - 1) + 1, np.int64).reshape(-1, 1)
+
+
+def _points(text: str) -> Points:
+    return np.frombuffer(text.encode("utf-32-le"), "<u4")
 
 
 def _padded(values: Codes | Ints, lengths: pl.Series) -> Ints:
@@ -72,10 +76,10 @@ class Speller:
             + tier.is_in(FAMILIAR_TIERS) * search.FAMILIAR
             + pl.col("offensive") * search.OFFENSIVE
         ).to_series()
-        text = self.encode(self.words.str.join("")[0])
+        text = _points(self.words.str.join("")[0])
         offsets = np.concatenate([[0], np.cumsum(words["length"].to_numpy(), dtype=np.int64)])
         nodes = np.empty((len(text) + 1, 3), np.int64)
-        self.trie = nodes[: search.build_trie(text, offsets, np.array(tags), nodes)]
+        self.trie = nodes[: search.build_trie(text, self.numbers, offsets, np.array(tags), nodes)]
         familiar = self.words.filter(words["tier"].is_in(FAMILIAR_TIERS)).str.join("")[0]
         counts = np.bincount(self.encode(familiar), minlength=len(alphabet)) + 1
         # Letters in the proportions of the familiar words, to draw from as from a bag of tiles.
@@ -84,7 +88,7 @@ class Speller:
         )
 
     def encode(self, text: str) -> Codes:
-        return self.numbers.take(np.frombuffer(text.encode("utf-32-le"), "<u4"), mode="clip")
+        return self.numbers.take(_points(text), mode="clip")
 
     def grids(self, rows: pl.Series) -> Ints:
         """Encode grids of one size, written as "abc/def/ghi", as rows of letter numbers."""

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from pipeline.kinds.compiled import compiled, inner
 
 Ints = NDArray[np.int64]
-Codes = NDArray[np.uint8]
+Points = NDArray[np.uint32]  # Letters, by their code points.
+Codes = NDArray[np.uint8]  # And by their indexes in the alphabet.
 
 # A word's tag is its number, shifted past these flags.
 ACCEPTED, FAMILIAR, OFFENSIVE, INSIDE, FLAG_BITS = 1, 2, 4, 8, 4
@@ -75,7 +76,7 @@ def _bits(mask: int) -> int:
 
 
 @compiled
-def build_trie(text: Codes, offsets: Ints, tags: Ints, nodes: Ints) -> int:
+def build_trie(text: Points, numbers: Codes, offsets: Ints, tags: Ints, nodes: Ints) -> int:
     """Fill in the nodes for sorted words laid end to end. Returns how many there are.
 
     A node's children lie side by side.
@@ -93,7 +94,7 @@ def build_trie(text: Codes, offsets: Ints, tags: Ints, nodes: Ints) -> int:
             letter, first = text[offsets[low] + depth], low
             while low < high and text[offsets[low] + depth] == letter:
                 low += 1
-            nodes[node, LETTERS] |= 1 << np.int64(letter)
+            nodes[node, LETTERS] |= 1 << np.int64(numbers[letter])
             nodes[count, 0], nodes[count, 1], nodes[count, 2] = depth + 1, first, low
             count += 1
         node += 1
