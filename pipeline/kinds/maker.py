@@ -1,16 +1,32 @@
 """The interface for making a kind of puzzle: a method for each stage, and some for editors."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
+from pipeline.io.threads import side_by_side
 from pipeline.kinds.base import BasePuzzle, Pin, Slot
 from pipeline.words.tiers import Word
 
 Tables = dict[str, pl.DataFrame]
+
+
+def by_group(
+    rows: pl.DataFrame, column: str, work: Callable[[Any, pl.DataFrame], pl.DataFrame], default: Any
+) -> pl.DataFrame:
+    """Apply `work` to each value of the column and its rows, and keep the rows' order.
+
+    With no rows it gets the `default` value, so that the result has its columns.
+    """
+    if len(values := rows[column].unique()) <= 1:
+        return work(next(iter(values), default), rows)
+    groups = rows.with_row_index("position").partition_by(column)
+    done = side_by_side(lambda group: work(group[column][0], group), groups)
+    return pl.concat(done).sort("position").drop("position")
 
 
 class Maker(ABC):

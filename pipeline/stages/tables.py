@@ -238,7 +238,8 @@ def _score(tables: Tables, edition: EditionConfig, step: Step) -> Made:
         linked=pl.col("link_rank").is_not_null() if "link_rank" in judged.columns else False,
     )
     outcomes = pl.concat([solved["rejection"].drop_nulls(), scored["rejection"].fill_null(KEPT)])
-    counts = outcomes.rename("outcome").value_counts(name="candidates").sort("outcome")
+    counts = outcomes.rename("outcome").value_counts(name="candidates")
+    counts = counts.cast({"outcome": pl.String}).sort("outcome")
     pool = pl.lit(kind).alias("kind"), pl.lit(step.length or None, pl.Int8).alias("length")
     return Made({kind: scored, "funnel": counts.select(*pool, pl.all())})
 

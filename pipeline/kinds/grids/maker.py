@@ -1,6 +1,6 @@
 """Making grids: plant a word, repair the grid until it is fair, then adjust its difficulty."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from pipeline.io.seeds import seed_of
-from pipeline.io.threads import side_by_side
 from pipeline.kinds.base import BasePuzzle, Pin, Slot
 from pipeline.kinds.grids import search
 from pipeline.kinds.grids.arrays import Speller, board_of, paths_of, written_paths
@@ -16,14 +15,13 @@ from pipeline.kinds.grids.pin import Planting
 from pipeline.kinds.grids.puzzle import grid_id
 from pipeline.kinds.grids.search import Ints
 from pipeline.kinds.grids.settings import GridSettings, parse_size, plantable_lengths
-from pipeline.kinds.maker import Maker
+from pipeline.kinds.maker import Maker, by_group
 from pipeline.kinds.rules import NO_WORD
 from pipeline.words.families import rows_of
 from pipeline.words.tiers import Word
 
 STEERING_ROUNDS = 3
-AT_ONCE = 1000  # Grids solved in one call, which bounds the memory for their traces.
-DESIGNS_PER_PIN, DESIGNS_PER_WORD, FEW_DESIGNS = 48, 12, 2
+DESIGNS_PER_PIN, DESIGNS_PER_WORD, FEW_DESIGNS = 48, 12, 1
 PLANS = {"word": pl.String, "seed": pl.Int64}
 DESIGNS = PLANS | {
     "size": pl.String,
@@ -72,17 +70,6 @@ def _design(speller: Speller, slot: Slot, seeded: Sequence[tuple[Word, int]]) ->
         rows=pl.Series(speller.rows(grids, width)),
         path=written_paths(paths, width),
     )
-
-
-def _by_size(
-    designs: pl.DataFrame, work: Callable[[str, pl.DataFrame], pl.DataFrame]
-) -> pl.DataFrame:
-    """Apply `work` to the designs of each size, in threads, and keep the designs' order."""
-    designs = designs.with_row_index("position")
-    by_size = designs.partition_by("size", as_dict=True).items()
-    parts = [(str(size), part) for (size,), its in by_size for part in its.iter_slices(AT_ONCE)]
-    done = side_by_side(lambda part: work(*part), parts or [("3x3", designs)])
-    return pl.concat(done).sort("position").drop("position")
 
 
 class GridMaker(Maker):
@@ -143,7 +130,7 @@ class GridMaker(Maker):
 
     def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
         facts = self._word_facts(candidates["word"])
-        return _by_size(candidates.with_columns(facts), self._solve_size)
+        return by_group(candidates.with_columns(facts), "size", self._solve_size, "3x3")
 
     def _steer(self, size: str, designs: pl.DataFrame) -> pl.DataFrame:
         speller, (height, width) = self.speller, parse_size(size)
@@ -164,7 +151,7 @@ class GridMaker(Maker):
                 break
             settled.append(latest.filter(in_band))
             aimed = astray.select("order", *DESIGNS, wanted=wanted, dice=seed ^ turn)
-            steered = _by_size(aimed, self._steer).drop("wanted", "dice")
+            steered = by_group(aimed, "size", self._steer, "").drop("wanted", "dice")
             latest = self.scored(self.solve(steered), weights)
         grids = pl.concat([*settled, latest], how="diagonal").sort("order").drop("order")
         ids = [grid_id(self.edition.code, rows.split("/")) for rows in grids["rows"]]

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import seed_of
-from pipeline.io.threads import side_by_side
 from pipeline.kinds.base import BasePuzzle, Pin, Slot
 from pipeline.kinds.ladders import search
 from pipeline.kinds.ladders.graph import WordGraph
@@ -20,9 +19,10 @@ from pipeline.kinds.ladders.measures import ends_of, measured, turned_round
 from pipeline.kinds.ladders.pin import Ends
 from pipeline.kinds.ladders.puzzle import ladder_id
 from pipeline.kinds.ladders.rules import UNBEATABLE
+from pipeline.kinds.ladders.search import Ints
 from pipeline.kinds.ladders.settings import LadderSettings
 from pipeline.kinds.ladders.shortcuts import as_promised
-from pipeline.kinds.maker import Maker, Tables
+from pipeline.kinds.maker import Maker, Tables, by_group
 from pipeline.kinds.rules import NO_WORD
 from pipeline.words.families import rows_of
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
@@ -98,14 +98,9 @@ class LadderMaker(Maker):
     def _by_length(
         self, pairs: pl.DataFrame, work: Callable[[WordGraph, pl.DataFrame], pl.DataFrame]
     ) -> pl.DataFrame:
-        """Apply `work` to the pairs of each length, in threads, and keep the pairs' order."""
-        pairs = pairs.with_row_index("position")
-        lengths = sorted(pairs["length"].unique()) or self.lengths[:1]
-        done = side_by_side(
-            lambda graph: work(graph, pairs.filter(length=graph.length)),
-            map(self.graph_of, lengths),
+        return by_group(
+            pairs, "length", lambda n, its: work(self.graph_of(n), its), self.lengths[0]
         )
-        return pl.concat(done).sort("position").drop("position")
 
     def graph(self, length: int) -> Tables:
         graph = self.graph_of(length)
@@ -113,7 +108,7 @@ class LadderMaker(Maker):
         edges = graph.edges.with_columns(length=length)
         return {"edges": edges, "graphs": summary, "graph_words": nodes}
 
-    def _plain_pairs(self, graph: WordGraph) -> pl.DataFrame:
+    def _plain_pairs(self, graph: WordGraph) -> tuple[Ints, Ints]:
         """Up to `pairs_per_length` pairs of featured words that a familiar way joins.
 
         Their order is seeded. Vivid pairs tend to come first, so they survive any cut.
@@ -130,9 +125,7 @@ class LadderMaker(Maker):
             luck / (1 + 2 * merit["vivid_ends"] ** 2 + 4 * merit["charming_ends"]) - merit["scene"]
         )
         drawn = _lowest(order, self.settings.pairs_per_length)
-        words = graph.words["word"]
-        pairs = pl.DataFrame({"start": words[one[drawn]], "end": words[other[drawn]]})
-        return pairs.with_columns(draw=pl.int_range(pl.len(), dtype=pl.Int32))
+        return one[drawn], other[drawn]
 
     def _featured(self) -> pl.Series:
         return self.words.filter(pl.col("length").is_in(self.lengths), tier=Tier.FEATURED)["word"]
@@ -142,13 +135,25 @@ class LadderMaker(Maker):
         graph = self.graph_of(length)
         familiar = graph.words.filter("familiar")["word"].implode()
         linked = self.links.filter(pl.all_horizontal(pl.col(*ENDS).is_in(familiar)))
-        either_way = pl.concat([linked.select(*ENDS), linked.select(start="end", end="start")])
-        plain = self._plain_pairs(graph).join(either_way, list(ENDS), "anti", maintain_order="left")
-        pairs = pl.concat([linked.with_columns(draw=pl.lit(-1, pl.Int32)), plain], how="diagonal")
-        return pairs.with_columns(length=pl.lit(length, pl.Int8)).head(pairs.height if slots else 0)
+        links = graph.nodes(linked["start"]), graph.nodes(linked["end"])
+        plain, size = self._plain_pairs(graph), np.int64(graph.words.height)
+        is_new = ~np.isin(
+            plain[0] * size + plain[1], np.minimum(*links) * size + np.maximum(*links)
+        )
+        words = graph.words["word"].cast(pl.Categorical)  # A quarter of the room that text takes.
+        start, end = (words[np.append(links[side], plain[side][is_new])] for side in (0, 1))
+        draw = pl.int_range(pl.len(), dtype=pl.Int32) - linked.height  # Below 0 for a link.
+        pairs = pl.DataFrame({"start": start, "end": end}).head(len(start) if slots else 0)
+        return pairs.with_columns(draw=draw, length=pl.lit(length, pl.Int8))
 
     def solve(self, candidates: pl.DataFrame) -> pl.DataFrame:
         return self._by_length(candidates, _distances)
+
+    def _linked(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """The pairs with their links. Any but a compound holds in either direction."""
+        back = self.links.filter(pl.col("link") != COMPOUND).with_columns(start="end", end="start")
+        bare = pairs.drop("link", "why", "link_rank", strict=False)
+        return bare.join(pl.concat([self.links, back]), list(ENDS), "left", maintain_order="left")
 
     def _measured(self, pairs: pl.DataFrame) -> pl.DataFrame:
         return self._by_length(pairs, partial(measured, language=self.edition.language))
@@ -165,7 +170,10 @@ class LadderMaker(Maker):
         )
 
     def score(self, solved: pl.DataFrame) -> pl.DataFrame:
-        fair = self._measured(solved.filter(UNBEATABLE, pl.col("par") > 0))
+        fair = solved.filter(UNBEATABLE, pl.col("par") > 0).with_columns(
+            pl.col(*ENDS).cast(pl.String)
+        )
+        fair = self._measured(self._linked(fair))
         scored = self.scored(fair, self.settings.weights.model_dump()).with_columns(self._ids(fair))
         return self._facing(scored) if "draw" in scored.columns else scored
 
@@ -186,11 +194,7 @@ class LadderMaker(Maker):
             may_bar=False,
             barred=pl.lit(""),
         )
-        back = self.links.filter(pl.col("link") != COMPOUND).with_columns(start="end", end="start")
-        linked = chosen.join(
-            pl.concat([self.links, back]), list(ENDS), "left", maintain_order="left"
-        )
-        return self._by_length(linked, _distances)
+        return self.solve(self._linked(chosen))
 
     def _as_pinned(self, ends: Sequence[Sequence[Word]], may_bar: bool) -> pl.DataFrame:
         """A solved and scored row for each pair of ends, even an unfair one."""
