@@ -17,7 +17,7 @@ from pipeline.stages.cache import Made
 from pipeline.stages.tables import Tables
 from pipeline.words.tiers import Word
 
-DESIGN_NOTES = "plan", "seed", "easiest", "hardest", "rejection"  # Columns that only designs have.
+DESIGN_NOTES = "plan", "rejection"  # Columns that only designs have.
 ATTEMPTS = range(1), range(1, 3), range(3, 12)  # The designs tried for a word, round by round.
 
 

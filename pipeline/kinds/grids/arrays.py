@@ -28,7 +28,7 @@ def board_of(height: int, width: int) -> Ints:
     return np.stack(np.broadcast_arrays(*sides, goals, rows, columns), -1).reshape(cells.size, -1)
 
 
-def _dice(seeds: pl.Series) -> Ints:
+def _dice(seeds: Ints) -> Ints:
     """The starting state of the searches' random number generator, one for each seed."""
     return np.array(seeds % (search.PRIME - 1) + 1, np.int64).reshape(-1, 1)
 
@@ -100,7 +100,7 @@ class Speller:
         lines = self.points[grids].reshape(len(grids), -1, width).view(f"<U{width}")[..., 0]
         return ["/".join(grid) for grid in lines.tolist()]
 
-    def design(self, board: Ints, words: pl.Series, seeds: pl.Series) -> tuple[Ints, Ints]:
+    def design(self, board: Ints, words: pl.Series, seeds: Ints) -> tuple[Ints, Ints]:
         """A grid for each word, and the word's path in it: all -1s if it could not be planted."""
         spelt = _padded(self.encode("".join(words)), words.str.len_chars())
         grids, paths = np.zeros((len(words), len(board)), np.int64), np.full_like(spelt, -1)
@@ -108,20 +108,18 @@ class Speller:
         search.design(self.trie, board, room, self.bag, spelt, dice, grids, paths)
         return grids, paths
 
-    def steer(
-        self, board: Ints, grids: Ints, paths: Ints, wanted: pl.Series, seeds: pl.Series
-    ) -> None:
+    def steered(self, board: Ints, grids: Ints, paths: Ints, wanted: Ints, seeds: Ints) -> Ints:
         """Change the grids' letters in place, to gain or lose the `wanted` number of lures."""
         room, dice = search.new_room(), _dice(seeds)
-        search.steer(self.trie, board, room, self.bag, np.array(wanted), dice, grids, paths)
+        search.steer(self.trie, board, room, self.bag, wanted, dice, grids, paths)
+        return grids
 
     def solve(self, board: Ints, grids: Ints, paths: Ints, limits: Ints) -> tuple[Ints, Ints]:
-        """Solve the grids. Returns a row of facts for each, and the tags of all their traces.
-
-        The facts are the letters of the shortest rival (0 for none), and the numbers of traces,
-        decoys, false starts, other crossings and chains.
-        """
-        facts, needed = np.empty((len(grids), 6), np.int64), USUAL_TRACES * len(grids)
+        """Solve the grids. Returns a row of FACTS for each, and the tags of all their traces."""
+        facts, needed = (
+            np.empty((len(grids), len(search.FACTS)), np.int64),
+            USUAL_TRACES * len(grids),
+        )
         while True:
             tags = np.empty(needed, np.int64)
             search.solve(self.trie, board, search.new_room(), grids, paths, limits, facts, tags)

@@ -24,7 +24,7 @@ def grid_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
             "{word} cannot cross a {size} grid without filling a row or column",
             f"{slot.setting}.par",
         ),
-        Rule("too-many-words", ~pl.col("crowded"), "it holds too many words to prove a par"),
+        Rule("too-many-words", pl.col("traces") >= 0, "it holds too many words to prove a par"),
         Rule(
             "offensive-word",
             pl.col("offensive") == "",
@@ -45,7 +45,7 @@ def grid_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
         ),
         Rule(
             "second-answer",
-            ~pl.col("rivalled"),
+            pl.col("rival") == 0,
             "another path wins in as few letters as {word}",
             f"{slot.setting}.par",
         ),

@@ -28,6 +28,8 @@ FIRST, LAST, CELLS, LENGTH, NODE, WAYS = 0, 1, 2, 3, 4, 5
 # A trace is a whole word. It has a prefix's first four fields; its tag, with INSIDE if it follows
 # the planted path; where it starts on that path, if it goes forward; and its cell's next trace.
 TRACED, ALONG, NEXT = 4, 5, 6
+# What `solve` finds: the letters of the shortest rival (0 for none), and then five counts.
+FACTS = "rival", "traces", "decoys", "false_starts", "crossings", "chains"
 MAX_CELLS, MAX_TRACES, MAX_PREFIXES = 64, 1 << 14, 1 << 17
 SHORTEST_WORD = 3
 PLANTINGS, REPAIRS = 20, 150
@@ -52,10 +54,10 @@ class Room(NamedTuple):
 def new_room() -> Room:
     return Room(
         order=np.zeros(MAX_CELLS, np.int64),
-        prefixes=np.zeros((MAX_PREFIXES, WAYS + 1), np.int64),
-        queue=np.zeros(MAX_PREFIXES, np.int64),
+        prefixes=np.empty((MAX_PREFIXES, WAYS + 1), np.int64),
+        queue=np.empty(MAX_PREFIXES, np.int64),
         words=np.zeros(MAX_TRACES, np.int64),
-        found=np.zeros((MAX_TRACES, NEXT + 1), np.int64),
+        found=np.empty((MAX_TRACES, NEXT + 1), np.int64),
         begins=np.zeros(MAX_CELLS, np.int64),
         stack=np.zeros((4 * MAX_CELLS, 4), np.int64),
     )
@@ -120,7 +122,8 @@ def _spell(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
     The search is breadth first, so that the processor can work on several paths at once.
     """
     order, prefixes, queue = room.order, room.prefixes, room.queue
-    prefixes[0, WAYS], head, tail, count = 3, 1, 1, 0
+    prefixes[0, NODE], prefixes[0, LENGTH], prefixes[0, CELLS], prefixes[0, WAYS] = 0, 0, 0, 3
+    head, tail, count = 1, 1, 0
     for cell in range(len(grid)):
         queue[tail] = cell
         tail += trie[0, LETTERS] >> grid[cell] & 1
@@ -211,9 +214,9 @@ def _rival(board: Ints, room: Room, limit: int, shortest: bool) -> tuple[int, in
 
 @inner
 def _play(board: Ints, room: Room, length: int) -> tuple[int, int]:
-    """Count the other wins by familiar words, and all the chains that a player could try."""
+    """Count the wins by familiar words, the planted one too, and all the chains to try."""
     found, begins, stack = room.found, room.begins, room.stack
-    crossings = chains = 0
+    crossings, chains = 1, 0
     for start in range(len(board)):
         # The frames are those of `_rival`.
         stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = begins[start], 0, 0, 1
@@ -282,7 +285,7 @@ def solve(
     facts: Ints,
     tags: Ints,
 ) -> None:
-    """Fill in each grid's `facts`, which `Speller.solve` lists, and its traces' `tags`.
+    """Fill in each grid's `facts`, and its traces' `tags`.
 
     Traces are counted even if `tags` has no room for them. A crowded grid's count is -1.
     """
