@@ -76,7 +76,7 @@ def test_the_crossings_that_a_player_could_find_are_those_of_the_plain_search(se
         facts, _ = speller.solve(board_of(5, 4), grid, unplanted, np.array([5]))
         familiar = plain.traces(rows, table.filter(tier="familiar")["word"].to_list())
         counts.append(len(list(plain.Chains(rows, familiar).within(5 + search.SLACK))))
-        assert facts[0, 4] == counts[-1]
+        assert facts[0, 4] == 1 + counts[-1]  # The planted word is one more.
     assert max(counts) > 2
 
 

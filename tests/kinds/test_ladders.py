@@ -92,9 +92,10 @@ def test_a_word_looks_half_a_letter_nearer_if_a_familiar_step_puts_one_right(see
         features._survey(*features._as_bits(graph), words.index(end), found, looks)
         wrong = {word: plain.differing_letters(word, end) for word in words}
         assert found.tolist() == list(wrong.values())
-        for word in familiar:
+        assert looks[words.index(end)] < -features.UNSEEN
+        for word in set(familiar) - {end}:
             leads_nearer = any(wrong[other] < wrong[word] for other in familiar[word])
-            assert looks[words.index(word)] == wrong[word] - leads_nearer / 2
+            assert looks[words.index(word)] == features.LETTER * (wrong[word] - leads_nearer / 2)
 
 
 @pytest.mark.parametrize("seed", range(4))
