@@ -5,7 +5,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
@@ -25,8 +24,8 @@ def _wordfreq_table(file: str) -> pl.DataFrame:
     from wordfreq import read_cBpack
 
     bands = read_cBpack(file)  # Band i holds the words at -i centibels.
-    zipfs = np.repeat((900 - np.arange(len(bands))) / 100, list(map(len, bands)))
-    return pl.DataFrame({"word": list(chain.from_iterable(bands)), "zipf": zipfs})
+    zipfs = chain.from_iterable([(900 - i) / 100] * len(band) for i, band in enumerate(bands))
+    return pl.DataFrame({"word": list(chain.from_iterable(bands)), "zipf": list(zipfs)})
 
 
 def from_wordfreq(code: str, setting: str) -> pl.DataFrame:

@@ -28,12 +28,12 @@ def tune() -> None:
 
     Each figure is what the default year gains on two cores; see docs/figures.md.
     """
-    # A run makes millions of small objects that all stay alive, so collecting is wasted: 8%.
-    gc.set_threshold(1_000_000)
+    gc.disable()  # A run makes millions of small objects that all stay alive: 8%.
     atexit.register(gc.freeze)  # Or every exit would search them all for cycles: 0.1 s.
-    # Polars' allocator would keep freed memory for long: 0.25 GB. It would also keep the address
-    # space, which `ulimit -v` counts.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,dirty_decay_ms:1000,muzzy_decay_ms:0")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin: 0.1 s.
+    # Polars' allocator would keep freed memory for long, and for each thread apart: 0.3 GB. It
+    # would also keep the address space, which `ulimit -v` counts.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,muzzy_decay_ms:0,narenas:1")
     # The C library would keep a heap for each thread: 0.2 GB.
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(M_ARENA_MAX, 1)

@@ -1,5 +1,6 @@
 """The commands that make a workspace, fill and redo days, and send them out."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -304,6 +305,7 @@ def report(workspace: "api.Workspace", lang: Langs = None) -> None:
 
 
 def _serve(server: "BaseWSGIServer", verb: str) -> None:
+    gc.enable()  # Unlike a run, it may last for days.
     with server, suppress(KeyboardInterrupt):
         print(f"{verb} at http://127.0.0.1:{server.port}/ (Ctrl-C stops it)", flush=True)
         server.serve_forever()
