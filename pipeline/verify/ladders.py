@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from pipeline.kinds.base import Slot
 from pipeline.kinds.ladders.puzzle import MAX_BARRED, PackedLadder, ladder_id
@@ -19,17 +19,16 @@ class _Steps:
     """Each word's one-letter neighbours. All lexicons share one, since they are nearly alike."""
 
     def __init__(self) -> None:
-        self.neighbours: dict[str, set[str]] = {}
-        self._alike: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self.groups: dict[str, list[list[str]]] = {}  # For each letter, the words alike but for it.
+        self._alike: dict[str, list[str]] = defaultdict(list)
 
     def add(self, words: set[str]) -> None:
-        for word in words.difference(self.neighbours):
-            near = self.neighbours[word] = set()
-            for place in range(len(word)):
-                near.update(alike := self._alike[word[:place], word[place + 1 :]])
-                alike.append(word)
-            for other in near:
-                self.neighbours[other].add(word)
+        for word in words.difference(self.groups):
+            self.groups[word] = [
+                self._alike[f"{word[:i]} {word[i + 1 :]}"] for i in range(len(word))
+            ]
+            for group in self.groups[word]:
+                group.append(word)
 
 
 class _Graph:
@@ -40,7 +39,7 @@ class _Graph:
         steps.add(self.accepted)
 
     def _around(self, words: set[str]) -> set[str]:
-        return words.union(*map(self.steps.neighbours.__getitem__, words)) & self.accepted
+        return self.accepted.intersection(chain(*chain(*map(self.steps.groups.__getitem__, words))))
 
     def meeting(self, start: str, end: str, steps: int) -> set[str]:
         """The words halfway along the ways of at most this many steps; empty if there is none."""
