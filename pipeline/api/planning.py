@@ -17,19 +17,19 @@ import polars as pl
 from pipeline.api.call import Call
 from pipeline.api.notices import decision_notices, practice_notices
 from pipeline.api.results import Notice, Puzzle
-from pipeline.calendar.decisions import decision_files, sheet_edits
-from pipeline.calendar.files import CALENDAR, practice_journal
+from pipeline.calendar.decisions import sheet_edits
 from pipeline.calendar.history import Before, Decision, Event, record_approvals, record_event
 from pipeline.io.errors import InputError, PuzzleError
+from pipeline.io.seeds import digest
 from pipeline.io.threads import side_by_side
 from pipeline.kinds import KINDS
 from pipeline.publish.commit import commit
-from pipeline.publish.packs import Packs, packs_of
+from pipeline.publish.packs import Packs, as_published, packs_of
 from pipeline.schedule.planner import Plan, Request, plan_of, standing
 from pipeline.schedule.pool import Pool
 from pipeline.schedule.seating import Relative, slots_as_filled
 from pipeline.stages.cache import Made
-from pipeline.stages.tables import CLUES, FILTER
+from pipeline.stages.tables import CLUES
 
 SCHEDULE = "schedule"
 APPLYING = Request()
@@ -50,18 +50,19 @@ def relatives_of(call: Call, code: str, earlier: Mapping[str, Plan]) -> Iterator
 
 
 def schedule_key(plan: Plan) -> str:
-    """A hash of all that planning reads. Once a plan is saved, it need not be made again.
+    """The key of a plan's tables, which hold the puzzles that the pools lack."""
+    return digest(plan.key(), *map(plan.tables.has_pool, KINDS))
 
-    Releasing days leaves a plan as it is, so a night that only does that changes no input.
-    """
-    tables, books = plan.tables, plan.books
-    records: list[Path] = list(decision_files(books.edition))
-    for each in (books, *(other.books for other in plan.seating.relatives)):
-        records += [each.folder / CALENDAR, practice_journal(each.folder).path]
-    settings = books.edition.rules, books.edition.language.first_number, books.salt
-    mended = plan.calendar.overruled, plan.calendar.last  # By the record of releases.
-    pools = *tables.steps("score"), *map(tables.has_pool, KINDS)
-    return tables.hash_of([FILTER, *pools, *settings, *mended, *records])
+
+def _is_settled(call: Call, unchanged: Plan) -> bool:
+    """Whether all that planning reads is as a plan left it: here, or else in the last `publish`."""
+    books = unchanged.books
+    if made := call.cache.get(books.code, SCHEDULE, schedule_key(unchanged)):
+        return bool(made.facts["released"] <= str(books.released))
+    with suppress(InputError):
+        is_fresh = not any(map(unchanged.tables.has_pool, KINDS))
+        return is_fresh and as_published(books).get("settled") == unchanged.key()
+    return False
 
 
 def plan(
@@ -86,12 +87,8 @@ def plan(
     tables.get_all([CLUES, *(tables.steps("score") if is_renewing else ())])
     arguments = books, Pool(tables), request, list(relatives_of(call, code, earlier or {}))
     unchanged = standing(*arguments)
-    if days is None or (
-        may_skip
-        and len(days) == len(books.calendar.days)
-        and (settled := call.cache.get(code, SCHEDULE, schedule_key(unchanged)))
-        and settled.facts["released"] <= str(books.released)
-    ):
+    is_full = days is not None and len(days) == len(books.calendar.days)
+    if days is None or (may_skip and is_full and _is_settled(call, unchanged)):
         return unchanged
     call.cache.begin(code, SCHEDULE)
     planned = plan_of(*arguments)
@@ -157,7 +154,7 @@ def keep_tables(call: Call, plan: Plan) -> str:
         rows = pool.unpooled(kind, [p for p in puzzles if p.kind == kind], imported)
         tables |= {} if rows is None else {kind: rows}
     pool.keep_checked()
-    key = "unsettled" if plan.troubles or books.edition.remarks.faults else key
+    key = key if plan.is_settled else "unsettled"
     call.cache.put(
         books.code, SCHEDULE, key, made := Made(tables, {"released": str(books.released)})
     )

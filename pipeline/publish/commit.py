@@ -30,15 +30,16 @@ def commit(plan: Plan, packs: Packs | None) -> None:
         save_calendar(books.folder, plan.calendar)
     if plan.practice != books.practice:
         practice_journal(books.folder).save([practice_record(plan.practice)])
-    send_out(books, plan.calendar, packs)
+    send_out(books, plan.calendar, packs, plan.key() if plan.is_settled else "")
 
 
-def send_out(records: Records, calendar: Calendar, packs: Packs | None) -> None:
+def send_out(records: Records, calendar: Calendar, packs: Packs | None, settled: str = "") -> None:
     """Record what goes out, and only then write it, so that no day is out that the record lacks."""
     records.record(calendar, packs.sent if packs else None)
     if packs:
         if records.is_publishing:
-            published_journal(records).save([{"heading": packs.heading}, {"clues": packs.clues}])
+            lines = {"heading": packs.heading}, {"clues": packs.clues}, {"settled": settled}
+            published_journal(records).save(lines)
         write_packs(records.folders, records.code, packs.files)
 
 

@@ -1,5 +1,6 @@
 """Turning a plan into packs, and how far ahead they reach. Nothing here writes."""
 
+from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
@@ -230,15 +231,18 @@ def _refuse_cut_off(books: Books, through: date) -> None:
 
 
 def published_journal(records: Records) -> Journal:
-    """What the site last had beside its days: the index's heading, and the clues."""
+    """What the site last had beside its days: the index's heading, clues, and its plan's key."""
     return Journal(records.folder / "published.jsonl", 1)
+
+
+def as_published(records: Records) -> Record:
+    return dict(ChainMap(*reversed(published_journal(records).records())))
 
 
 def as_it_stands(records: Records) -> Packs | None:
     """The packs of the stored calendar, for a night on which no setting or sheet can be read."""
     kept = {"heading": upgrade.last_heading(records.journal.records()), "clues": {}}
-    for line in published_journal(records).records():
-        kept |= line
+    kept |= as_published(records)
     calendar, last = records.calendar, records.log.last_export()
     if not (kept["heading"] and last and calendar.last):
         return None

@@ -10,7 +10,8 @@ from enum import Enum, auto
 
 from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar, Entry, Exercise, StoredDay, Terms
-from pipeline.calendar.files import entry_record, practice_record
+from pipeline.calendar.decisions import decision_files
+from pipeline.calendar.files import CALENDAR, entry_record, practice_journal, practice_record
 from pipeline.calendar.history import Before, Change, Mention
 from pipeline.io.dates import DAY, dates
 from pipeline.io.errors import InputError, PuzzleError
@@ -20,7 +21,7 @@ from pipeline.schedule.practice import stocked
 from pipeline.schedule.seating import Relative, Seating
 from pipeline.schedule.standing import keep_sound, keep_valid, seat_pins
 from pipeline.schedule.theming import Theming
-from pipeline.stages.tables import Tables
+from pipeline.stages.tables import FILTER, Tables
 from pipeline.words.lexicon import Lexicon
 
 PUT_BACK = "put back"
@@ -103,6 +104,22 @@ class Plan:
     def troubles(self) -> list[PuzzleError]:
         shortages = filter(None, [self.empty_slot, self.short_practice])
         return [*self.seating.refused.values(), *shortages]
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether, once it is saved, it need not be made again while its `key` stays the same."""
+        return not (self.troubles or self.books.edition.remarks.faults)
+
+    def key(self) -> str:
+        """A hash of all that planning reads, as it is now. Releasing days changes none of it."""
+        books, records = self.books, decision_files(self.books.edition)
+        for each in (books, *(other.books for other in self.seating.relatives)):
+            records += [each.folder / CALENDAR, practice_journal(each.folder).path]
+        settings = books.edition.rules, books.edition.language.first_number, books.salt
+        mended = self.calendar.overruled, self.calendar.last  # By the record of releases.
+        return self.tables.hash_of(
+            [FILTER, *self.tables.steps("score"), *settings, *mended, *records]
+        )
 
     def before(self) -> Before | None:
         """What it takes to put back the puzzles that it replaces; None if that cannot be done."""

@@ -44,6 +44,15 @@ def publish(desk, *flags, code=0):
     return published_days(site), said
 
 
+def test_a_fresh_clone_plans_again_only_after_an_edit(desk):
+    first, _ = publish(desk)
+    again, said = publish(desk)
+    assert (again, "no: schedule" in said.err) == (first, False)
+    desk("veto", desk.edition.day(jan(9)).puzzles[0].id, "--no-apply")
+    edited, said = publish(desk)
+    assert (edited != first, "1 puzzle replaced" in said.out) == (True, True)
+
+
 def test_only_the_packs(desk):
     result = desk("publish", desk.root / "www", "--packs-only", "--json").json()
     assert (result["days"], result["troubles"]) == ({"no": 15}, [])
