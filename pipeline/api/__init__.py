@@ -57,4 +57,5 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     home = next((home for home, names in _HOMES.items() if name in names.split()), "api.results")
-    return getattr(import_module(f"pipeline.{home}"), name)
+    globals()[name] = value = getattr(import_module(f"pipeline.{home}"), name)
+    return value

@@ -43,6 +43,7 @@ class Pool:
         self.rules: Callable[[Slot, On], list[Rule]] = cache(
             lambda slot, on: rules_of(slot, self.edition, on)
         )
+        self.fitting: Callable[[Slot], pl.DataFrame] = cache(self._fitting)
         # By kind, what has been solved or designed with these words. That spares loading a maker.
         self.checked: dict[str, pl.DataFrame] = {}
         for kind in KINDS:
@@ -61,7 +62,7 @@ class Pool:
     def puzzle(self, kind: str, row: Record) -> BasePuzzle:
         return KINDS[kind].puzzle.from_record(self.edition.code, row)
 
-    def fitting(self, slot: Slot) -> pl.DataFrame:
+    def _fitting(self, slot: Slot) -> pl.DataFrame:
         """The candidates that the slot could take, were it empty."""
         return self.table(slot.kind).filter(passes(self.rules(slot, On.SCORED)))
 

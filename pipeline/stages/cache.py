@@ -135,7 +135,12 @@ class Cache:
             for copy, path in wanted.items():
                 if touch_stamp(copy) != touch_stamp(path):
                     copy.parent.mkdir(parents=True, exist_ok=True)
-                    Path(shutil.copy2(path, scratch)).replace(copy)
+                    scratch.unlink(missing_ok=True)
+                    try:
+                        scratch.hardlink_to(path)
+                    except OSError:  # Not every file system can.
+                        shutil.copy2(path, scratch)
+                    scratch.replace(copy)
             if is_whole:
                 remove_others(root / code, "*/*.parquet", keep=wanted)
         for gone in (*root.glob("*/"), *self.folders.output.glob("cache/*/")):
