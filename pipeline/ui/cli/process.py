@@ -34,9 +34,9 @@ def tune() -> None:
     # Polars' allocator would keep freed memory for long, and for each thread apart: 0.3 GB. It
     # would also keep the address space, which `ulimit -v` counts.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,muzzy_decay_ms:0,narenas:1")
-    # The C library would keep a heap for each thread: 0.2 GB.
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(M_ARENA_MAX, 1)
+        mallopt(M_ARENA_MAX, 1)  # The C library would keep a heap for each thread: 0.2 GB.
+        os.environ.setdefault("POLARS_THP", "1")  # Huge pages spare half the page faults: 5%.
 
 
 def _start_worker() -> None:
