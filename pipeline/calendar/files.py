@@ -9,7 +9,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 from zlib import crc32
@@ -81,7 +81,9 @@ def _terms_record(terms: Terms) -> Record:
     return {"lexicons": terms.lexicons, "rests": terms.rests, "slots": slots}
 
 
-def _terms(record: Record) -> Terms:
+@lru_cache
+def _terms(text: str) -> Terms:
+    record = json.loads(text)
     slots = {
         name: Slot(
             name,
@@ -109,16 +111,14 @@ def day_record(calendar: Calendar, when: date) -> Record:
     }
 
 
-def days_of(language: str, records: list[Record]) -> Iterator[tuple[date, StoredDay]]:
-    """Parse the records that `day_record` wrote."""
-    written, terms = None, Terms({}, {}, {})
-    for record in records:
-        if record["terms"] != written:  # Most days have the terms of the day before.
-            terms = _terms(written := record["terms"])
-        entries = {each["slot"]: entry_of(language, each) for each in record["puzzles"]}
-        versions = record.get("salted", False), record.get("era", 0), record.get("edits", 0)
-        day = StoredDay(entries, terms, record["revision"], record.get("title", ""), *versions)
-        yield date.fromisoformat(record["day"]), day
+@lru_cache(2**14)
+def _day_in(language: str, line: str) -> tuple[date, StoredDay]:
+    """Parse what `day_record` wrote. It is cached, since each page of the desk reads every day."""
+    record = json.loads(line)
+    entries = {each["slot"]: entry_of(language, each) for each in record["puzzles"]}
+    versions = record.get("salted", False), record.get("era", 0), record.get("edits", 0)
+    about = _terms(json.dumps(record["terms"])), record["revision"], record.get("title", "")
+    return date.fromisoformat(record["day"]), StoredDay(entries, *about, *versions)
 
 
 def _lines_of(calendar: Calendar) -> Iterator[str]:
@@ -210,7 +210,8 @@ def read_lines(folder: Path) -> Lines:
             if line.startswith("#"):
                 comments.append(line)
             elif line:
-                keys.add(key := _take_line(lines, older.take(json.loads(line)), folder.name))
+                record = older.take(json.loads(line) | ({} if older.is_older else {"text": line}))
+                keys.add(key := _take_line(lines, record, folder.name))
                 if not is_intact(line):
                     raise ValueError("this line has been altered")
                 if comments:
@@ -228,7 +229,8 @@ def calendar_of(folder: Path, records: Iterable[Record]) -> Calendar:
     """Build the calendar from one record for each day, and load its lexicons from `folder`."""
     ordered, calendar = sorted(records, key=lambda record: record["day"]), Calendar(folder.name)
     try:
-        calendar.days = dict(days_of(folder.name, ordered))
+        lines = (record.get("text") or json.dumps(record) for record in ordered)
+        calendar.days = dict(_day_in(folder.name, line) for line in lines)
         calendar.first_number = ordered[0]["number"] if ordered else 1
     except DAMAGE as error:
         raise InputError(f"A day in {shown(folder)} is damaged. Restore it from git.") from error

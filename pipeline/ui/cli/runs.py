@@ -305,6 +305,7 @@ def report(workspace: "api.Workspace", lang: Langs = None) -> None:
 
 
 def _serve(server: "BaseWSGIServer", verb: str) -> None:
+    gc.set_threshold(200_000)
     gc.enable()  # Unlike a run, it may last for days.
     with server, suppress(KeyboardInterrupt):
         print(f"{verb} at http://127.0.0.1:{server.port}/ (Ctrl-C stops it)", flush=True)
