@@ -55,13 +55,6 @@ def _known(planned: Plan, kind: str) -> pl.DataFrame:
     )
 
 
-def _terms(tables: Tables, kind: str, rows: pl.DataFrame, names: list[str]) -> Floats:
-    """What each weight multiplies, found by scoring with that weight alone."""
-    alone = ({other: float(other == name) for other in (BASE, *names)} for name in names)
-    columns = (tables.maker(kind).scored(rows.drop("points"), each)["points"] for each in alone)
-    return np.column_stack([column.cast(pl.Float64).to_numpy() for column in columns])
-
-
 def _played(kind: str, rows: pl.DataFrame, predicted: Floats) -> list[Played]:
     """The played puzzles, starting with those whose difficulty was furthest off."""
     took, given = pl.col("took"), pl.col("difficulty")
@@ -86,10 +79,9 @@ def _played(kind: str, rows: pl.DataFrame, predicted: Floats) -> list[Played]:
 
 
 def _calibrated(tables: Tables, kind: str, rows: pl.DataFrame) -> Calibrated:
-    weights = tables.settings(kind).model_dump()["weights"]
-    names = [name for name in weights if name != BASE]
-    timed = rows.drop_nulls("took")
-    terms = _terms(tables, kind, timed, names)
+    maker, timed = tables.maker(kind), rows.drop_nulls("took")
+    weights, names = maker.weights, [name for name in maker.weights if name != BASE]
+    terms = maker.terms(timed)[names].cast(pl.Float64).to_numpy()
     # A ladder that today's words no longer connect has no terms.
     is_measured = np.isfinite(terms.sum(axis=1))
     timed, terms = timed.filter(pl.Series(is_measured)), terms[is_measured]

@@ -178,21 +178,14 @@ class Words(Commands, Solver):
             pool, wanted = Pool(call.tables(self.code)), parse_id(id)
             day, name, entry = _place_of(books, pool, wanted)
             slots = slots_as_filled(books, day).values() if day else named_slots(pool.edition.rules)
-            kind, band = (
-                entry.puzzle.kind,
-                next((s.difficulty for s in slots if s.name == name), None),
-            )
-            maker, row = pool.maker(kind), pool.check([entry.puzzle])
-            weights = dict(pool.tables.settings(kind))["weights"].model_dump()
-            terms = []
-            for term, weight in weights.items():
-                # The score is linear in the weights, so a weight of 1 alone gives a term's value.
-                alone = maker.scored(row, dict.fromkeys(weights, 0.0) | {term: 1.0})
-                terms.append(Term(term, value := alone["points"][0] or 0, value * weight))
+            band = next((slot.difficulty for slot in slots if slot.name == name), None)
+            maker, row = pool.maker(entry.puzzle.kind), pool.check([entry.puzzle])
+            values = maker.terms(row).fill_null(0).row(0, named=True)
+            terms = [Term(term, its, its * maker.weights[term]) for term, its in values.items()]
             total = sum(each.points for each in terms)
             if abs(min(100, max(0, total)) - entry.puzzle.difficulty) > 0.5:
                 terms.append(Term(SINCE, 1, entry.puzzle.difficulty - total))
-            appeal = maker.scored(row, weights)["appeal"][0]
+            appeal = maker.scored(row)["appeal"][0]
             return Scored.of(day, name, entry, terms=tuple(terms), band=band, appeal=appeal)
 
     def explain(self, word: str, *, date: dt.date | None = None) -> Explanation:

@@ -35,7 +35,7 @@ def fetch(connection: duckdb.DuckDBPyConnection, query: str, values: Any = None)
 
 def scored(script: Path, features: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
     """The features with the columns that the script computes from them."""
-    numbers = features.select(pl.selectors.numeric()).with_row_index("position")
+    numbers = features.select(pl.selectors.numeric().exclude("points")).with_row_index("position")
     with _BUSY:
         connection = _engine().register("features", Stream(numbers))
         return features.with_columns(fetch(connection, script.read_text("utf-8"), dict(weights)))

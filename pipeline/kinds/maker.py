@@ -13,6 +13,7 @@ from pipeline.kinds.base import BasePuzzle, Pin, Slot
 from pipeline.words.tiers import Word
 
 Tables = dict[str, pl.DataFrame]
+Weights = Mapping[str, float]
 
 
 def by_group(
@@ -33,16 +34,24 @@ class Maker(ABC):
     """Makes one kind of puzzle from one edition's words. Candidates are rows of a table."""
 
     script: Path  # The SQL that scores its candidates.
+    weights: Weights = {}  # The script's parameters.
     fewest_moves = pl.lit(1)  # `calibrate` rejects a solved play with fewer moves.
 
     def __init__(self, edition: EditionConfig, words: pl.DataFrame) -> None:
         self.edition, self.words = edition, words
 
-    def scored(self, measured: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
+    def scored(self, measured: pl.DataFrame, weights: Weights | None = None) -> pl.DataFrame:
         """The rows with `points`, which is the difficulty before rounding, and the other scores."""
         from pipeline.io import sql  # DuckDB is slow to load.
 
-        return sql.scored(self.script, measured.drop("points", strict=False), weights)
+        return sql.scored(self.script, measured, weights or self.weights)
+
+    def terms(self, measured: pl.DataFrame) -> pl.DataFrame:
+        """What each weight multiplies. A score is linear in them, so a weight of 1 alone tells."""
+        alone = {name: dict.fromkeys(self.weights, 0.0) | {name: 1.0} for name in self.weights}
+        return pl.DataFrame(
+            {name: self.scored(measured, its)["points"] for name, its in alone.items()}
+        )
 
     def graph(self, length: int) -> Tables:
         """Build the graph that the searches run on, and return tables that describe it."""

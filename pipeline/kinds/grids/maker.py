@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import seed_of
 from pipeline.kinds.base import BasePuzzle, Pin, Slot
 from pipeline.kinds.grids import search
@@ -56,9 +57,9 @@ def _listed(words: pl.Series, grids: Ints, tags: Ints) -> pl.DataFrame:
 class GridMaker(Maker):
     script = Path(__file__).with_name("score.sql")
 
-    @cached_property
-    def weights(self) -> dict[str, float]:
-        return GridSettings.of(self.edition.rules).weights.model_dump()
+    def __init__(self, edition: EditionConfig, words: pl.DataFrame) -> None:
+        super().__init__(edition, words)
+        self.weights = GridSettings.of(edition.rules).weights.model_dump()
 
     @cached_property
     def speller(self) -> Speller:
@@ -93,7 +94,7 @@ class GridMaker(Maker):
         designs, at = self._with_word_facts(words.to_frame()), np.arange(len(plans))
         for turn in range(1, STEERING_ROUNDS + 1):
             measured, _ = self._measured(designs[at], board, grids[at], paths[at])
-            difficulty = self.scored(measured, self.weights)["difficulty"].to_numpy()
+            difficulty = self.scored(measured)["difficulty"].to_numpy()
             is_astray = (difficulty < low) | (difficulty > high)
             at, wanted = at[is_astray], (aims[at] - difficulty)[is_astray]
             if not len(at):
@@ -130,7 +131,7 @@ class GridMaker(Maker):
 
     def score(self, solved: pl.DataFrame) -> pl.DataFrame:
         ids = [grid_id(self.edition.code, rows.split("/")) for rows in solved["rows"].to_list()]
-        return self.scored(solved, self.weights).with_columns(id=pl.Series(ids, dtype=pl.String))
+        return self.scored(solved).with_columns(id=pl.Series(ids, dtype=pl.String))
 
     def _several(
         self, slot: Slot, words: Sequence[Word], count: int, *name: object

@@ -67,14 +67,11 @@ class LadderMaker(Maker):
     def __init__(self, edition: EditionConfig, words: pl.DataFrame) -> None:
         super().__init__(edition, words)
         self._graphs: dict[int, WordGraph] = {}
-
-    @cached_property
-    def settings(self) -> LadderSettings:
-        return LadderSettings.of(self.edition.rules)
-
-    @property
-    def lengths(self) -> list[int]:
-        return self.settings.pool_lengths()
+        self.settings = LadderSettings.of(edition.rules)
+        self.lengths, self.weights = (
+            self.settings.pool_lengths(),
+            self.settings.weights.model_dump(),
+        )
 
     @cached_property
     def links(self) -> pl.DataFrame:
@@ -174,7 +171,7 @@ class LadderMaker(Maker):
             pl.col(*ENDS).cast(pl.String)
         )
         fair = self._measured(self._linked(fair))
-        scored = self.scored(fair, self.settings.weights.model_dump()).with_columns(self._ids(fair))
+        scored = self.scored(fair).with_columns(self._ids(fair))
         return self._facing(scored) if "draw" in scored.columns else scored
 
     def _ids(self, pairs: pl.DataFrame) -> pl.Series:
