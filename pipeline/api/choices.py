@@ -26,7 +26,7 @@ from pipeline.io.files import shown, write_whole
 from pipeline.io.sheets import Row
 from pipeline.io.text import label
 from pipeline.kinds import KINDS, kind_of_slot, rules_of, slot_named, weeks_slots
-from pipeline.kinds.base import Kind, Pin, Slot, Wish
+from pipeline.kinds.base import Pin, Slot, Wish
 from pipeline.kinds.grids import GRIDS
 from pipeline.kinds.grids.pin import Planting, parse_size_slot
 from pipeline.kinds.ladders import LADDERS
@@ -35,6 +35,7 @@ from pipeline.kinds.rules import On
 from pipeline.schedule.alternatives import Displacer, Named, Option, best, made_around, next_in_line
 from pipeline.schedule.pinning import bad_waiver
 from pipeline.schedule.planner import Plan, Request
+from pipeline.schedule.pool import Pool
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.theming import exact_pin
 from pipeline.stages.tables import Tables
@@ -148,30 +149,29 @@ def _remember(books: Books, pins: dict[str, Pin]) -> None:
     write_whole(_found_path(books), content, scratch=_found_path(books).parent)
 
 
-def _own_pin(books: Books, tables: Tables, wanted: str) -> tuple[Kind, Pin]:
-    """The kind of the puzzle with this id, and a pin for it. The slot is "" if it fits none."""
-    if (cells := _remembered(books).get(wanted, {})).get("date"):
-        pin = parse_pin(books.edition, Row(_found_path(books), range(0), cells))
-        return kind_of_slot(pin.slot), replace(pin, origin="")
-    for day, name, entry in books.calendar.entries():
-        if entry.puzzle.id == wanted:
-            kind = KINDS[entry.puzzle.kind]
-            return kind, Pin(day, name, kind.wish.exactly(entry.puzzle), waived=entry.waived)
-    for kind in (kind for kind in KINDS.values() if not kind.is_planted):
-        for row in tables.table("score", kind.name, kind.name).filter(id=wanted).rows(named=True):
-            wish = kind.wish.exactly(kind.puzzle.from_record(books.code, row))
-            return kind, Pin(date.max, next(iter(row["slots"]), ""), wish)
-    raise InputError(f"No {books.code} puzzle has the id {wanted}. Copy one from `puzzles find`.")
+def place_of(books: Books, pool: Pool, id: str, advice: str) -> tuple[date | None, str, Entry]:
+    """The scheduled, practice or pooled puzzle with this id. Its slot is "" if it fits none."""
+    if places := books.places_of(id):
+        return places[0]
+    for kind in (name for name, kind in KINDS.items() if not kind.is_planted):
+        for row in pool.table(kind).filter(id=id).rows(named=True):
+            return None, next(iter(row["slots"]), ""), Entry(pool.puzzle(kind, row))
+    raise InputError(f"No {books.code} puzzle has the id {id}. {advice}.")
 
 
 def _pin_of_id(books: Books, tables: Tables, typed: str, day: date, slot: str) -> Pin:
     """The pin of exactly this puzzle, in its own slot unless one is given."""
-    kind, pin = _own_pin(books, tables, wanted := parse_id(typed))
-    if not (slot := slot or pin.slot):
+    if (cells := _remembered(books).get(wanted := parse_id(typed), {})).get("date"):
+        pin = parse_pin(books.edition, Row(_found_path(books), range(0), cells))
+        own, wish, waived = pin.slot, pin.wish, pin.waived
+    else:
+        _, own, entry = place_of(books, Pool(tables), wanted, "Copy one from `puzzles find`")
+        wish, waived = KINDS[entry.puzzle.kind].wish.exactly(entry.puzzle), entry.waived
+    if not (slot := slot or own):
         raise InputError(f"{wanted} fits no slot as it is. Name one with --slot.")
-    if kind_of_slot(slot) != kind:
-        raise InputError(f"{wanted} is no {kind_of_slot(slot).noun}, so it cannot fill {slot}.")
-    return replace(pin, day=day, slot=slot)
+    if not isinstance(wish, (kind := kind_of_slot(slot)).wish):
+        raise InputError(f"{wanted} is no {kind.noun}, so it cannot fill {slot}.")
+    return Pin(day, slot, wish, waived=waived)
 
 
 def _wish_of(

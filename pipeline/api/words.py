@@ -9,18 +9,17 @@ from typing import Any, Unpack
 import polars as pl
 
 from pipeline.api.call import Call, Commands, How
+from pipeline.api.choices import place_of
 from pipeline.api.notices import exposure_notices, notice
 from pipeline.api.planning import carry_out
 from pipeline.api.results import Edit, Explanation, Marked, Notice, OnDay, Scored, Term, Word
 from pipeline.api.solving import Solver
 from pipeline.calendar.books import Books
-from pipeline.calendar.days import Entry
 from pipeline.calendar.decisions import parse_id
 from pipeline.io.dates import DAY
 from pipeline.io.errors import InputError
 from pipeline.io.sheets import Remarks, Row
 from pipeline.io.text import one_line
-from pipeline.kinds import KINDS
 from pipeline.kinds.base import BARRED, TAKEN, UNLISTED
 from pipeline.schedule.pool import Pool
 from pipeline.schedule.practice import named_slots
@@ -89,15 +88,6 @@ def _on_day(books: Books, word: str, tier: Tier | None, when: dt.date) -> OnDay:
         remedy = ""
     is_taken = set(verdicts.values()) == {TAKEN}
     return OnDay(date=when, is_taken=is_taken, verdicts=verdicts, remedy=remedy)
-
-
-def _place_of(books: Books, pool: Pool, id: str) -> tuple[dt.date | None, str, Entry]:
-    if places := books.places_of(id):
-        return places[0]
-    for kind in (kind for kind in KINDS if pool.tables.steps("score", kind)):
-        for row in pool.table(kind).filter(id=id).rows(named=True):
-            return None, next(iter(row["slots"]), ""), Entry(pool.puzzle(kind, row))
-    raise InputError(f"No {books.code} puzzle has the id {id}. `puzzles sheet` lists the ids.")
 
 
 def _unreached(books: Books, word: str, tier: Tier | None) -> Iterator[Notice]:
@@ -176,7 +166,7 @@ class Words(Commands, Solver):
         """Why a scheduled, practice or pooled puzzle has its difficulty."""
         with self._reading() as (call, books):
             pool, wanted = Pool(call.tables(self.code)), parse_id(id)
-            day, name, entry = _place_of(books, pool, wanted)
+            day, name, entry = place_of(books, pool, wanted, "`puzzles sheet` lists the ids")
             slots = slots_as_filled(books, day).values() if day else named_slots(pool.edition.rules)
             band = next((slot.difficulty for slot in slots if slot.name == name), None)
             maker, row = pool.maker(entry.puzzle.kind), pool.check([entry.puzzle])
