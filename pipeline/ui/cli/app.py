@@ -14,7 +14,7 @@ import typer
 from pipeline import api
 from pipeline.ui.cli.help import EXAMPLES, Grouped
 from pipeline.ui.cli.process import note, progress
-from pipeline.ui.wording import warning
+from pipeline.ui.wording import skipped_line, warning
 
 app = typer.Typer(
     help="Make dated packs of fair daily word puzzles. Try `generate`, or `init DIR` and `run`.",
@@ -53,6 +53,10 @@ To = Annotated[date | None, day_argument("[TO]")]
 Slot = Annotated[str, typer.Option(metavar="S", help="A slot, such as ladder-3 or grid-5x5.")]
 Practice = Annotated[bool, flag("--practice", "The practice set, in place of days.")]
 Clues = Annotated[bool, flag("--clues", "Give each rung its clue.")]
+WordFile = Annotated[
+    Path | None, typer.Option("--words", metavar="FILE", help="A list; all its words are familiar.")
+]
+Names = Annotated[bool, flag("--capitals-are-names", "Skip the capitalised entries of --words.")]
 NOTHING_WRITTEN = "This was a dry run, so nothing is written."
 
 
@@ -70,21 +74,38 @@ def _option(name: str, kind: Any, default: object) -> Parameter:
 
 
 WHY = _option("reason", Reason, ""), _option("dry_run", DryRun, False)
+LANG = _option("lang", Lang, None)
 JSON = _option("as_json", Annotated[bool, flag("--json", "Print JSON.")], False)
 # A command that has one of these parameters is given its value, and gets its options.
 SHARED = {
     "workspace": (),
     "told": (),  # It shows progress.
-    "edition": (_option("lang", Lang, None),),
+    "edition": (LANG,),
+    "solver": (LANG, _option("words", WordFile, None), _option("capitals_are_names", Names, False)),
     "why": WHY,  # The API's keywords, for a command that always applies.
     "how": (*WHY, _option("no_apply", NoApply, False)),  # Those for an edit.
 }
+
+
+def _solver(root: Path, lang: str | None, file: Path | None, names: bool) -> "api.Solver":
+    if file is None:
+        return api.Workspace(root).edition_or_shipped(lang)
+    if lang is not None:
+        raise api.InputError("Name the words with either --lang L or --words FILE.")
+    listed = api.WordFile(file, capitals_are_names=names)
+    for skipped in listed.skipped:
+        note(skipped_line(skipped))
+    if listed.unexpanded:
+        note(f"Warning: {warning(api.Notice('affixes', {'source': file}))}")
+    return listed
 
 
 def _shared(name: str, root: Path, given: dict[str, Any], stack: ExitStack) -> object:
     """The value of a shared parameter. It takes its options out of those `given`."""
     if name == "told":
         return stack.enter_context(progress())
+    if name == "solver":
+        return _solver(root, *map(given.pop, ("lang", "words", "capitals_are_names")))
     if name in ("workspace", "edition"):
         workspace = api.Workspace(root)
         return workspace.edition(given.pop("lang")) if name == "edition" else workspace

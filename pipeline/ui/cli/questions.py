@@ -24,10 +24,6 @@ from pipeline.ui.cli.app import (
 from pipeline.ui.cli.process import note
 from pipeline.ui.wording import change_line, counted, event_line, skipped_line, warning
 
-File = Annotated[
-    Path | None, typer.Option("--words", metavar="FILE", help="A list; all its words are familiar.")
-]
-Names = Annotated[bool, flag("--capitals-are-names", "Skip the capitalised entries of --words.")]
 SHOWN_EVENTS, SHOWN_CHANGES = 5, 10
 
 
@@ -113,32 +109,10 @@ def sheet(
     print(edition.sheet(first, last, practice=practice), end="")
 
 
-def _solver(
-    workspace: "api.Workspace", lang: str | None, file: Path | None, names: bool
-) -> "api.Solver":
-    if file is None:
-        return workspace.edition_or_shipped(lang)
-    if lang is not None:
-        raise api.InputError("Name the words with either --lang L or --words FILE.")
-    listed = api.WordFile(file, capitals_are_names=names)
-    for skipped in listed.skipped:
-        note(skipped_line(skipped))
-    if listed.unexpanded:
-        note(f"Warning: {warning(api.Notice('affixes', {'source': file}))}")
-    return listed
-
-
 @command()
-def ladder(
-    workspace: "api.Workspace",
-    start: str,
-    end: str,
-    lang: Lang = None,
-    words: File = None,
-    capitals_are_names: Names = False,
-) -> Said:
+def ladder(solver: "api.Solver", start: str, end: str) -> Said:
     """Solve one ladder."""
-    solved = _solver(workspace, lang, words, capitals_are_names).ladder(start, end)
+    solved = solver.ladder(start, end)
     lines = [f"No way leads from {start} to {end}."]
     if solved.par is not None:
         lines = [f"par {solved.par}: {' → '.join(solved.solution or [start, '…', end])}"]
@@ -149,16 +123,9 @@ def ladder(
 
 
 @command()
-def hint(
-    workspace: "api.Workspace",
-    current: str,
-    end: str,
-    lang: Lang = None,
-    words: File = None,
-    capitals_are_names: Names = False,
-) -> Said:
+def hint(solver: "api.Solver", current: str, end: str) -> Said:
     """Give the next word on the shortest familiar way. The steps remaining count from CURRENT."""
-    found = _solver(workspace, lang, words, capitals_are_names).hint(current, end)
+    found = solver.hint(current, end)
     if found.remaining is None:
         said = f"{current} is a dead end: no way that can be shown leads to {end}. Go back a step."
     elif found.next is None:
@@ -187,14 +154,10 @@ def _drawn(solved: "api.SolvedGrid") -> str:
 
 @command()
 def grid(
-    workspace: "api.Workspace",
-    letters: Annotated[str, typer.Argument(metavar="ROW/ROW/...")],
-    lang: Lang = None,
-    words: File = None,
-    capitals_are_names: Names = False,
+    solver: "api.Solver", letters: Annotated[str, typer.Argument(metavar="ROW/ROW/...")]
 ) -> Said:
     """Solve one grid, chains of words included."""
-    solved = _solver(workspace, lang, words, capitals_are_names).grid(letters)
+    solved = solver.grid(letters)
     if solved.needs_hidden_word:
         note("Every win at par takes a hidden word, which is never shown.")
     solution = {"words": solved.words, "cells": solved.cells} if solved.words else None
@@ -205,22 +168,18 @@ def grid(
 
 @command("words")
 def list_words(
-    workspace: "api.Workspace",
-    lang: Lang = None,
-    words: File = None,
-    capitals_are_names: Names = False,
+    solver: "api.Solver",
     tier: Annotated[str, typer.Option(metavar="T", help="Only the words of this tier.")] = "",
     scheduled: Annotated[
         bool, flag("--scheduled", "Those in the calendar, most shown first.")
     ] = False,
 ) -> Said:
     """List the words with their tiers, sorted."""
-    if scheduled and words:
+    if scheduled and not isinstance(solver, api.Edition):
         raise api.InputError("--scheduled goes with an edition, and not with --words.")
-    if scheduled:
-        listed = workspace.edition(lang).words(scheduled=True)
-    else:
-        listed = _solver(workspace, lang, words, capitals_are_names).words()
+    listed = (
+        solver.words(scheduled=scheduled) if isinstance(solver, api.Edition) else solver.words()
+    )
     wanted = [api.as_tier(tier)] if tier else list(api.Tier)
     rows = [(w.word, w.tier, w.obscurity) for w in listed if w.tier in wanted]
     result = ({"word": word, "tier": its, "obscurity": score} for word, its, score in rows)
