@@ -10,6 +10,7 @@ from pipeline.api.call import Call
 from pipeline.api.planning import carry_out, plan
 from pipeline.api.results import Calibrated, Calibration, Played
 from pipeline.api.status import LOW_SUPPLY, stock
+from pipeline.calendar.history import Change
 from pipeline.config.rewrite import with_setting
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import shown
@@ -143,11 +144,11 @@ def calibrate(call: Call, code: str, path: Path) -> Calibration:
         kind: _calibrated(planned.tables, kind, rows.join(played, "id", maintain_order="left"))
         for kind, rows in known.items()
     }
-    better, changes = {kind: found for kind, found in kinds.items() if found.better}, ()
+    better = {kind: found for kind, found in kinds.items() if found.better}
+    changes: tuple[Change, ...] = ()
     if applies := call.applies and bool(better):
         subject = f"{' and '.join(better)} by {path.name}"
-        facts = carry_out(_with_weights(call, code, better), code, "calibrate", subject)[1]
-        changes = facts["changes"]
+        changes = carry_out(_with_weights(call, code, better), code, "calibrate", subject).changes
     return Calibration(
         edition=code,
         ladders=kinds["ladders"],

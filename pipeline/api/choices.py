@@ -12,7 +12,7 @@ from typing import Unpack
 
 from pipeline.api.call import Call, Commands, How
 from pipeline.api.notices import import_notices, notice
-from pipeline.api.planning import carry_out, plan, refuse_broken_pins
+from pipeline.api.planning import carry_out, plan, refuse_broken_pins, seated
 from pipeline.api.results import Edit, Found, Imported, Notice, Puzzle
 from pipeline.calendar.books import Books
 from pipeline.calendar.days import Entry, Place
@@ -34,7 +34,7 @@ from pipeline.kinds.ladders.pin import Ends, parse_ends
 from pipeline.kinds.rules import On
 from pipeline.schedule.alternatives import Displacer, Named, Option, best, made_around, next_in_line
 from pipeline.schedule.pinning import bad_waiver
-from pipeline.schedule.planner import Plan, Request
+from pipeline.schedule.planner import Request
 from pipeline.schedule.pool import Pool
 from pipeline.schedule.seating import Seating
 from pipeline.schedule.theming import exact_pin
@@ -100,12 +100,6 @@ def refuse_unopen(books: Books, days: Sequence[date], may_be_released: bool = Fa
 def scheduled(books: Books, wanted: str) -> list[Puzzle]:
     """The puzzle with this id, on its day or in the practice set."""
     return [Puzzle.of(*place) for place in books.places_of(wanted)]
-
-
-def seated(planned: Plan, places: Iterable[Place]) -> tuple[Puzzle, ...]:
-    """The puzzles that the plan has in these places."""
-    entries = planned.seating.seated
-    return tuple(Puzzle.of(*place, entries[place]) for place in places if place in entries)
 
 
 def _named(pins: Iterable[Pin]) -> str:
@@ -246,11 +240,17 @@ def _put_pin(call: Call, books: Books, new: Pin) -> Edit:
         # The pin takes effect only in a reissue, so check it by planning one.
         refuse_broken_pins(call, trial := plan(call, books.code, Request(reissue=(new.day,))))
         puzzles = seated(trial, [new.at])
-    subject = _named([new])
-    planned, facts = carry_out(
-        call, books.code, "pin", subject, aimed_at=[new.day], warnings=warnings
+    named, day = _named([new]), [new.day]
+    edit = carry_out(
+        call,
+        books.code,
+        "pin",
+        named,
+        aimed_at=day,
+        warnings=warnings,
+        shows=lambda at, _: at == new.at,
     )
-    return Edit(puzzles=puzzles or seated(planned, [new.at]), **facts)
+    return replace(edit, puzzles=puzzles or edit.puzzles)
 
 
 def veto(call: Call, books: Books, typed: str) -> Edit:
@@ -266,8 +266,8 @@ def veto(call: Call, books: Books, typed: str) -> Edit:
             )
         books.put_veto(wanted, call.reason, f"{puzzle.slot} {puzzle}")
     days = [puzzle.date for puzzle in puzzles if puzzle.date]
-    return Edit(
-        puzzles=tuple(puzzles), **carry_out(call, books.code, "veto", wanted, aimed_at=days)[1]
+    return replace(
+        carry_out(call, books.code, "veto", wanted, aimed_at=days), puzzles=tuple(puzzles)
     )
 
 
@@ -275,7 +275,7 @@ def unveto(call: Call, books: Books, typed: str) -> Edit:
     if (wanted := parse_id(typed)) not in books.vetoes:
         raise InputError(f"{wanted} is not vetoed.")
     books.remove_veto(wanted)
-    return Edit(**carry_out(call, books.code, "unveto", wanted)[1])
+    return carry_out(call, books.code, "unveto", wanted)
 
 
 class Choices(Commands):
@@ -387,7 +387,7 @@ class Choices(Commands):
                     f"{what} pinned on {day} in {self.code}.{themed if books.theme_on(day) else ''}"
                 )
             books.remove_pins(going)
-            return Edit(**carry_out(call, self.code, "unpin", _named(going), aimed_at=[day])[1])
+            return carry_out(call, self.code, "unpin", _named(going), aimed_at=[day])
 
     def swap(
         self,
@@ -420,8 +420,15 @@ class Choices(Commands):
             if not slot:
                 _swap_themes(books, one, other)
             subject = f"{one} {other} {slot}".strip()
-            planned, facts = carry_out(call, self.code, "swap", subject, warnings=warnings)
-            return Edit(puzzles=seated(planned, (pin.at for pin in pins)), **facts)
+            places = {pin.at for pin in pins}
+            return carry_out(
+                call,
+                self.code,
+                "swap",
+                subject,
+                warnings=warnings,
+                shows=lambda at, _: at in places,
+            )
 
     def import_(self, file: str | PathLike[str], **how: Unpack[How]) -> Imported:
         """Record what was published before this calendar."""
@@ -439,5 +446,5 @@ class Choices(Commands):
                 known=len(given) - len(new),
                 kinds=Counter(past.kind for past in given),
                 unused_columns=tuple(unused),
-                **carry_out(call, self.code, "import", path.name, warnings=warnings)[1],
+                **vars(carry_out(call, self.code, "import", path.name, warnings=warnings)),
             )

@@ -150,23 +150,9 @@ class History(Commands):
                 return _signed(
                     call, self.code, Event(call.today, action, decision=gone, reverses=(own.id,))
                 )
-            restore = own.before if own.action == "swap" else None
-            aimed_at = [
-                date.fromisoformat(cells["date"])
-                for e in own.decision.sheets
-                for cells in e.added
-                if "date" in cells
-            ]
-            facts = carry_out(
-                call,
-                self.code,
-                action,
-                own.subject,
-                aimed_at=aimed_at,
-                restore=restore,
-                reverses=(own.id,),
-            )[1]
-            return Edit(**facts)
+            rows = (cells for edit in own.decision.sheets for cells in edit.added)
+            days = [date.fromisoformat(cells["date"]) for cells in rows if "date" in cells]
+            return carry_out(call, self.code, action, own.subject, aimed_at=days, reverts=own)
 
     def version(self) -> str:
         """A text that changes whenever the calendar, a decision or a setting does."""

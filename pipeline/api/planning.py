@@ -10,13 +10,14 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
 from pipeline.api.call import Call
 from pipeline.api.notices import decision_notices, practice_notices
-from pipeline.api.results import Notice, Puzzle
+from pipeline.api.results import Edit, Notice, Puzzle
+from pipeline.calendar.days import Entry, Place
 from pipeline.calendar.decisions import sheet_edits
 from pipeline.calendar.history import Before, Decision, Event, record_approvals, record_event
 from pipeline.io.errors import InputError, PuzzleError
@@ -243,10 +244,15 @@ def plan_edit(call: Call, requests: Mapping[str, Request]) -> list[Outcome]:
     return in_lineage_order(call, requests, make)
 
 
+def seated(plan: Plan, places: Iterable[Place]) -> tuple[Puzzle, ...]:
+    """The puzzles that the plan has in these places."""
+    entries = plan.seating.seated
+    return tuple(Puzzle.of(*place, entries[place]) for place in places if place in entries)
+
+
 def incoming(plan: Plan) -> tuple[Puzzle, ...]:
     """The puzzles that the plan puts in the place of others."""
-    places = ((change.date, change.slot) for change in plan.changes if change.after)
-    return tuple(Puzzle.of(*place, plan.seating.seated[place]) for place in places)
+    return seated(plan, ((change.date, change.slot) for change in plan.changes))
 
 
 def carry_out(
@@ -257,32 +263,40 @@ def carry_out(
     *,
     aimed_at: Iterable[date] = (),
     warnings: Iterable[Notice] = (),
-    restore: Before | None = None,
-    **recorded: Any,
-) -> tuple[Plan, dict[str, Any]]:
-    """Plan the draft, and save it unless this is a dry run. Returns the fields of an `Edit` too.
+    shows: Callable[[Place, Entry], bool] = lambda *_: False,
+    reverts: Event | None = None,
+) -> Edit:
+    """Plan the draft, and save it unless this is a dry run.
 
-    `aimed_at` has the days that the edit names, and `recorded` further fields of its event.
+    `aimed_at` has the days that the edit names, and `shows` picks the puzzles of its result.
+    `reverts` is the event that it takes back.
     """
     released = tuple(sorted(set(filter(call.books(code).is_released, aimed_at))))
-    own = Request(reissue=released if call.reissues else (), restore=restore or Before())
+    restore = reverts.before if reverts and reverts.action == "swap" else None
+    request = Request(reissue=released if call.reissues else (), restore=restore or Before())
     # Editions that extend this one inherit its words, and must keep clear of its pins.
     heirs = call.heirs(code) if action not in ("veto", "unveto") else ()
-    outcomes = plan_edit(call, {code: own} | dict.fromkeys(heirs, APPLYING))
-    plans = [outcome.plan for outcome in outcomes]
-    latest = {each.books.code: each for each in plans}
-    told = (n for p in plans for n in (*practice_notices(p), *decision_notices(p, latest=latest)))
-    facts = {
-        "edition": code,
-        "action": action,
-        "subject": subject,
-        "applied": call.applies and call.writes,
-        "changes": tuple(change for each in plans for change in each.changes),
-        "incoming": incoming(plans[0]),
-        "revisions": plans[0].revisions,
-        "obstacles": tuple(str(trouble) for each in plans for trouble in each.troubles),
-        "warnings": (*warnings, *told),
-        "dry_run": not call.writes,
-    }
-    save(call, outcomes, Event(call.today, action, subject, **recorded), call.applies)
-    return plans[0], facts
+    outcomes = plan_edit(call, {code: request} | dict.fromkeys(heirs, APPLYING))
+    plans = {each.books.code: each for each, _ in outcomes}
+    told = (
+        n
+        for p in plans.values()
+        for n in (*practice_notices(p), *decision_notices(p, latest=plans))
+    )
+    own = plans[code]
+    edit = Edit(
+        edition=code,
+        action=action,
+        subject=subject,
+        puzzles=seated(own, sorted(at for at, its in own.seating.seated.items() if shows(at, its))),
+        applied=call.applies and call.writes,
+        changes=tuple(change for each in plans.values() for change in each.changes),
+        incoming=incoming(own),
+        revisions=own.revisions,
+        obstacles=tuple(str(trouble) for each in plans.values() for trouble in each.troubles),
+        warnings=(*warnings, *told),
+        dry_run=not call.writes,
+    )
+    reverses = (reverts.id,) if reverts else ()
+    save(call, outcomes, Event(call.today, action, subject, reverses=reverses), call.applies)
+    return edit

@@ -5,12 +5,11 @@ from dataclasses import replace
 from datetime import date
 from typing import Unpack
 
-from pipeline.api.call import Commands, How
+from pipeline.api.call import Call, Commands, How
 from pipeline.api.choices import (
     WordsOrFile,
     checked_waivers,
     refuse_unopen,
-    seated,
     typed_words,
     usable_words,
 )
@@ -22,6 +21,12 @@ from pipeline.io.errors import InputError
 from pipeline.io.text import label
 from pipeline.schedule.themes import Chooser, Shared
 from pipeline.schedule.theming import exact_pin
+
+
+def _themed(call: Call, code: str, subject: str, days: Sequence[date]) -> Edit:
+    return carry_out(
+        call, code, "theme", subject, shows=lambda at, its: its.themed and at[0] in days
+    )
 
 
 class Themes(Commands):
@@ -55,14 +60,11 @@ class Themes(Commands):
             chooser.refuse_gaps(chosen := chooser.choose(), unusable)
             pins = (exact_pin(seating, at, chosen[at], new.allowed) for at in sorted(chosen))
             books.replace_theme(trial, [replace(new, puzzles=tuple(pins))])
-            planned, facts = carry_out(call, self.code, "theme", f"{first} to {last} {new.title}")
-            entries = planned.seating.seated
-            themed = (at for at in sorted(entries) if entries[at].themed and first <= at[0] <= last)
-            puzzles = seated(planned, themed)
-            used = {word for puzzle in puzzles for word in puzzle.words}
+            edit = _themed(call, self.code, f"{first} to {last} {new.title}", new.days)
+            used = {word for puzzle in edit.puzzles for word in puzzle.words}
             unused = dict(sorted((unusable | chooser.unfit(chooser.kinds, skip=used)).items()))
             spare = tuple(word for word in usable if word not in used and word not in unused)
-            return Themed(puzzles=puzzles, unused=unused, spare=spare, **facts)
+            return Themed(**vars(edit), unused=unused, spare=spare)
 
     def retheme(self, day: date, *, words: WordsOrFile, title: str, **how: Unpack[How]) -> Themed:
         """Change the title and words of the day's theme or holiday. It keeps its dates."""
@@ -77,10 +79,8 @@ class Themes(Commands):
             past = books.calendar.first or day, books.released
             books.replace_theme(old, new.without(*past) if new.repeats else [new])
             unused = usable_words(call.tables(self.code), words)[1]
-            planned, facts = carry_out(call, self.code, "theme", f"{day} {new.title}")
-            themed = (at for at, entry in planned.seating.seated.items() if entry.themed)
-            puzzles = seated(planned, sorted(at for at in themed if at[0] == day))
-            return Themed(puzzles=puzzles, unused=unused, spare=(), **facts)
+            edit = _themed(call, self.code, f"{day} {new.title}", [day])
+            return Themed(**vars(edit), unused=unused, spare=())
 
     def untheme(
         self, first: date, last: date | None = None, *, every_year: bool = False, **how: Unpack[How]
@@ -98,4 +98,4 @@ class Themes(Commands):
             if not going:
                 raise InputError(f"No {self.code} day from {first} to {last} has a theme.")
             subject = f"{first} to {last} {going[min(going)]}"
-            return Edit(**carry_out(call, self.code, "untheme", subject, aimed_at=going)[1])
+            return carry_out(call, self.code, "untheme", subject, aimed_at=going)

@@ -129,6 +129,7 @@ def _remark(call: Call, books: Books, word: str, cells: Mapping[str, str] | None
             its, its.calendar, call.tables(its.code), only=[word, *changed]
         )
     ]
+    warnings = [*exposed, *_unreached(books, word, tier)]
     action, subject = ("mark", f"{word} {cells['tier']}") if cells else ("unmark", word)
     return Marked(
         word=word,
@@ -136,9 +137,7 @@ def _remark(call: Call, books: Books, word: str, cells: Mapping[str, str] | None
         is_new=bool(tier) and word not in before["word"],
         forms={form: Tier(its) for form, its in changed.items() if form != word},
         spared=tuple(spared) if tier in UNSHOWN_TIERS else (),
-        **carry_out(
-            call, books.code, action, subject, warnings=[*exposed, *_unreached(books, word, tier)]
-        )[1],
+        **vars(carry_out(call, books.code, action, subject, warnings=warnings)),
     )
 
 
@@ -242,4 +241,4 @@ class Words(Commands, Solver):
                 sheet.put({"word": word, "clue": text}, is_its)
             elif not sheet.change(is_its):
                 raise InputError(f"{word} has no clue of yours to take back.")
-            return Edit(**carry_out(call, self.code, "clue", f"{word} {text}".strip())[1])
+            return carry_out(call, self.code, "clue", f"{word} {text}".strip())
