@@ -64,7 +64,7 @@ class Books(Records, Decisions):
                 back = {each["slot"]: entry_of(self.code, each) for each in record["puzzles"]}
                 days[when] = replace(
                     days[when],
-                    entries=days[when].entries | back,
+                    entries={**days[when].entries, **back},
                     title=record["title"],
                     is_salted=record["salted"],
                 )

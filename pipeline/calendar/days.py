@@ -48,7 +48,7 @@ class Terms:
 
 @dataclass(frozen=True)
 class StoredDay:
-    entries: dict[str, Entry]  # By slot, in the order of the pack.
+    entries: Mapping[str, Entry]  # By slot, in the order of the pack.
     terms: Terms
     revision: int = 1
     title: str = ""

@@ -65,6 +65,10 @@ def faults_after(desk, damage):
     """What verify says of a damaged calendar whose seals and packs are all in order."""
     edition = config(desk)
     calendar = books(desk).calendar
+    # Parsed days are shared between calls, so it damages copies.
+    calendar.days = {
+        when: replace(its, entries={**its.entries}) for when, its in calendar.days.items()
+    }
     damage(calendar.days)
     save_calendar(desk.curated, calendar)
     write_packs(edition.folders, "no", pack_files(heading_of(edition), calendar, date.max, {}, {}))
