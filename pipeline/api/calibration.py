@@ -17,7 +17,7 @@ from pipeline.io.files import shown
 from pipeline.kinds import KINDS, weeks_slots
 from pipeline.kinds.base import Slot
 from pipeline.kinds.calibration.fit import Floats, fit_weights
-from pipeline.kinds.calibration.times import times_of
+from pipeline.kinds.calibration.plays import times_of
 from pipeline.schedule.planner import Plan
 from pipeline.schedule.plantings import Plantings
 from pipeline.stages.tables import Tables
