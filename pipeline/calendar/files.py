@@ -12,6 +12,7 @@ from datetime import date
 from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
+from types import MappingProxyType
 from zlib import crc32
 
 from pipeline import upgrade
@@ -22,7 +23,7 @@ from pipeline.io.files import at, read_own_text, shown, write_whole
 from pipeline.io.journal import DAMAGE, MERGE_MARKERS, Journal
 from pipeline.kinds import kind_of_slot
 from pipeline.kinds.base import Record, Slot
-from pipeline.words.lexicon import LEXICON_FILES, Lexicon
+from pipeline.words.tiers import LEXICON_FILES, Lexicon
 
 CALENDAR, FORMAT = "calendar.jsonl", 4
 SEAL = ', "seal": "'
@@ -118,7 +119,9 @@ def _day_in(language: str, line: str) -> tuple[date, StoredDay]:
     entries = {each["slot"]: entry_of(language, each) for each in record["puzzles"]}
     versions = record.get("salted", False), record.get("era", 0), record.get("edits", 0)
     about = _terms(json.dumps(record["terms"])), record["revision"], record.get("title", "")
-    return date.fromisoformat(record["day"]), StoredDay(entries, *about, *versions)
+    return date.fromisoformat(record["day"]), StoredDay(
+        MappingProxyType(entries), *about, *versions
+    )
 
 
 def _lines_of(calendar: Calendar) -> Iterator[str]:

@@ -2,6 +2,7 @@ import json
 import random
 import re
 import shutil
+from dataclasses import replace
 from datetime import date, timedelta
 from operator import itemgetter
 
@@ -278,7 +279,8 @@ def test_a_damaged_lexicon_is_refused(desk):
 
 def test_a_puzzle_that_a_merge_has_brought_twice_keeps_its_first_day(desk):
     calendar, before = books(desk).calendar, desk.ids()
-    calendar.days[jan(18)].entries["ladder-1"] = calendar.days[jan(8)].entries["ladder-1"]
+    day, again = calendar.days[jan(18)], calendar.entry(jan(8), "ladder-1")
+    calendar.days[jan(18)] = replace(day, entries=day.entries | {"ladder-1": again})
     save_calendar(desk.curated, calendar)
     assert "also stands on 2027-01-08" in desk.run().out
     assert moved(before, desk.ids()) <= {(jan(18), "ladder-1")}
