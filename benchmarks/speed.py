@@ -26,10 +26,9 @@ import numpy as np
 from benchmarks.quality import table
 from pipeline import Workspace
 from pipeline.kinds.grids import plain
-from pipeline.kinds.grids.arrays import Speller, board_of
-from pipeline.kinds.ladders import search as ladder_search
-from pipeline.kinds.ladders.graph import WordGraph
-from pipeline.ui.desk.app import desk_app
+from pipeline.kinds.grids.maker import Speller, board_of
+from pipeline.kinds.ladders.graph import WordGraph, shortest
+from pipeline.ui.desk import desk_app
 
 ROUNDS = 3  # A shared machine's speed drifts, so the peer and the commands take turns.
 TARGETS = {
@@ -96,7 +95,7 @@ def ladder_rates(root: Path) -> tuple[float, float]:
     reference: nx.Graph[int] = nx.Graph(graph.edges["node", "other"].rows())
     some = random.Random(1).sample(list(zip(starts.tolist(), ends.tolist(), strict=True)), 5000)
     return (
-        rate(lambda: ladder_search.shortest(graph.edge_arrays, starts, ends, True), len(starts)),
+        rate(lambda: shortest(graph.edge_arrays, starts, ends, True), len(starts)),
         rate(lambda: [nx.shortest_path_length(reference, *pair) for pair in some], len(some)),
     )
 

@@ -53,7 +53,7 @@ def test_the_front_ends_import_only_the_api():
 
 def test_the_proofs_import_no_search_or_rule_of_the_makers():
     used = {other for names in within("verify").values() for other in names}
-    made_with = r"schedule|stages|\.(rules|search|maker|graph|arrays)$|ladders\.plain"
+    made_with = r"schedule|stages|\.(rules|search|maker|graph|measures)$|ladders\.plain"
     assert [other for other in used if re.search(made_with, other)] == []
     assert "pipeline.kinds.grids.plain" not in IMPORTS["pipeline.kinds.grids.maker"]
 

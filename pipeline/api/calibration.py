@@ -11,7 +11,7 @@ from pipeline.api.planning import carry_out, plan
 from pipeline.api.results import Calibrated, Calibration, Played
 from pipeline.api.status import LOW_SUPPLY, stock
 from pipeline.calendar.history import Change
-from pipeline.config.rewrite import with_setting
+from pipeline.config.documents import with_setting
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import shown
 from pipeline.kinds import KINDS, weeks_slots
@@ -19,7 +19,7 @@ from pipeline.kinds.base import Slot
 from pipeline.kinds.calibration.fit import Floats, fit_weights
 from pipeline.kinds.calibration.plays import times_of
 from pipeline.schedule.planner import Plan
-from pipeline.schedule.plantings import Plantings
+from pipeline.schedule.supply import Plantings
 from pipeline.stages.tables import Tables
 
 MISPLACED = 10

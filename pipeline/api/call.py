@@ -7,9 +7,8 @@ from datetime import date
 from functools import cached_property
 from typing import TypedDict, Unpack
 
-from pipeline.calendar.books import Books
+from pipeline.calendar.books import Books, secret_of
 from pipeline.calendar.decisions import draft_upgrades
-from pipeline.calendar.secret import secret_of
 from pipeline.config.edition import load_edition
 from pipeline.config.folders import Folders
 from pipeline.io.dates import read_clock

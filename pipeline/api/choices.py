@@ -16,8 +16,7 @@ from pipeline.api.planning import carry_out, plan, refuse_broken_pins, seated
 from pipeline.api.results import Edit, Found, Imported, Notice, Puzzle
 from pipeline.calendar.books import Books
 from pipeline.calendar.days import Entry, Place
-from pipeline.calendar.decisions import parse_id
-from pipeline.calendar.imported import read_archive
+from pipeline.calendar.decisions import parse_id, read_archive
 from pipeline.calendar.pins import parse_pin, parse_waivers, pin_cells, pin_needs
 from pipeline.calendar.themes import MAX_WORDS
 from pipeline.config.edition import EditionConfig
@@ -28,16 +27,16 @@ from pipeline.io.text import label
 from pipeline.kinds import KINDS, kind_of_slot, rules_of, slot_named, weeks_slots
 from pipeline.kinds.base import Pin, Slot, Wish
 from pipeline.kinds.grids import GRIDS
-from pipeline.kinds.grids.pin import Planting, parse_size_slot
+from pipeline.kinds.grids.puzzle import Planting, parse_size_slot
 from pipeline.kinds.ladders import LADDERS
-from pipeline.kinds.ladders.pin import Ends, parse_ends
+from pipeline.kinds.ladders.puzzle import Ends, parse_ends
 from pipeline.kinds.rules import On
 from pipeline.schedule.alternatives import Displacer, Named, Option, best, made_around, next_in_line
-from pipeline.schedule.pinning import bad_waiver
 from pipeline.schedule.planner import Request
 from pipeline.schedule.pool import Pool
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.theming import exact_pin
+from pipeline.schedule.standing import bad_waiver
+from pipeline.schedule.themes import exact_pin
 from pipeline.stages.tables import Tables
 from pipeline.words.lists import read_list
 from pipeline.words.marks import spelt

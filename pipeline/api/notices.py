@@ -8,7 +8,7 @@ from typing import Any
 from pipeline.api.results import Notice
 from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar, Entry
-from pipeline.calendar.imported import ImportedPuzzle
+from pipeline.calendar.decisions import ImportedPuzzle
 from pipeline.calendar.releases import RELEASED_AHEAD
 from pipeline.io.dates import DAY
 from pipeline.io.errors import PuzzleError

@@ -30,7 +30,7 @@ from pipeline.publish.commit import withdraw
 from pipeline.schedule.planner import MAX_DAYS, Horizon, Plan, Request
 from pipeline.stages.cache import Progress
 from pipeline.stages.tables import STAGES, Tables
-from pipeline.words.lexicon import LEXICON_FILES
+from pipeline.words.tiers import LEXICON_FILES
 
 MAX_PRACTICE = 2000
 RECENT = timedelta(days=7)  # A run warns about released days this far back; `status` about all.

@@ -16,16 +16,16 @@ from pipeline.api.notices import refuse_unscreened
 from pipeline.api.planning import SCHEDULE, relatives_of
 from pipeline.api.results import Generated, Printable
 from pipeline.calendar.days import Entry, Exercise, easy_to_hard, pack_of
-from pipeline.config.day import DaySettings
+from pipeline.config.settings import DaySettings
 from pipeline.io.errors import InputError, PuzzleError, one_of
 from pipeline.io.files import shown, write_whole
 from pipeline.io.text import label
 from pipeline.kinds.base import Record, Slot
 from pipeline.kinds.grids import GRIDS
-from pipeline.kinds.grids.pin import parse_size_slot
+from pipeline.kinds.grids.puzzle import parse_size_slot
 from pipeline.kinds.ladders import LADDERS
-from pipeline.kinds.ladders.pin import level_slot
-from pipeline.kinds.ladders.settings import LadderSettings
+from pipeline.kinds.ladders.puzzle import level_slot
+from pipeline.kinds.ladders.rules import LadderSettings
 from pipeline.publish.packs import heading_of, lexicons_for
 from pipeline.publish.sheet import numbered, sheet_text
 from pipeline.schedule.pool import Pool
@@ -34,7 +34,7 @@ from pipeline.schedule.seating import Seating
 from pipeline.stages.cache import Progress
 from pipeline.stages.tables import Tables
 from pipeline.words.clues import plain_and_further
-from pipeline.words.lexicon import compact_json
+from pipeline.words.tiers import compact_json
 
 MAX_PUZZLES = 20_000
 FORMATS = ".html", ".csv", ".json"

@@ -13,13 +13,13 @@ import yaml
 from pipeline.api.call import Call
 from pipeline.api.planning import plan_edit, save
 from pipeline.api.results import Refresh
+from pipeline.calendar.books import secret_of, store_secret
 from pipeline.calendar.decisions import own_forms, shipped_forms
 from pipeline.calendar.history import Event
-from pipeline.calendar.secret import secret_of, store_secret
 from pipeline.calendar.themes import HOLIDAYS
+from pipeline.config.documents import with_setting
 from pipeline.config.edition import AS_SHIPPED, EditionConfig
 from pipeline.config.folders import DEFAULTS, PACKAGE, Folders
-from pipeline.config.rewrite import with_setting
 from pipeline.io.errors import InputError, one_of
 from pipeline.io.files import remove_others, shown, write_whole
 from pipeline.io.sheets import Row, Sheet

@@ -19,10 +19,9 @@ from pipeline.config.edition import published_codes
 from pipeline.io.dates import DAY, YEAR
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import shown
-from pipeline.publish.commit import send_out
+from pipeline.publish.commit import check_site_folder, refuse_folder, send_out, write_site
 from pipeline.publish.packs import Packs, as_it_stands, files_through, root_files
 from pipeline.publish.schema import DAY_FILES
-from pipeline.publish.site import check_site_folder, refuse_folder, write_site
 from pipeline.schedule.planner import Horizon, Plan, Request
 from pipeline.verify.packs import Audit, files_in
 from pipeline.verify.workspace import WorkspaceAudit

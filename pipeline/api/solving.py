@@ -10,7 +10,7 @@ from pipeline.api.results import Hint, Skipped, SolvedGrid, SolvedLadder, Word
 from pipeline.io.errors import InputError
 from pipeline.kinds.grids import plain as grids
 from pipeline.kinds.ladders import plain as ladders
-from pipeline.words.frequencies import from_counts
+from pipeline.words.ingest import from_counts
 from pipeline.words.lists import read_list
 from pipeline.words.table import obscurity
 from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, as_word

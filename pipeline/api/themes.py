@@ -19,8 +19,7 @@ from pipeline.calendar.themes import YEARLY, Theme
 from pipeline.io.dates import dates
 from pipeline.io.errors import InputError
 from pipeline.io.text import label
-from pipeline.schedule.themes import Chooser, Shared
-from pipeline.schedule.theming import exact_pin
+from pipeline.schedule.themes import Chooser, Shared, exact_pin
 
 
 def _themed(call: Call, code: str, subject: str, days: Sequence[date]) -> Edit:

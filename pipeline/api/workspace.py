@@ -18,8 +18,8 @@ from pipeline.calendar.decisions import parse_id
 from pipeline.config.edition import is_published, published_codes
 from pipeline.config.folders import DEFAULTS, Folders
 from pipeline.config.site import Branding, load_branding, sound_branding
-from pipeline.io.database import add_views
 from pipeline.io.errors import InputError, PuzzleError, one_of
+from pipeline.io.sql import add_views
 from pipeline.io.threads import side_by_side
 from pipeline.stages.cache import Progress
 from pipeline.verify.packs import language_folders, listing_faults
@@ -219,13 +219,13 @@ class Workspace(Opened):
 
     def preview(self, port: int = 8765) -> "BaseWSGIServer":
         """A server for playing the packs, on this computer only. Call its `serve_forever`."""
-        from pipeline.ui.player.server import preview_server
+        from pipeline.ui.servers import preview_server
 
         return preview_server(self, port)
 
     def desk(self, port: int = 8766) -> "BaseWSGIServer":
         """A server for the editor's desk, on this computer only. Call its `serve_forever`."""
-        from pipeline.ui.desk.app import desk_app
-        from pipeline.ui.local import local_server
+        from pipeline.ui.desk import desk_app
+        from pipeline.ui.servers import local_server
 
         return local_server(desk_app(self), port)

@@ -1,10 +1,14 @@
-"""The books: an edition's records and decisions together, read as of one date."""
+"""The books: an edition's records and decisions together, as of one date and under one secret."""
 
+import os
+import secrets
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 from typing import Self
 
 from pipeline.calendar.days import Entry, Place
@@ -21,10 +25,42 @@ from pipeline.calendar.history import (
 from pipeline.calendar.releases import Records
 from pipeline.calendar.themes import HOLIDAYS, Theme, theme_among
 from pipeline.config.edition import EditionConfig
+from pipeline.config.folders import Folders
 from pipeline.io.errors import InputError
+from pipeline.io.files import read_own_text, write_whole
+from pipeline.io.journal import MERGE_MARKERS
 from pipeline.io.seeds import digest
+from pipeline.io.text import one_line
 from pipeline.kinds import kind_of_slot
 from pipeline.kinds.base import Subject, subject_of
+
+
+def _secret_in(path: Path) -> str:
+    """The file's secret, or "". Where a merge has kept those of two clones, the lowest counts."""
+    lines = map(str.strip, read_own_text(path).splitlines()) if path.is_file() else ()
+    return min((line for line in lines if line and not line.startswith(MERGE_MARKERS)), default="")
+
+
+def secret_of(folders: Folders) -> str:
+    """The stored secret, or else the one that the first command to write will store.
+
+    It is mixed into every deal, so no outsider can work out a coming day.
+    A new one waits in output/, so that a dry run shows the puzzles that the real run will deal.
+    """
+    waiting = folders.output / folders.secret.name
+    given = one_line(os.environ.get("PUZZLES_SECRET", ""))
+    if secret := _secret_in(folders.secret) or given or _secret_in(waiting):
+        return secret
+    secret = secrets.token_hex(16)
+    with suppress(OSError):  # A workspace that cannot be written to can still be read.
+        write_whole(waiting, secret.encode())
+    return secret
+
+
+def store_secret(folders: Folders, secret: str) -> None:
+    if not _secret_in(folders.secret):
+        write_whole(folders.secret, f"{secret}\n".encode())
+    (folders.output / folders.secret.name).unlink(missing_ok=True)
 
 
 class Books(Records, Decisions):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import ALWAYS_LISTED, PACK_FORMAT, BasePuzzle, Record, Slot
-from pipeline.words.lexicon import Lexicon, compact_json
+from pipeline.words.tiers import Lexicon, compact_json
 
 Place = tuple[date, str]  # A day and a slot.
 

@@ -18,8 +18,7 @@ from pipeline.io.errors import InputError
 from pipeline.io.sheets import Form, Row
 from pipeline.io.text import label
 from pipeline.kinds.base import BasePuzzle, Pin, Subject, subject_of
-from pipeline.kinds.ladders.pin import parse_ends
-from pipeline.kinds.ladders.puzzle import Ladder
+from pipeline.kinds.ladders.puzzle import Ladder, parse_ends
 from pipeline.words.marks import spelt
 from pipeline.words.tiers import Word, as_word
 

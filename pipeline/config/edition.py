@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
-from pipeline.config.day import DaySettings
+from pipeline.config.documents import Document, checked, merged
 from pipeline.config.folders import Folders
-from pipeline.config.language import Language, TierSettings
-from pipeline.config.load import Document, checked, merged
+from pipeline.config.settings import DaySettings, Language, TierSettings
 from pipeline.io.errors import InputError
 from pipeline.io.files import Draft, shown
 from pipeline.io.journal import parser_of

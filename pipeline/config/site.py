@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from pipeline.config.base import Format, Settings
+from pipeline.config.documents import Document, checked
 from pipeline.config.folders import Folders
-from pipeline.config.load import Document, checked
+from pipeline.config.settings import Format, Settings
 from pipeline.io.errors import InputError
 from pipeline.io.files import MIB, Draft, at, read_bytes, read_text, shown
 from pipeline.io.text import MAX_LABEL, one_line

@@ -6,15 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, create_model, model_validator
 
-from pipeline.config.base import Settings
-from pipeline.config.day import DaySettings
 from pipeline.config.edition import EditionConfig
+from pipeline.config.settings import DaySettings, Settings
 from pipeline.io.errors import InputError, one_of
 from pipeline.kinds.base import Kind, KindSettings, Slot
 from pipeline.kinds.grids import GRIDS
-from pipeline.kinds.grids.pin import parse_size_slot
+from pipeline.kinds.grids.puzzle import parse_size_slot
 from pipeline.kinds.ladders import LADDERS
-from pipeline.kinds.ladders.pin import level_slot
+from pipeline.kinds.ladders.puzzle import level_slot
 from pipeline.kinds.rules import On, Rule
 
 KINDS: dict[str, Kind] = {kind.name: kind for kind in (LADDERS, GRIDS)}

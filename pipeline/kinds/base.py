@@ -10,13 +10,11 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from pipeline.config.base import Settings
-from pipeline.config.day import DaySettings
 from pipeline.config.edition import EditionConfig
+from pipeline.config.settings import DaySettings, Settings
 from pipeline.io.seeds import digest
 from pipeline.io.sheets import Row
-from pipeline.words.lexicon import Lexicon
-from pipeline.words.tiers import Word
+from pipeline.words.tiers import Lexicon, Word
 
 Par = int
 Cell = tuple[int, int]

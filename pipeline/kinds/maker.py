@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
+from pipeline.io import sql
 from pipeline.io.threads import side_by_side
 from pipeline.kinds.base import BasePuzzle, Pin, Slot
 from pipeline.words.tiers import Word
@@ -42,8 +43,6 @@ class Maker(ABC):
 
     def scored(self, measured: pl.DataFrame, weights: Weights | None = None) -> pl.DataFrame:
         """The rows with `points`, which is the difficulty before rounding, and the other scores."""
-        from pipeline.io import sql  # DuckDB is slow to load.
-
         return sql.scored(self.script, measured, weights or self.weights)
 
     def terms(self, measured: pl.DataFrame) -> pl.DataFrame:

@@ -17,7 +17,7 @@ from pipeline.calendar.days import Calendar, Entry, Exercise, pack_of
 from pipeline.calendar.releases import RELEASED_AHEAD, Outgoing, Records
 from pipeline.config.edition import EditionConfig
 from pipeline.config.folders import CLIENT
-from pipeline.config.language import Credited
+from pipeline.config.settings import Credited
 from pipeline.io.dates import DAY
 from pipeline.io.errors import InputError
 from pipeline.io.journal import Journal
@@ -26,7 +26,7 @@ from pipeline.publish.schema import INDEX, PRACTICE, schemas
 from pipeline.schedule.planner import Horizon, Plan
 from pipeline.stages.tables import FILTER, Tables
 from pipeline.words.clues import Clues, plain_and_further, words_in
-from pipeline.words.lexicon import NAME_LENGTH, Lexicon, compact_json
+from pipeline.words.tiers import NAME_LENGTH, Lexicon, compact_json
 
 Files = dict[str, bytes]  # By their paths in an edition's folder.
 

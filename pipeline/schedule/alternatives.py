@@ -12,9 +12,8 @@ from pipeline.calendar.days import Place
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import BasePuzzle, Slot, Subject, Use
 from pipeline.kinds.rules import On, Rule, passes
-from pipeline.schedule.plantings import Plantings
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import ClashTest, Supply, luck_of, turn_of
+from pipeline.schedule.supply import ClashTest, Plantings, Supply, luck_of, turn_of
 from pipeline.words.tiers import Word
 
 NO_LINK = 10**9  # In place of a link's rank.

@@ -15,10 +15,9 @@ from pipeline.io.errors import PuzzleError
 from pipeline.io.seeds import seed_of
 from pipeline.kinds import KINDS
 from pipeline.kinds.base import BasePuzzle, Slot, Subject
-from pipeline.schedule.plantings import supply_of
 from pipeline.schedule.rests import RESERVED, Clash
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import ELSEWHERE, VETOED, ClashTest, Queue, flavour_of
+from pipeline.schedule.supply import ELSEWHERE, VETOED, ClashTest, Queue, flavour_of, supply_of
 
 SEASON = 90  # Days.
 SHUFFLE = YEAR  # The best links go first, but so many at a time are shuffled.

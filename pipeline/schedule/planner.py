@@ -20,9 +20,9 @@ from pipeline.schedule.pool import Pool
 from pipeline.schedule.practice import stocked
 from pipeline.schedule.seating import Relative, Seating
 from pipeline.schedule.standing import keep_sound, keep_valid, seat_pins
-from pipeline.schedule.theming import Theming
+from pipeline.schedule.themes import Theming
 from pipeline.stages.tables import FILTER, Tables
-from pipeline.words.lexicon import Lexicon
+from pipeline.words.tiers import Lexicon
 
 PUT_BACK = "put back"
 MAX_DAYS = 7400  # Twenty years.

@@ -6,16 +6,15 @@ from datetime import date
 from functools import partial
 
 from pipeline.calendar.days import Exercise, Rest, Rests
-from pipeline.config.day import DaySettings
+from pipeline.config.settings import DaySettings
 from pipeline.io.errors import PuzzleError
 from pipeline.kinds import kind_of_slot, weeks_slots
 from pipeline.kinds.base import BasePuzzle, Slot, Subject, subject_of
 from pipeline.schedule.alternatives import Listed, Named, made_around
-from pipeline.schedule.plantings import supply_of
 from pipeline.schedule.pool import Stored
 from pipeline.schedule.rests import RESERVED, Clash, Ledger
 from pipeline.schedule.seating import Seating
-from pipeline.schedule.supply import Supply
+from pipeline.schedule.supply import Supply, supply_of
 from pipeline.words.tiers import Word
 
 SMALL_SET = 200  # Up to so many, no two ladders of a set share three words in a row.

@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from pipeline.calendar.days import Rest, Rests
-from pipeline.config.day import RestSettings
+from pipeline.config.settings import RestSettings
 from pipeline.kinds.base import BasePuzzle, Use
 
 REPEAT, RESERVED = "repeat", "reserved"

@@ -21,9 +21,9 @@ from uuid import uuid4
 import polars as pl
 
 from pipeline.config.folders import PACKAGE, Folders
-from pipeline.io.database import write_views
 from pipeline.io.files import PARTIAL, file_stamp, remove_others, touch_stamp, write_whole
 from pipeline.io.seeds import digest
+from pipeline.io.sql import write_views
 from pipeline.kinds.maker import Maker
 
 Progress = Callable[[str, str], None]  # Told the edition and the stage, as each stage starts.

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from pipeline.config.language import Language
+from pipeline.config.settings import Language
 from pipeline.words.tiers import Word
 
 WORD, LEMMA = pl.col("word"), pl.col("lemma")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pipeline.config.language import Language
+from pipeline.config.settings import Language
 from pipeline.words.families import LEMMA, PAIR, WORD, Families, among
 from pipeline.words.marks import Mark
 from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, Word

@@ -10,8 +10,15 @@ import polars as pl
 
 from pipeline.io.errors import InputError
 from pipeline.io.files import Draft, at, shown
-from pipeline.words.columns import FIELDS, MAX_LINE_LENGTH, column_entries, read_lines
-from pipeline.words.hunspell import HUNSPELL_HEADER, encoding_of, hunspell_entries
+from pipeline.words.columns import (
+    FIELDS,
+    HUNSPELL_HEADER,
+    MAX_LINE_LENGTH,
+    column_entries,
+    encoding_of,
+    hunspell_entries,
+    read_lines,
+)
 from pipeline.words.tiers import odd_capitals
 
 MAX_ENTRIES = 2_500_000

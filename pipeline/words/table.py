@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from pipeline.config.edition import EditionConfig
-from pipeline.config.language import Language
+from pipeline.config.settings import Language
 from pipeline.io.errors import InputError
 from pipeline.io.sheets import Row
 from pipeline.words.families import LEMMA, WORD, Endings, Families, among, rows_of

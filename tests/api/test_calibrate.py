@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from conftest import Desk, jan
 
-from pipeline.config.rewrite import with_setting
+from pipeline.config.documents import with_setting
 
 HEADER = "id,player,solved,moves,seconds,hints"
 PATIENCE = 150  # Seconds, after which a simulated player gives up.

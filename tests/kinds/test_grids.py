@@ -7,7 +7,7 @@ import pytest
 from conftest import puzzles
 
 from pipeline.kinds.grids import plain, search
-from pipeline.kinds.grids.arrays import Speller, board_of
+from pipeline.kinds.grids.maker import Speller, board_of
 
 
 def par_by_the_rules(rows, words):

@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 from conftest import config, outside, puzzles
 
-from pipeline.kinds.ladders import features, plain, search
-from pipeline.kinds.ladders.graph import WordGraph
+from pipeline.kinds.ladders import measures, plain
+from pipeline.kinds.ladders.graph import WordGraph, shortest
 from pipeline.kinds.ladders.maker import LadderMaker
 from pipeline.words.tiers import Tier
 
@@ -89,13 +89,13 @@ def test_a_word_looks_half_a_letter_nearer_if_a_familiar_step_puts_one_right(see
     words, familiar = graph.words["word"].to_list(), reference(graph.familiar_words)
     found, looks = np.empty(len(words), np.int32), np.empty(len(words))
     for end in luck.sample(sorted(familiar), 5):
-        features._survey(*features._as_bits(graph), words.index(end), found, looks)
+        measures._survey(*measures._as_bits(graph), words.index(end), found, looks)
         wrong = {word: plain.differing_letters(word, end) for word in words}
         assert found.tolist() == list(wrong.values())
-        assert looks[words.index(end)] < -features.UNSEEN
+        assert looks[words.index(end)] < -measures.UNSEEN
         for word in set(familiar) - {end}:
             leads_nearer = any(wrong[other] < wrong[word] for other in familiar[word])
-            assert looks[words.index(word)] == features.LETTER * (wrong[word] - leads_nearer / 2)
+            assert looks[words.index(word)] == measures.LETTER * (wrong[word] - leads_nearer / 2)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -133,7 +133,7 @@ def test_knuths_figures(word_file):
     graph = WordGraph.of(word_table(dict.fromkeys(words, "familiar")), 5)
     assert graph.statistics()[0]["words", "edges", "components"].row(0) == (5757, 14135, 853)
     starts, ends = pl.Series(["chaos", "nodes", "pound"]), pl.Series(["order", "graph", "marks"])
-    steps, _ = search.shortest(graph.edge_arrays, graph.nodes(starts), graph.nodes(ends), False)
+    steps, _ = shortest(graph.edge_arrays, graph.nodes(starts), graph.nodes(ends), False)
     assert np.array_equal(steps, [12, 9, -1])
     path = word_file("\n".join(words))
     assert puzzles("ladder", "chaos", "order", "--words", path, "--json").json()["par"] == 12

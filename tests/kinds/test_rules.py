@@ -12,7 +12,7 @@ from pipeline import PinRefused, connect
 from pipeline.io.sql import fetch, scored
 from pipeline.kinds.grids import maker, plain
 from pipeline.kinds.grids.puzzle import parse_path
-from pipeline.kinds.grids.settings import GridWeights
+from pipeline.kinds.grids.rules import GridWeights
 from pipeline.kinds.ladders.maker import LadderMaker
 from pipeline.kinds.ladders.puzzle import Ladder
 

@@ -5,8 +5,8 @@ from unittest.mock import patch
 
 import pytest
 
-from pipeline.publish import site
-from pipeline.publish.site import RECORD
+from pipeline.publish import commit
+from pipeline.publish.commit import RECORD
 
 
 @pytest.fixture
@@ -86,8 +86,8 @@ def test_a_stopped_run_is_finished_by_the_next(desk, folder):
             raise OSError(28, "No space left on device")
         return write_whole(path, *arguments, **options)
 
-    write_whole = site.write_whole
-    with patch.object(site, "write_whole", fail_late):
+    write_whole = commit.write_whole
+    with patch.object(commit, "write_whole", fail_late):
         desk("site", folder, code=1)
     assert len(days_in(folder)) == 20
     desk.run("--through", "2027-01-05")

@@ -7,7 +7,7 @@ import pytest
 from conftest import jan, puzzles
 
 from pipeline import Workspace
-from pipeline.ui.desk.app import desk_app
+from pipeline.ui.desk import desk_app
 
 VETO = "/no/edit/veto"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pipeline.config.language import Language, TierSettings
+from pipeline.config.settings import Language, TierSettings
 from pipeline.words.judge import Ruling, _by_mark
 from pipeline.words.marks import Mark
 from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, Word

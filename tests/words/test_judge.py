@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from plain_judge import verdict_rows
 
-from pipeline.config.language import Language
+from pipeline.config.settings import Language
 from pipeline.words.families import Endings, Families
 from pipeline.words.judge import Judge
 from pipeline.words.marks import Mark

@@ -1,10 +1,8 @@
 """Ordlabyrint grids: spell words along a path from one side to the other."""
 
 from pipeline.kinds.base import Kind
-from pipeline.kinds.grids.pin import Planting
-from pipeline.kinds.grids.puzzle import Grid, PackedGrid
-from pipeline.kinds.grids.rules import grid_rules
-from pipeline.kinds.grids.settings import GridSettings
+from pipeline.kinds.grids.puzzle import Grid, PackedGrid, Planting
+from pipeline.kinds.grids.rules import GridSettings, grid_rules
 from pipeline.kinds.maker import Maker
 
 

@@ -1,10 +1,8 @@
 """Word ladders: from one word to another, one letter a step."""
 
 from pipeline.kinds.base import Kind
-from pipeline.kinds.ladders.pin import Ends
-from pipeline.kinds.ladders.puzzle import Ladder, PackedLadder
-from pipeline.kinds.ladders.rules import ladder_rules
-from pipeline.kinds.ladders.settings import LadderSettings
+from pipeline.kinds.ladders.puzzle import Ends, Ladder, PackedLadder
+from pipeline.kinds.ladders.rules import LadderSettings, ladder_rules
 from pipeline.kinds.maker import Maker
 
 

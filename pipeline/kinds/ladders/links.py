@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pipeline.config.edition import EditionConfig
 from pipeline.io.errors import InputError, one_of
 from pipeline.io.sheets import Form, Row
-from pipeline.kinds.ladders.pin import parse_ends
+from pipeline.kinds.ladders.puzzle import parse_ends
 from pipeline.words.marks import MAX_TEXT, read_spellings, respelt
 from pipeline.words.tiers import Word
 

@@ -12,15 +12,11 @@ from numpy.typing import NDArray
 from pipeline.config.edition import EditionConfig
 from pipeline.io.seeds import seed_of
 from pipeline.kinds.base import BasePuzzle, Pin, Slot
-from pipeline.kinds.ladders import search
-from pipeline.kinds.ladders.graph import WordGraph
+from pipeline.kinds.ladders.graph import Ints, WordGraph, shortest
 from pipeline.kinds.ladders.links import COMPOUND, read_links, struck_pairs
 from pipeline.kinds.ladders.measures import ends_of, measured, turned_round
-from pipeline.kinds.ladders.pin import Ends
-from pipeline.kinds.ladders.puzzle import ladder_id
-from pipeline.kinds.ladders.rules import UNBEATABLE
-from pipeline.kinds.ladders.search import Ints
-from pipeline.kinds.ladders.settings import LadderSettings
+from pipeline.kinds.ladders.puzzle import Ends, ladder_id
+from pipeline.kinds.ladders.rules import UNBEATABLE, LadderSettings
 from pipeline.kinds.ladders.shortcuts import as_promised
 from pipeline.kinds.maker import Maker, Tables, by_group
 from pipeline.kinds.rules import NO_WORD
@@ -43,8 +39,8 @@ def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
     """The pairs with `par`, `familiar_par`, `ways` and `detour`."""
     starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
     familiar, nodes = graph.familiar_part, graph.familiar_nodes
-    familiar_par, ways = search.shortest(familiar.edge_arrays, nodes[starts], nodes[ends], True)
-    par, _ = search.shortest(graph.edge_arrays, starts, ends, False)
+    familiar_par, ways = shortest(familiar.edge_arrays, nodes[starts], nodes[ends], True)
+    par, _ = shortest(graph.edge_arrays, starts, ends, False)
     known = (starts >= 0) & (ends >= 0)
     differing, one, other = np.zeros(pairs.height, np.int32), starts[known], ends[known]
     differing[known] = sum(each[one] != each[other] for each in graph.letters_by_position)

@@ -7,10 +7,9 @@ import numpy as np
 import polars as pl
 
 from pipeline.kinds.base import Record
-from pipeline.kinds.ladders.graph import WordGraph
+from pipeline.kinds.ladders.graph import WordGraph, shortest
 from pipeline.kinds.ladders.plain import distances
 from pipeline.kinds.ladders.puzzle import MAX_BARRED
-from pipeline.kinds.ladders.search import shortest
 from pipeline.words.tiers import Word
 
 VERDICT = {"fewest": int, "shortcut": str, "barrable": bool, "barred": str, "barred_hidden": str}

@@ -1,1 +1,1 @@
-"""The playable page, and serving it."""
+"""The playable page."""

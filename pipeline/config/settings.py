@@ -1,12 +1,71 @@
-"""configs/<language>.yaml: where a language's words come from and how they get their tiers."""
+"""The models of configs/day.yaml, to which each kind adds a section, and of a language's file."""
 
+import re
 import unicodedata
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
-from pipeline.config.base import Format, Settings
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+def _as_pair(value: Any) -> Any:
+    if isinstance(value, str) and value.strip().isdigit():
+        return [value, value]
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise ValueError("write a range as [lowest, highest], such as [4, 5]")
+    return value
+
+
+def _ascending(span: tuple[int, int]) -> tuple[int, int]:
+    if span[0] > span[1]:
+        raise ValueError(f"the range {list(span)} is empty. Did you mean {list(span[::-1])}?")
+    return span
+
+
+def _known_format(number: int) -> int:
+    if number != 1:
+        raise ValueError(f"this release reads format 1, not {number}. Upgrade it")
+    return number
+
+
+Percent = Annotated[int, Field(ge=0, le=100)]
+Span = Annotated[tuple[Percent, Percent], BeforeValidator(_as_pair), AfterValidator(_ascending)]
+Weight = Annotated[float, Field(ge=0, le=1000)]
+Format = Annotated[int, AfterValidator(_known_format)]
+
+
+Days = Annotated[int, Field(ge=0, le=36_600)]
+
+
+class RestSettings(Settings):
+    endpoint_days: Days = 30
+    planted_days: Days = 365
+    middle_uses: int = Field(5, ge=1)
+    middle_days: Days = 30
+    passage_days: Days = 7
+    ladder_word_once_a_day: bool = True
+    # Those below apply only when a slot is filled, so tightening them replaces no puzzle.
+    corridor_days: Days = 0
+    headword_days: Days = 0
+    middle_uses_a_year: int = Field(366, ge=1)
+
+
+def _days_or_all(value: object) -> object:
+    if not re.fullmatch(r"all|\d{1,5}", str(value).lower()):
+        raise ValueError(f'"{value}" is neither a number of days nor "all"')
+    return str(value).lower()
+
+
+class DaySettings(Settings):
+    format: Format = 1
+    seed: str = "1"
+    publish_ahead_days: Annotated[int | Literal["all"] | None, BeforeValidator(_days_or_all)] = None
+    rests: RestSettings = RestSettings()
+
 
 MAX_LETTERS = 60  # A trie node keeps its letters as the bits of one integer.
 

@@ -1,7 +1,10 @@
-"""YAML into checked models. Every scalar is read as text, so `no` and `null` stay words."""
+"""YAML files: reading them into checked models, and changing one setting in place.
+
+Every scalar is read as text, so `no` and `null` stay words.
+"""
 
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -110,3 +113,35 @@ def checked(model: type[Model], values: Any, document: Document, under: Key = ()
         where = ": ".join(filter(None, [document.origin((*under, *key)), name.lstrip(".")]))
         stop = "" if problem.endswith((".", "?")) else "."
         raise InputError(f"{where}: {problem}{stop}") from error
+
+
+def _end_of(node: yaml.Node) -> int:
+    """Where the node's own text ends. A block's end mark lies past the comments below it."""
+    if isinstance(node, yaml.MappingNode) and not node.flow_style:
+        return _end_of(node.value[-1][1])
+    if isinstance(node, yaml.SequenceNode) and not node.flow_style:
+        return _end_of(node.value[-1])
+    return int(node.end_mark.index)
+
+
+def with_setting(text: str, path: Sequence[str], value: str | Mapping[str, float]) -> str:
+    """The text with the key at `path`, added if missing, set to a line of YAML or to numbers."""
+    if not isinstance(value, str):
+        value = "{" + ", ".join(f"{name}: {number:g}" for name, number in value.items()) + "}"
+    root: Any = yaml.compose(text, yaml.BaseLoader)
+    node, missing = root, list(path)
+    while missing and (found := [its for key, its in node.value if key.value == missing[0]]):
+        node, missing = found[0], missing[1:]
+    start: int = node.start_mark.index
+    if not missing:
+        return text[:start] + value + text[_end_of(node) :]
+    entry = ": {".join(missing) + f": {value}" + "}" * (len(missing) - 1)
+    if not isinstance(node, yaml.MappingNode):  # A key with nothing under it.
+        return f"{text[:start]} {{{entry}}}{text[_end_of(node) :]}"
+    if node.flow_style:
+        return text[: start + 1] + entry + ", " * bool(node.value) + text[start + 1 :]
+    indent = " " * node.start_mark.column
+    lines = f"\n{indent}".join(f"{'  ' * depth}{key}:" for depth, key in enumerate(missing))
+    if node is root:
+        return f"{text.rstrip()}\n{indent}{lines} {value}\n"
+    return f"{text[:start]}{lines} {value}\n{indent}{text[start:]}"
