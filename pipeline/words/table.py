@@ -20,7 +20,7 @@ EVERYDAY_ZIPF = 5.0  # Obscurity 0: everybody knows a word this frequent.
 POINTS_PER_ZIPF = 14
 SMALLEST_SIZE = 10
 OUTSIDE = "outside the alphabet"
-MAX_SCENES = 62  # A word's scenes are the bits of one integer.
+MAX_SCENES = 500
 LARGE_PERCENT = 20  # Of a list's lines. Losing so many gets a warning.
 NOTES = {"note": str, "source": str, "percent": int, "reason": str, "examples": str}
 PLAIN_PATTERN = re.compile(r"[\w^$|()\[\]]+")
@@ -125,13 +125,13 @@ def _labels(
             raise InputError(f'"{row["picture"]}" is not a picture. Use -1, 0, 1 or 2.')
         if (word := spelt[row.lines]) not in known and is_typed(row):
             raise InputError(NO_WORD.format(word))
-        return word, (int(picture), re.findall(r"[^\s,;]+", row["scenes"].lower()))
+        return word, (int(picture), sorted(re.findall(r"[^\s,;]+", row["scenes"].lower())))
 
     return sheet.keyed(parse)
 
 
 def _with_pictures(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
-    """The words with `picture`, and with `scenes`, which has a bit set for each scene.
+    """The words with `picture` and `scenes`.
 
     A picture of 1 names something that can be seen or touched, and 2 is also a pleasure to meet.
     An adverb or office word has -1.
@@ -141,21 +141,14 @@ def _with_pictures(edition: EditionConfig, words: pl.DataFrame) -> pl.DataFrame:
         for path in edition.inherited(SHIPPED_PICTURES, PICTURES.name)
         for each in _labels(edition, path, words).items()
     )
-    names = sorted({scene for _, scenes in labels.values() for scene in scenes})
-    if len(names) > MAX_SCENES:
+    if len({scene for _, scenes in labels.values() for scene in scenes}) > MAX_SCENES:
         raise InputError(
             f"{PICTURES.name} of {edition.code} is over the limit of {MAX_SCENES} scenes."
         )
-    bits = {scene: 1 << place for place, scene in enumerate(names)}
-    rows = [
-        (word, picture, sum(map(bits.__getitem__, set(scenes))))
-        for word, (picture, scenes) in labels.items()
-    ]
-    table = pl.DataFrame(
-        rows, {"word": pl.String, "picture": pl.Int8, "scenes": pl.Int64}, orient="row"
-    )
+    rows = [(word, picture, " ".join(scenes) or None) for word, (picture, scenes) in labels.items()]
+    table = pl.DataFrame(rows, {"word": str, "picture": pl.Int8, "scenes": str}, orient="row")
     labelled = words.join(table, "word", "left", maintain_order="left")
-    return labelled.with_columns(pl.col("picture", "scenes").fill_null(0))
+    return labelled.with_columns(pl.col("picture").fill_null(0))
 
 
 def words_of(

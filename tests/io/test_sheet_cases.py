@@ -95,4 +95,4 @@ def test_scenes_may_be_parted_by_commas(desk):
     rows = f'word,picture,scenes\n{one},2.0,"camp, night"\n{other},2,night camp'
     desk.write("curated/no/my-pictures.csv", rows)
     desk.run()
-    assert desk.rows("SELECT scenes FROM no.words WHERE picture = 2") == [(3,), (3,)]
+    assert desk.rows("SELECT scenes FROM no.words WHERE picture = 2") == [("camp night",)] * 2

@@ -18,7 +18,7 @@ def word_table(tiers, luck=None):
         (w, len(w), t, luck.randrange(50) if luck else 0, False) for w, t in sorted(tiers.items())
     ]
     table = pl.DataFrame(rows, ["word", "length", "tier", "obscurity", "plural"], orient="row")
-    return table.with_columns(lemma="word", picture=0, scenes=0)
+    return table.with_columns(lemma="word", picture=0, scenes=pl.lit(None, pl.String))
 
 
 def random_tiers(luck):
@@ -159,3 +159,14 @@ def test_a_hidden_word_counts_for_par_but_is_never_shown(english):
     assert solved["par"] == 4
     assert "heil" not in solved["solution"]
     assert all(plain.differing_letters(*step) == 1 for step in pairwise(solved["solution"]))
+
+
+def test_two_ends_share_a_scene_however_many_scenes_there_are():
+    luck, table = random.Random(1), word_table(random_tiers(random.Random(1)))
+    scenes = [{f"s{luck.randrange(150)}" for _ in range(luck.randrange(9))} for _ in table["word"]]
+    texts = pl.Series([" ".join(each) or None for each in scenes])
+    graph = WordGraph.of(table.with_columns(scenes=texts, tier=pl.lit("familiar")), 4)
+    one, other = np.triu_indices(len(scenes), 1)
+    expected = [bool(scenes[a] & scenes[b]) for a, b in zip(one, other, strict=True)]
+    assert (len(graph.scenes), any(expected)) == (3, True)
+    assert measures.ends_of(graph, one, other)["scene"].tolist() == expected

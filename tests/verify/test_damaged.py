@@ -79,7 +79,10 @@ def faults_after(desk, damage):
 
 def changing(when, slot, **changes):
     def damage(days):
-        days[when].entries[slot] = replace(days[when].entries[slot], **changes)
+        entries = days[when].entries
+        days[when] = replace(
+            days[when], entries=entries | {slot: replace(entries[slot], **changes)}
+        )
 
     return damage
 

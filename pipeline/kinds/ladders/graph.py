@@ -217,6 +217,19 @@ class WordGraph:
         return np.array(self.words["obscurity"].to_numpy(), np.int32)
 
     @cached_property
+    def scenes(self) -> Bits:
+        """Each word's scenes as bits, in a row of masks for every 63 scenes."""
+        named = (
+            self.words.select("node", pl.col("scenes").str.split(" "))
+            .explode("scenes")
+            .drop_nulls()
+        )
+        row, bit = np.divmod(named["scenes"].rank("dense").to_numpy().astype(np.int64), 63)
+        masks = np.zeros((row.max(initial=0) + 1, self.words.height), np.int64)
+        np.bitwise_or.at(masks, (row, named["node"].to_numpy()), 1 << bit)
+        return masks
+
+    @cached_property
     def checksums(self) -> NDArray[np.int64]:
         """A hash of each word, for seeds. Unlike its node, it stays when other words change."""
         return np.array([crc32(word.encode()) for word in self.words["word"]], np.int64)

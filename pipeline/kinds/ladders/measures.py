@@ -256,12 +256,12 @@ def _solutions(graph: WordGraph, paths: Ints) -> pl.Series:
 
 def ends_of(graph: WordGraph, starts: Ints, ends: Ints) -> dict[str, NDArray[np.int64]]:
     """For each pair, how many ends are vivid, charming or inflected, and if they share a scene."""
-    picture, scenes = (graph.words[name].to_numpy() for name in ("picture", "scenes"))
+    picture = graph.words["picture"].to_numpy()
     inflected = (graph.words["word"] != graph.words["lemma"]).to_numpy().astype(np.int8)
     return {
         "vivid_ends": (picture[starts] > 0).astype(np.int8) + (picture[ends] > 0),
         "charming_ends": (picture[starts] > 1).astype(np.int8) + (picture[ends] > 1),
-        "scene": (scenes[starts] & scenes[ends] != 0).astype(np.int8),
+        "scene": np.any([its[starts] & its[ends] for its in graph.scenes], axis=0).astype(np.int8),
         "inflected_ends": inflected[starts] + inflected[ends],
     }
 
