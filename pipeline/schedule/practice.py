@@ -100,7 +100,7 @@ def stocked(seating: Seating, count: int) -> tuple[list[Exercise], PuzzleError |
         return exercises, None
     slots, undated = named_slots(seating.edition.rules), Undated(seating, exercises)
     salt, wanted = f"{seating.books.salt} practice", (count - len(exercises)) // len(slots)
-    supplies = [supply_of(seating, slot, salt, wanted) for slot in slots]
+    supplies = [supply_of(seating, slot, salt, wanted, undated.claimed) for slot in slots]
     if not (dry := undated.deal(supplies, count, seating.fresh_rests)):
         return undated.exercises, None
     return undated.exercises, PuzzleError(
@@ -126,7 +126,9 @@ def a_set_of(
         rests = {rule: Rest(times, count) for rule, times in uses.items() if is_small}
         wanted = (count - len(undated.exercises)) // len(slots)
         supplies = [
-            Listed(named, slot, salt) if words else supply_of(seating, slot, salt, wanted)
+            Listed(named, slot, salt)
+            if words
+            else supply_of(seating, slot, salt, wanted, undated.claimed)
             for slot in slots
         ]
         while supplies and (dry := undated.deal(supplies, count, rests)):

@@ -3,7 +3,7 @@
 import random
 from abc import ABC, abstractmethod
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Container, Iterator
 from datetime import date
 from heapq import heappop, heappush, nsmallest
 from statistics import mean
@@ -14,7 +14,7 @@ import polars as pl
 from pipeline.io.dates import YEAR
 from pipeline.io.seeds import digest, seed_of
 from pipeline.kinds import KINDS
-from pipeline.kinds.base import BasePuzzle, Slot, subject_of
+from pipeline.kinds.base import BasePuzzle, Slot, Subject, subject_of
 from pipeline.kinds.rules import On, rejections
 from pipeline.schedule.pool import Pool
 from pipeline.schedule.rests import FRESHNESS_SETTINGS, REPEAT, RESERVED, REST_SETTINGS, Clash
@@ -224,8 +224,10 @@ class Plantings(Supply):
     secret and what has been planted, so a calendar gets the same words however it grows.
     """
 
-    def __init__(self, seating: Seating, slot: Slot, salt: str, wanted: int) -> None:
-        """`wanted` is how many puzzles will be taken, about. They are designed together."""
+    def __init__(
+        self, seating: Seating, slot: Slot, salt: str, wanted: int, taken: Container[Subject] = ()
+    ) -> None:
+        """About `wanted` puzzles will be dealt, and are designed together. No `taken` word is."""
         super().__init__(seating.pool, slot, salt)
         self.seating, self.wanted, kind = seating, wanted, KINDS[slot.kind]
         lengths = kind.settings.of(seating.edition.rules).headword_lengths(slot)
@@ -234,8 +236,10 @@ class Plantings(Supply):
         self.stretches = {
             word: HOLIDAY_STRETCH if word in saved else STRETCHES[picture]
             for word, picture in words["word", "picture"].rows()
-            if subject_of(slot.kind, [word]) not in seating.reserved
+            if (subject := subject_of(slot.kind, [word])) not in seating.reserved
+            and subject not in taken
         }
+        self.is_mostly_taken = 2 * len(self.stretches) < words.height
         self.queue = Queue(sorted(map(self._turn, self.stretches)))
         self.designs: dict[Turn, BasePuzzle | str] = {}  # Or the rule that no design could keep.
 
@@ -286,12 +290,14 @@ class Plantings(Supply):
 
     def _unfit(self) -> str | None:
         broken = Counter(each for each in self.designs.values() if isinstance(each, str))
-        if broken.total() < len(self.designs):
+        if broken.total() < len(self.designs) or self.is_mostly_taken:
             return None
         return max(broken, key=broken.__getitem__, default="size")
 
 
-def supply_of(seating: Seating, slot: Slot, salt: str, wanted: int) -> Supply:
+def supply_of(
+    seating: Seating, slot: Slot, salt: str, wanted: int, taken: Container[Subject] = ()
+) -> Supply:
     if KINDS[slot.kind].is_planted:
-        return Plantings(seating, slot, salt, wanted)
+        return Plantings(seating, slot, salt, wanted, taken)
     return Pooled(seating.pool, slot, salt)
