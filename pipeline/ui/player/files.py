@@ -54,6 +54,7 @@ def _page_files(branding: "api.Branding", settings: dict[str, str]) -> dict[str,
         picture=url and urljoin(_as_folder(url), "icons/icon-512.png"),
         paper=paper,
         logo=logo,
+        modules=[name for name in files if name.endswith(".js")],
         icon=next(iter(icons)),
         results_origin=results.netloc and f"{results.scheme}://{results.netloc}",
     )

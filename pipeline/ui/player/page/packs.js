@@ -137,9 +137,8 @@ export class KeptPacks extends Packs {
    */
   async fetchPack(folder, listed) {
     const { text, content } = await download(`${folder}/${listed.file}?${listed.sha256}`);
-    for (const lexicon of new Set(/** @type {Day} */ (content).ladders.map((ladder) => ladder.lexicon))) {
-      if (!(await this.kept(`${folder}/${lexicon}`))) await this.latest(`${folder}/${lexicon}`);
-    }
+    const lexicons = new Set(/** @type {Day} */ (content).ladders.map((ladder) => `${folder}/${ladder.lexicon}`));
+    await Promise.all([...lexicons].map(async (path) => (await this.kept(path)) ?? this.latest(path)));
     const issue = await sha256(text); // In the middle of an upload, it may not be the one listed.
     await this.keep(`${folder}/${listed.file}?${issue}`, text);
     return { content, issue };
