@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -274,4 +275,4 @@ def generate(
         note(f"Warning: {word} {why}.")
     count = counted(len(made.printable.exercises), "puzzle")
     lines = [f"{api.shown(out)} has {count}."] if out else _set_lines(made)
-    return Said(made.pack, [*lines, f"\n--seed {made.seed} repeats this set."])
+    return Said(made.pack, chain(lines, [f"\n--seed {made.seed} repeats this set."]))
