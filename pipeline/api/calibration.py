@@ -12,6 +12,7 @@ from pipeline.api.results import Calibrated, Calibration, Played
 from pipeline.api.status import LOW_SUPPLY, stock
 from pipeline.calendar.history import Change
 from pipeline.config.documents import with_setting
+from pipeline.io.dates import YEAR
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import shown
 from pipeline.kinds import KINDS, weeks_slots
@@ -23,7 +24,7 @@ from pipeline.schedule.supply import Plantings
 from pipeline.stages.tables import Tables
 
 MISPLACED = 10
-TRIED_WORDS = 40  # Of each slot that plants them. New weights must let a fifth of those fit.
+TRIED_WORDS = 200  # Of each slot that plants them, to see what share new weights let fit.
 NO_ROWS = pl.DataFrame(
     schema={"id": pl.String, "slots": pl.List(pl.String), "difficulty": pl.Int16}
 )
@@ -118,7 +119,8 @@ def _with_weights(call: Call, code: str, better: Mapping[str, Calibrated]) -> Ca
     def is_low(slot: Slot) -> bool:
         if KINDS[slot.kind].is_planted:
             next_words = Plantings(planned.seating, slot, planned.books.salt, TRIED_WORDS)
-            return next_words.share_that_fits() < 1 / 5
+            # A year's words can take turns for good. A short list must keep a fifth.
+            return next_words.share_that_fits() < min(YEAR / max(after[slot.name], 1), 1 / 5)
         return after[slot.name] < LOW_SUPPLY <= before[slot.name]
 
     slots = (slot for slot in weeks_slots(planned.books.edition.rules) if slot.kind in better)
