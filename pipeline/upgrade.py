@@ -210,10 +210,8 @@ def _decision_in(event: Record) -> Record:
         case "pin", day, slot, *rest:
             words, label = " ".join(rest).split(" → "), slot.partition("-")[2]
             names = ("level", "start", "end") if words[1:] else ("size", "word")
-            sheet, cells = (
-                "pins.csv",
-                {"date": day, **dict(zip(names, [label, *words], strict=True))},
-            )
+            wish = dict(zip(names, [label, *words], strict=True))
+            sheet, cells = "pins.csv", {"date": day, **wish}
         case "theme", first, _, last, title:
             sheet, cells = "themes.csv", {"first": first, "last": last, "title": title}
         case "approve", first, _, last, by:

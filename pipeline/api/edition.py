@@ -131,10 +131,8 @@ class Edition(Runs, Choices, Themes, Words, History, Sets):
     ) -> Printable:
         """The days, or the practice set, for paper. The edition must be screened."""
         with self._reading() as (call, books):
-            days, tables = (
-                _days_to_hand_out(call, books, first, last, practice),
-                call.tables(self.code),
-            )
+            days = _days_to_hand_out(call, books, first, last, practice)
+            tables = call.tables(self.code)
             refuse_unscreened(books, tables)
             return Printable.of(
                 books, tables, days, easy_to_hard(books.practice if practice else ())

@@ -1,7 +1,7 @@
 """The commands that fill, export, redo and give up days."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import count
@@ -252,10 +252,9 @@ class Runs(Commands):
                     raise InputError(
                         f"{day} is not in the {self.code} calendar, so there is nothing to reissue."
                     )
-            request = Request(reissue=tuple(sorted(set(days))))
-            return run(call, [self.code], request, "reissue", " ".join(map(str, request.reissue)))[
-                0
-            ]
+            once = tuple(sorted(set(days)))
+            subject = " ".join(map(str, once))
+            return run(call, [self.code], Request(reissue=once), "reissue", subject)[0]
 
     def redeal(self, first: date, last: date | None = None, **how: Unpack[How]) -> Run:
         """Fill unreleased, unpinned slots anew, up to the last day or the calendar's end."""
@@ -281,9 +280,8 @@ class Runs(Commands):
         """Give up the calendar, or its days from a date, released ones too. A copy is kept."""
         with self._editing(reason=reason, dry_run=dry_run) as (call, books):
             calendar, released = Calendar(self.code), date.min
-            with suppress(
-                *(() if first else (InputError,))
-            ):  # A damaged one can be given up whole.
+            # A damaged calendar can be given up, but only whole.
+            with nullcontext() if first else suppress(InputError):
                 calendar, released = books.calendar, books.released
             kept = {when: day for when, day in calendar.days.items() if when < (first or when)}
             going = [day for day in calendar.days if day not in kept]

@@ -169,9 +169,8 @@ def deliver(call: Call, folder: Path, page: Mapping[str, bytes], goes_on: bool) 
         raise PuzzleError("\n".join(told) or "Nothing is scheduled yet. Run `puzzles run` first.")
     packs = {f"{code}/{n}": data for code, its in packed.items() for n, data in its.files.items()}
     inside = "packs/" if page else ""
-    files = {inside + name: data for name, data in (packs | root_files(packed)).items()} | dict(
-        page
-    )
+    files = {inside + name: data for name, data in (packs | root_files(packed)).items()}
+    files |= page
     refuse_folder(folder, files)
     runs = tuple(result_of(call, outcome) for outcome in outcomes)
     save(call, outcomes, Event(call.today, "run"))

@@ -105,16 +105,12 @@ def _waiting(call: Call, books: Books) -> tuple[tuple[Change, ...], list[Notice]
         planned = plan(call, books.code, may_skip=True)
     except PuzzleError as error:
         return (), [notice(books, "trouble", text=str(error))]
-    if (planned.calendar, planned.practice) == (
-        books.calendar,
-        books.practice,
-    ) and not books.calendar.overruled:
+    is_same = planned.calendar == books.calendar and planned.practice == books.practice
+    if is_same and not books.calendar.overruled:
         keep_tables(call, planned)  # So that the next call need not plan.
     told = [notice(books, "trouble", text=str(trouble)) for trouble in planned.troubles]
-    return planned.changes, [
-        *told,
-        *([notice(books, "behind")] if is_behind or planned.is_news else ()),
-    ]
+    told += [notice(books, "behind")] if is_behind or planned.is_news else []
+    return planned.changes, told
 
 
 def _warnings(

@@ -3,8 +3,8 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from typing import Any, Unpack
+from dataclasses import fields, replace
+from typing import Unpack
 
 import polars as pl
 
@@ -31,18 +31,6 @@ from pipeline.words.families import WORD, Endings, among
 from pipeline.words.marks import CLUES, MARKS, markable, read_marks, spelt
 from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, as_tier, as_word
 
-EXPLAINED = (
-    "word",
-    "tier",
-    "rule",
-    "sources",
-    "rank",
-    "zipf",
-    "lemma",
-    "obscurity",
-    "picture",
-    "clue",
-)
 SINCE = "changed since"  # The term for words or weights that were changed after a puzzle's scoring.
 
 
@@ -183,20 +171,21 @@ class Words(Commands, Solver):
             word = markable(books.edition, word)
             alike = "|".join(f"{word[:i]}.{word[i + 1 :]}" for i in range(len(word)))
             found = _matching(call.tables(self.code), f"^({alike})$")
-            rows = {row[0]: row for row in found[EXPLAINED].rows()}
+            rows = {row["word"]: row for row in found.rows(named=True)}
             own = rows.pop(word, None)
             neighbours = {
-                name: tuple(other for other, row in rows.items() if row[1] in tiers)
+                name: tuple(other for other, row in rows.items() if row["tier"] in tiers)
                 for name, tiers in (("familiar", FAMILIAR_TIERS), ("accepted", (Tier.ACCEPTED,)))
             }
-            day = _on_day(books, word, Tier(own[1]) if own else None, date) if date else None
+            day = _on_day(books, word, Tier(own["tier"]) if own else None, date) if date else None
             if not own:
                 rule = _why_absent(call.tables(self.code), word)
                 return Explanation(word=word, rule=rule, neighbours=neighbours, day=day)
             marked = books.edition.sheet(MARKS).parsed(
                 lambda row: spelt(books.edition, row["word"])
             )
-            facts: dict[str, Any] = dict(zip(EXPLAINED, own, strict=True)) | {"tier": Tier(own[1])}
+            facts = {each.name: own[each.name] for each in fields(Explanation) if each.name in own}
+            facts["tier"] = Tier(own["tier"])
             return Explanation(**facts, neighbours=neighbours, is_marked=word in marked, day=day)
 
     def mark(

@@ -22,19 +22,10 @@ from pipeline.kinds.ladders.puzzle import Ladder, parse_ends
 from pipeline.words.marks import spelt
 from pipeline.words.tiers import Word, as_word
 
-COLUMNS = (
-    "first",
-    "last",
-    "title",
-    "words",
-    "repeats",
-    "pairs",
-    "except",
-    "waive",
-    "reason",
-    "puzzles",
+COLUMNS = "first last title words repeats pairs except waive reason puzzles"
+THEMES, HOLIDAYS = (
+    Form(name, tuple(COLUMNS.split()), required=1) for name in ("themes.csv", "holidays.csv")
 )
-THEMES, HOLIDAYS = (Form(name, COLUMNS, required=1) for name in ("themes.csv", "holidays.csv"))
 YEARLY, WITH_EASTER = "yearly", "easter"
 SHORTEST_OWN_WORD = 5  # A shorter one could not be planted, and would alter the ladders.
 MAX_DAYS, MAX_WORDS = 62, 300
@@ -58,9 +49,8 @@ class Theme:
     puzzles: tuple[Pin, ...] = ()  # Chosen by `theme`. One that turns invalid is replaced.
     repeats: str = ""  # On the same dates, or as far from Easter Sunday, in each later year.
     skipped: tuple[date, ...] = ()  # The days that a repeating theme passes over.
-    pairs: tuple[
-        tuple[Word, Word], ...
-    ] = ()  # Its own links, best first. It takes no other ladder.
+    # Its own links, best first. It takes no other ladder.
+    pairs: tuple[tuple[Word, Word], ...] = ()
     origin: str = field(default="", compare=False)  # Its file and line.
 
     def __post_init__(self) -> None:

@@ -44,10 +44,8 @@ def _ranked(seating: Seating, slot: Slot, table: pl.DataFrame, salt: object) -> 
     )
     merit = pl.concat_list(each.cast(pl.Int64) for each in merits)
     ordered = table.with_columns(merit=merit).sort("merit", maintain_order=True)
-    # Few are read, so few are converted at a time.
-    for row in ordered.unique("id", keep="first", maintain_order=True).iter_rows(
-        named=True, buffer_size=32
-    ):
+    ordered = ordered.unique("id", keep="first", maintain_order=True)
+    for row in ordered.iter_rows(named=True, buffer_size=32):  # Few are read, so few are converted.
         yield Option(tuple(row["merit"]), slot, seating.pool.puzzle(slot.kind, row))
 
 

@@ -176,10 +176,8 @@ def _next_calendar(
         entries = {
             name: seating.seated[when, name] for name in slots if (when, name) in seating.seated
         }
-        title, terms = (
-            seating.books.title_on(when, when in seating.redealt),
-            Terms(names, seating.rests, slots),
-        )
+        title = seating.books.title_on(when, when in seating.redealt)
+        terms = Terms(names, seating.rests, slots)
         if not old:
             return StoredDay(entries, terms, title=title, era=seating.books.log.era)
         if when in seating.reissued:

@@ -137,9 +137,8 @@ def waivers_needed(
     """Which of the `allowed` waivers this pin may need, so that it is given no others."""
     if not allowed:
         return ()
-    slots = {slot.name: slot for slot in weeks_slots(seating.edition.rules)} | seating.slots_on(
-        pin.day
-    )
+    slots = {slot.name: slot for slot in weeks_slots(seating.edition.rules)}
+    slots |= seating.slots_on(pin.day)
     rules = seating.pool.rules(slots[pin.slot], On.CHOSEN)
     _, broken = next(with_broken_rules(rules, seating.pool.check([puzzle])))
     # A rest may be needed against another of the new pins, so it cannot be judged yet.

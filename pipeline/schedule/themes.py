@@ -40,9 +40,8 @@ def needs_of(seating: Seating, theme: Theme, day: date) -> list[list[Slot]]:
 
     groups = defaultdict(list)
     for slot in seating.slots_on(day).values():
-        groups[slot.name if theme.repeats and KINDS[slot.kind].is_planted else slot.kind].append(
-            slot
-        )
+        is_apart = theme.repeats and KINDS[slot.kind].is_planted
+        groups[slot.name if is_apart else slot.kind].append(slot)
     wanted = groups.values() if theme.words or theme.pairs else ()
     return [slots for slots in wanted if not any(map(is_served, slots))]
 

@@ -53,9 +53,8 @@ def files_in(folder: Path) -> dict[str, bytes]:
     files = {}
     for path in sorted(filter(Path.is_file, folder.rglob("*"))):
         with path.open("rb") as file:
-            files[path.relative_to(folder).as_posix()] = file.read(
-                -1 if path.suffix == ".json" else 40
-            )
+            size = -1 if path.suffix == ".json" else 40
+            files[path.relative_to(folder).as_posix()] = file.read(size)
     return files
 
 
@@ -155,11 +154,8 @@ class Audit:
 
     def _lexicon(self, file: str) -> PackedLexicon | None:
         if file in self._needed:  # Its faults are noted already.
-            return (
-                None
-                if isinstance(its := _parsed(self.files.get(file), PackedLexicon), str)
-                else its
-            )
+            known = _parsed(self.files.get(file), PackedLexicon)
+            return None if isinstance(known, str) else known
         if lexicon := self._load(file, PackedLexicon):
             self._note(file, _lexicon_faults(lexicon))
             if not sha256(self.files[file]).hexdigest().startswith(Path(file).stem):
@@ -206,11 +202,8 @@ class Audit:
         yield from self._puzzle_faults(day, day.date, set(index.alphabet))
         if sha256(content).hexdigest() != listed.sha256:
             yield "its sha256 differs from the index"
-        if (day.language, day.date, f"{day.date}.json") != (
-            index.language,
-            listed.date,
-            listed.file,
-        ):
+        stated = day.language, day.date, f"{day.date}.json"
+        if stated != (index.language, listed.date, listed.file):
             yield "its language or date differs from the index"
         try:
             when = date.fromisoformat(day.date)

@@ -107,9 +107,8 @@ class Judge:
             families.stated.rename({"lemma": "rival"}), ["word", "rival"]
         )
         shown = witnesses.join(shared, PAIR, "anti")["lemma"]
-        return families.lemmas.filter(WORD == LEMMA, ~among(WORD, in_doubt) | among(WORD, shown))[
-            "word"
-        ]
+        is_settled = ~among(WORD, in_doubt) | among(WORD, shown)
+        return families.lemmas.filter(WORD == LEMMA, is_settled)["word"]
 
     def _is_form_of_known(self) -> pl.Expr:
         """Whether a word is a regular form of a familiar one.
@@ -134,14 +133,9 @@ class Judge:
                 Ruling(Tier.FAMILIAR, "a regular form of a familiar word"),
             ),
         )
-        return self.entries.select(
-            WORD,
-            tier=_first_that_holds(*((holds, v.tier) for holds, v in cases)).fill_null(
-                Tier.ACCEPTED.value
-            ),
-            rule=_first_that_holds(*((holds, v.rule) for holds, v in cases)).fill_null(doubt),
-            offensive=False,
-        )
+        tier = _first_that_holds(*((holds, its.tier) for holds, its in cases)).fill_null("accepted")
+        rule = _first_that_holds(*((holds, its.rule) for holds, its in cases)).fill_null(doubt)
+        return self.entries.select(WORD, tier=tier, rule=rule, offensive=False)
 
     def _innocent(self, forms: pl.DataFrame) -> pl.DataFrame:
         """The forms that a mark must spare, since another familiar word has them too.

@@ -12,13 +12,4 @@ def _maker() -> type[Maker]:
     return GridMaker
 
 
-GRIDS = Kind(
-    "grid",
-    GridSettings,
-    Grid,
-    Planting,
-    PackedGrid,
-    grid_rules,
-    _maker,
-    is_planted=True,
-)
+GRIDS = Kind("grid", GridSettings, Grid, Planting, PackedGrid, grid_rules, _maker, is_planted=True)

@@ -56,9 +56,7 @@ def _padded(values: Codes | Ints, lengths: pl.Series) -> Ints:
 
 def paths_of(written: pl.Series, width: int) -> Ints:
     """Stored paths, such as "01 11", as rows of cells."""
-    digits = np.frombuffer("".join(written).replace(" ", "").encode(), np.uint8) - np.int64(
-        ord("0")
-    )
+    digits = _points("".join(written).replace(" ", "")) - np.int64(ord("0"))
     return _padded(digits[::2] * width + digits[1::2], (written.str.len_bytes() + 1) // 3)
 
 
@@ -125,10 +123,8 @@ class Speller:
 
     def solve(self, board: Ints, grids: Ints, paths: Ints, limits: Ints) -> tuple[Ints, Ints]:
         """Solve the grids. Returns a row of FACTS for each, and the tags of all their traces."""
-        facts, needed = (
-            np.empty((len(grids), len(search.FACTS)), np.int64),
-            USUAL_TRACES * len(grids),
-        )
+        facts = np.empty((len(grids), len(search.FACTS)), np.int64)
+        needed = USUAL_TRACES * len(grids)
         while True:
             tags = np.empty(needed, np.int64)
             search.solve(self.trie, board, search.new_room(), grids, paths, limits, facts, tags)

@@ -185,12 +185,8 @@ def _rival(board: Ints, room: Room, limit: int, shortest: bool) -> tuple[int, in
         top = int((board[start, GOAL] != 0) & (begins[start] >= 0))
         while top:
             top = _index(top - 1)
-            index, used, before, own = (
-                _index(stack[top, 0]),
-                stack[top, 1],
-                stack[top, 2],
-                stack[top, 3],
-            )
+            index, used = _index(stack[top, 0]), stack[top, 1]
+            before, own = stack[top, 2], stack[top, 3]
             stack[top, 0] = found[index, NEXT]
             top += found[index, NEXT] >= 0
             if used & found[index, CELLS] or not found[index, TRACED] & ACCEPTED:

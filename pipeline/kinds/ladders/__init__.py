@@ -12,12 +12,4 @@ def _maker() -> type[Maker]:
     return LadderMaker
 
 
-LADDERS = Kind(
-    "ladder",
-    LadderSettings,
-    Ladder,
-    Ends,
-    PackedLadder,
-    ladder_rules,
-    _maker,
-)
+LADDERS = Kind("ladder", LadderSettings, Ladder, Ends, PackedLadder, ladder_rules, _maker)

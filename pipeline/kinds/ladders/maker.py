@@ -24,14 +24,8 @@ from pipeline.words.families import rows_of
 from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 
 ENDS = {"start": pl.String, "end": pl.String}
-STORED = {
-    "solution": str,
-    "difficulty": int,
-    "obscurity": int,
-    "link": str,
-    "why": str,
-    "barred": str,
-}
+SCORES = dict.fromkeys(("difficulty", "obscurity"), int)
+STORED = SCORES | dict.fromkeys(("solution", "link", "why", "barred"), str)
 LENGTH = pl.col("start").str.len_chars().cast(pl.Int8)
 
 
@@ -163,10 +157,8 @@ class LadderMaker(Maker):
         )
 
     def score(self, solved: pl.DataFrame) -> pl.DataFrame:
-        fair = solved.filter(UNBEATABLE, pl.col("par") > 0).with_columns(
-            pl.col(*ENDS).cast(pl.String)
-        )
-        fair = self._measured(self._linked(fair))
+        fair = solved.filter(UNBEATABLE, pl.col("par") > 0)
+        fair = self._measured(self._linked(fair.with_columns(pl.col(*ENDS).cast(pl.String))))
         scored = self.scored(fair).with_columns(self._ids(fair))
         return self._facing(scored) if "draw" in scored.columns else scored
 

@@ -104,11 +104,8 @@ def clue(
     text: Annotated[str, typer.Argument(help='At most 60 characters. "" takes your clue back.')],
 ) -> Said:
     """Give a word your own clue. It reaches released days too."""
-    said = (
-        f"The clue for {word} is now: {text}"
-        if text.strip()
-        else f"Took back your clue for {word}."
-    )
+    back = f"Took back your clue for {word}."
+    said = f"The clue for {word} is now: {text}" if text.strip() else back
     return _edited(edition.clue(word, text, **how), api.printable(said))
 
 

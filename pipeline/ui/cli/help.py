@@ -17,13 +17,7 @@ STAGES = {
 # Each example starts with its command's name.
 GROUPS = {
     "Puzzles now": ("generate --ladders 20 --level 1-2 --clues --out class.html",),
-    "Every day": (
-        "init my-game",
-        "run --lang en --days 60",
-        "status",
-        "desk",
-        "publish www",
-    ),
+    "Every day": ("init my-game", "run --lang en --days 60", "status", "desk", "publish www"),
     "Choose puzzles": (
         "find --lang en --date 2027-02-10 --word moon",
         "pin 2027-02-10 --lang en --ladder cold warm --level 1 --title Thaw",
