@@ -28,7 +28,7 @@ ClashTest = Callable[[BasePuzzle], Clash | None]  # Tells what, if anything, sto
 MIXER = 0xD6E8FEB86659FD93  # An odd number that spreads bits well.
 Rank = TypeVar("Rank", bound=int | tuple[Any, ...])
 PACED_DAYS = 4500  # A scarce flavour is spread over this many days: ten years, and some to spare.
-APPEAL_LUCK = 50  # Random points added to appeal, which saves some of the best for later years.
+APPEAL_LUCK = 40  # Random points added to appeal, which saves some of the best for later years.
 RARE_SHARE = 0.03  # Of the days, for a flavour that the settings call rare.
 LUCK = 0.6  # Enough to keep the flavours from falling into a cycle.
 LONG_RUN = 8  # Days of one flavour, after which the others go first.

@@ -278,14 +278,17 @@ def measured(graph: WordGraph, pairs: pl.DataFrame, language: Language) -> pl.Da
     paths, on_path = up.paths, up.paths >= 0
     in_middle = on_path & (paths != first[:, None]) & (paths != last[:, None])
     word, solution = pl.col("word"), pl.lit(_solutions(graph, paths))
-    dull = graph.words.select(
-        plurals="plural", inflected=word != pl.col("lemma"), glue=word.is_in(language.glue_words)
+    counted = graph.words.select(
+        vivid_steps=pl.col("picture") > 0,
+        plurals="plural",
+        inflected=word != pl.col("lemma"),
+        glue=word.is_in(language.glue_words),
     )
     return pairs.with_columns(
         solution=pl.when(pl.Series(is_turned)).then(turned_round(solution)).otherwise(solution),
         rarest=up.rarest,
         mean_obscurity=(graph.obscurity[paths] * on_path).sum(axis=1) / (par + 1),
-        **{each.name: (each.to_numpy()[paths] & in_middle).sum(axis=1) for each in dull},
+        **{each.name: (each.to_numpy()[paths] & in_middle).sum(axis=1) for each in counted},
         **ends_of(graph, starts, ends),
         switches=_switches(graph, paths, language.vowels),
         traps=np.where(up.effort <= down.effort, up.traps, down.traps),

@@ -28,7 +28,7 @@ SELECT
     -- How pleased a player is to meet it: ends that call up a picture, best of all one together.
     -- One inflected step is hardly noticed, but two make it dull.
     greatest(0, 10::SMALLINT + 10 * vivid_ends * vivid_ends + 8 * charming_ends * charming_ends
-                + 50 * scene
+                + (20 + 15 * vivid_ends) * scene + 20 * vivid_steps / greatest(1, par - 1)
                 - 5 * inflected_ends * inflected_ends - 3 * glue
                 - inflected - 10 * inflected * (inflected - 1))::SMALLINT AS appeal
 FROM summed
