@@ -27,7 +27,9 @@ FOR_GOOD = (REPEAT, RESERVED, VETOED)  # These never pass, so the candidate leav
 ClashTest = Callable[[BasePuzzle], Clash | None]  # Tells what, if anything, stops a puzzle.
 MIXER = 0xD6E8FEB86659FD93  # An odd number that spreads bits well.
 Rank = TypeVar("Rank", bound=int | tuple[Any, ...])
-PACED_DAYS = 4500  # A scarce flavour is spread over this many days: ten years, and some to spare.
+# A scarce flavour is spread over this many days for each step of the slot's lowest par. That is ten
+# years with some to spare, and more where ways are long, since those wait for the same corridors.
+PACED_DAYS_A_STEP = 1200
 APPEAL_LUCK = 40  # Random points added to appeal, which saves some of the best for later years.
 RARE_SHARE = 0.03  # Of the days, for a flavour that the settings call rare.
 LUCK = 0.6  # Enough to keep the flavours from falling into a cycle.
@@ -40,9 +42,9 @@ def flavour_of(puzzle: BasePuzzle) -> int:
     return len(puzzle.headwords[0])
 
 
-def _shares(supply: dict[int, float], rare: Collection[int]) -> dict[int, float]:
+def _shares(supply: dict[int, float], rare: Collection[int], par: int) -> dict[int, float]:
     """Each flavour's share of the days: equal, except where that would use one up early."""
-    days, left = min(PACED_DAYS, sum(supply.values())), 1.0
+    days, left = min(PACED_DAYS_A_STEP * max(par, 4), sum(supply.values())), 1.0
     shares: dict[int, float] = {}
     for flavour in sorted(supply, key=lambda f: (f not in rare, supply[f], f)):
         shares[flavour] = min(supply[flavour] / days, left / (len(supply) - len(shares)))
@@ -149,7 +151,9 @@ class Pooled(Supply):
         self.queues = {flavour: Queue(turns) for flavour, turns in flavours}
         self.made: dict[int, BasePuzzle] = {}
         rare = pool.tables.settings(slot.kind).rare()
-        self.shares = _shares({flavour: len(turns) for flavour, turns in flavours}, rare)
+        self.shares = _shares(
+            {flavour: len(turns) for flavour, turns in flavours}, rare, slot.par[0]
+        )
         self.debts = dict.fromkeys(self.shares, 0.0)
         self.latest: deque[int] = deque(maxlen=LONG_RUN)
 
