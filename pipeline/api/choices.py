@@ -265,9 +265,8 @@ def veto(call: Call, books: Books, typed: str) -> Edit:
             )
         books.put_veto(wanted, call.reason, f"{puzzle.slot} {puzzle}")
     days = [puzzle.date for puzzle in puzzles if puzzle.date]
-    return replace(
-        carry_out(call, books.code, "veto", wanted, aimed_at=days), puzzles=tuple(puzzles)
-    )
+    edit = carry_out(call, books.code, "veto", wanted, aimed_at=days)
+    return replace(edit, puzzles=tuple(puzzles))
 
 
 def unveto(call: Call, books: Books, typed: str) -> Edit:

@@ -278,11 +278,9 @@ def carry_out(
     heirs = call.heirs(code) if action not in ("veto", "unveto") else ()
     outcomes = plan_edit(call, {code: request} | dict.fromkeys(heirs, APPLYING))
     plans = {each.books.code: each for each, _ in outcomes}
-    told = (
-        n
-        for p in plans.values()
-        for n in (*practice_notices(p), *decision_notices(p, latest=plans))
-    )
+    told = list(warnings)
+    for each in plans.values():
+        told += [*practice_notices(each), *decision_notices(each, latest=plans)]
     own = plans[code]
     edit = Edit(
         edition=code,
@@ -294,7 +292,7 @@ def carry_out(
         incoming=incoming(own),
         revisions=own.revisions,
         obstacles=tuple(str(trouble) for each in plans.values() for trouble in each.troubles),
-        warnings=(*warnings, *told),
+        warnings=tuple(told),
         dry_run=not call.writes,
     )
     reverses = (reverts.id,) if reverts else ()
