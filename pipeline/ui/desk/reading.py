@@ -66,40 +66,9 @@ def month(code: str, day: str) -> str:
     return _stretch(code, "month", first, (first + 31 * DAY).replace(day=1) - DAY, TO.month)
 
 
-@reading.get("/<code>/calendar")
-def calendar(code: str) -> str:
-    return render("calendar.html", days=opened(code).days())
-
-
-@reading.get("/<code>/practice")
-def practice(code: str) -> str:
-    exercises = (edition := opened(code)).exercises()
-    return render("practice.html", exercises=exercises, notes=views.Notes(edition, exercises))
-
-
-@reading.get("/<code>/history")
-def history(code: str) -> str:
-    edition = opened(code)
-    g.undoable = edition.undoable()
-    return render("history.html", history=g.history)
-
-
-@reading.get("/<code>/charts")
-def charts(code: str) -> str:
-    from pipeline.ui.report.figures import figures  # No other page needs matplotlib.
-
-    edition = opened(code)
-    status, puzzles = edition.status(), views.puzzles_of(edition.days())
-    drawn = figures(status, puzzles, views.Notes(edition, puzzles))
-    return render("charts.html", figures=drawn, funnel=status.funnel)
-
-
-@reading.get("/<code>/words")
-def words(code: str) -> str:
-    edition = opened(code)
-    days = edition.days()
-    notes = views.Notes(edition, views.puzzles_of(days))
-    return render("words.html", rarest=views.rarest_words(days, notes, desk().workspace.today))
+@reading.get("/<code>/<any(calendar, practice, words, history, charts):name>")
+def page(code: str, name: str) -> str:
+    return render(f"{name}.html", edition=opened(code))
 
 
 @reading.get("/<code>/word")

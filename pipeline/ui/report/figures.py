@@ -1,19 +1,20 @@
 """An edition's charts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 from pipeline import api
-from pipeline.ui import charts
-from pipeline.ui.report.views import Notes
+from pipeline.ui.report.views import Notes, puzzles_of
 
 WIDTH = 4.6  # Inches, which is about a card.
 
 
-def figures(
-    status: api.Status, puzzles: Sequence[api.Puzzle], notes: Notes
-) -> Iterator[tuple[str, charts.Chart]]:
+def figures(edition: api.Edition, status: api.Status) -> Iterator[tuple[str, object]]:
+    from pipeline.ui import charts  # No other page needs matplotlib.
+
+    puzzles = puzzles_of(edition.days())
+    notes = Notes(edition, puzzles)
     for kind, rows in groupby(status.funnel, key=lambda row: row[0]):
         outcomes = sorted(((o, n) for _, o, n in rows), key=lambda row: (row[0] == "kept", -row[1]))
         title = f"From {sum(count for _, count in outcomes):,} candidate {kind} to those kept"

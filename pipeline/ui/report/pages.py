@@ -8,7 +8,6 @@ from typing import Any
 
 from pipeline import api
 from pipeline.ui.report import views
-from pipeline.ui.report.figures import figures
 from pipeline.ui.report.templating import Addresses, assets, environment
 from pipeline.ui.wording import command_for
 
@@ -26,10 +25,10 @@ def _stretches(
         yield name(first), "days.html", values | around
 
 
-def _pages(edition: api.Edition, brief: views.Brief, today: date) -> Iterator[Page]:
+def _pages(edition: api.Edition, brief: views.Brief) -> Iterator[Page]:
     code, status, days = edition.code, brief.status, edition.days()
     puzzles, exercises = views.puzzles_of(days), edition.exercises()
-    notes = views.Notes(edition, [*puzzles, *exercises], status.warnings)
+    notes = views.Notes(edition, puzzles, status.warnings)
     yield from _stretches("week", views.by_week(days), lambda day: TO.week(code, day), notes)
     yield from _stretches("month", views.by_month(days), lambda day: TO.month(code, day), notes)
     # What the search looks through: a row a puzzle.
@@ -38,15 +37,8 @@ def _pages(edition: api.Edition, brief: views.Brief, today: date) -> Iterator[Pa
         + [" ".join(p.details.get("traceable", ()))]
         for p in (*puzzles, *exercises)
     ]
-    others: dict[str, dict[str, Any]] = {
-        "calendar": {"days": days},
-        "practice": {"exercises": exercises, "notes": notes},
-        "words": {"rarest": views.rarest_words(days, notes, today), "index": index},
-        "history": {"history": status.history},
-        "charts": {"figures": figures(status, puzzles, notes), "funnel": status.funnel},
-    }
-    for name, values in others.items():
-        yield TO.page(code, name), f"{name}.html", values
+    for name in ("calendar", "practice", "words", "history", "charts"):
+        yield TO.page(code, name), f"{name}.html", {"index": index}
     yield TO.page(code), "overview.html", {"briefs": [brief]}
 
 
@@ -80,7 +72,7 @@ def write_report(workspace: api.Workspace, lang: Sequence[str] | None) -> Path:
             continue
         written = {
             write(name, template, values | {"edition": edition})
-            for name, template, values in _pages(edition, brief, today)
+            for name, template, values in _pages(edition, brief)
         }
         for gone in set(folder.glob(f"{edition.code}-[0-9][0-9][0-9][0-9]-*.html")) - written:
             gone.unlink()

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from pipeline import api
 from pipeline.ui import wording
 from pipeline.ui.report import views
+from pipeline.ui.report.figures import figures
 
 HOME = Path(__file__).parent
 
@@ -60,7 +61,7 @@ def environment(addresses: Addresses, *homes: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals |= {"to": addresses, "wording": wording, "views": views}
+    templates.globals |= {"to": addresses, "wording": wording, "views": views, "figures": figures}
     templates.filters |= {
         "with_commands": with_commands,
         "plain": wording.in_plain_words,

@@ -75,11 +75,10 @@ class Notes:
         return self._changes.get(puzzle.id)
 
 
-def rarest_words(
-    days: Sequence[api.Day], notes: Notes, today: date
-) -> list[tuple[api.Word, list[api.Puzzle]]]:
+def rarest_words(edition: api.Edition, today: date) -> list[tuple[api.Word, list[api.Puzzle]]]:
     """The most obscure words of coming solutions, each with the puzzles that show it."""
-    showing = defaultdict(list)
+    days, showing = edition.days(), defaultdict(list)
+    notes = Notes(edition, puzzles_of(days))
     for puzzle in puzzles_of(days):
         for word in puzzle.solution:
             showing[word].append(puzzle)
