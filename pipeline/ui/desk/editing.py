@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import date
 from http import HTTPStatus
 from typing import Any
 
 from flask import Blueprint, Response, abort, g, make_response, request
 from werkzeug.datastructures import MultiDict
+from werkzeug.exceptions import NotFound
 
 from pipeline import api
 from pipeline.ui.desk.serving import desk, note_version, opened, recalled, remember, render
@@ -33,93 +33,25 @@ def answer_to(objection: api.Objection) -> tuple[str, str] | None:
     return (flag.replace("-", "_"), value or "yes") if flag else None
 
 
-def _pin(edition: api.Edition, form: Form, **common: Any) -> api.Edit:
-    return edition.pin(
-        day_in(form),
-        slot=form["slot"],
-        ladder=(form.get("start", ""), form.get("end", "")),
-        word=form.get("word", ""),
-        rows=form.getlist("rows"),
-        theme=form.get("theme", ""),
-        waive=form.getlist("waive"),
-        bar_shortcuts="bar_shortcuts" in form,
-        **common,
-    )
-
-
-def _swap(edition: api.Edition, form: Form, **common: Any) -> api.Edit:
-    slot, waive = form.get("slot", ""), form.getlist("waive")
-    return edition.swap(day_in(form), day_in(form, "other"), slot=slot, waive=waive, **common)
-
-
-def _mark(edition: api.Edition, form: Form, **common: Any) -> api.Edit:
-    only, non_word = "only" in form, "non_word" in form
-    return edition.mark(form["word"], form["tier"], only=only, non_word=non_word, **common)
-
-
-def _theme(edition: api.Edition, form: Form, **common: Any) -> api.Edit:
-    common |= {"words": re.findall(r"[^\s,;]+", form["words"]), "title": form["title"]}
-    if "day" in form:
-        return edition.retheme(day_in(form), **common)
-    return edition.theme(*_days(form), every_year="every_year" in form, **common)
-
-
-def _redeal(edition: api.Edition, form: Form, **common: Any) -> api.Run:
-    last = day_in(form, "last") if "last" in form else None
-    return edition.redeal(day_in(form, "first"), last, **common)
-
-
-@dataclass(frozen=True)
-class Action:
-    """An edit that the desk offers: a form's fields as one call of the API."""
-
-    verb: str  # On its button.
-    done: str
-    call: Callable[..., Result]  # Takes the edition, the form, and the keywords of `api.How`.
-    may_reissue: bool = False  # Whether it corrects the form's day, if that is released.
-    is_run: bool = False  # If so it always applies, and takes neither `apply` nor `reissue`.
-
-
+# Each edit that the desk offers, with the words on its button and those that say it is done.
 ACTIONS = {
-    "veto": Action("Veto", "Vetoed", lambda e, f, **k: e.veto(f["id"], **k), may_reissue=True),
-    "unveto": Action("Take the veto back", "Unvetoed", lambda e, f, **k: e.unveto(f["id"], **k)),
-    "pin": Action("Pin", "Pinned", _pin, may_reissue=True),
-    "unpin": Action(
-        "Unpin",
-        "Unpinned",
-        lambda e, f, **k: e.unpin(day_in(f), slot=f["slot"], **k),
-        may_reissue=True,
-    ),
-    "swap": Action("Swap", "Swapped", _swap),
-    "mark": Action("Mark", "Marked", _mark),
-    "unmark": Action("Take the mark back", "Unmarked", lambda e, f, **k: e.unmark(f["word"], **k)),
-    "clue": Action(
-        "Set the clue", "The clue is set", lambda e, f, **k: e.clue(f["word"], f["clue"], **k)
-    ),
-    "theme": Action("Set the theme", "The theme is set", _theme),
-    "untheme": Action(
-        "Take the theme back", "The theme is gone", lambda e, f, **k: e.untheme(*_days(f), **k)
-    ),
-    "approve": Action(
-        "Approve", "Approved", lambda e, f, **k: e.approve(*_days(f), by=f.get("by", ""), **k)
-    ),
-    "unapprove": Action(
-        "Take the approval back", "Unapproved", lambda e, f, **k: e.unapprove(*_days(f), **k)
-    ),
-    "take-back": Action(
-        "Take back", "Taken back", lambda e, f, **k: e.take_back(f.get("event", -1, type=int), **k)
-    ),
-    "redeal": Action("Redeal", "Redealt", _redeal, is_run=True),
-    "reissue": Action(
-        "Reissue",
-        "Reissued",
-        lambda e, f, **k: e.reissue(day_in(f), **k),
-        may_reissue=True,
-        is_run=True,
-    ),
+    "veto": ("Veto", "Vetoed"),
+    "unveto": ("Take the veto back", "Unvetoed"),
+    "pin": ("Pin", "Pinned"),
+    "unpin": ("Unpin", "Unpinned"),
+    "swap": ("Swap", "Swapped"),
+    "mark": ("Mark", "Marked"),
+    "unmark": ("Take the mark back", "Unmarked"),
+    "clue": ("Set the clue", "The clue is set"),
+    "theme": ("Set the theme", "The theme is set"),
+    "untheme": ("Take the theme back", "The theme is gone"),
+    "approve": ("Approve", "Approved"),
+    "unapprove": ("Take the approval back", "Unapproved"),
+    "take-back": ("Take back", "Taken back"),
+    "redeal": ("Redeal", "Redealt"),
+    "reissue": ("Reissue", "Reissued"),
 }
-
-
+MAY_REISSUE = "veto", "pin", "unpin", "reissue"  # They correct the form's day, if that is released.
 MOST_CARDS = 24
 editing = Blueprint("editing", __name__)
 
@@ -130,19 +62,15 @@ def status_of(error: Exception | None) -> HTTPStatus:
     return HTTPStatus.CONFLICT if error else HTTPStatus.OK
 
 
-def _action(name: str) -> Action:
-    return ACTIONS.get(name) or abort(HTTPStatus.NOT_FOUND)
-
-
 def _version() -> str:
     """The form's version. It is required, since the API skips its check for an empty one."""
     version = request.form.get("version", "").partition("-")[0]
     return version or abort(HTTPStatus.BAD_REQUEST, "The form has no version.")
 
 
-def _reissued(edition: api.Edition, action: Action, form: Form) -> date | None:
+def _reissued(edition: api.Edition, name: str, form: Form) -> date | None:
     """The released day that the edit corrects, if it does."""
-    is_dated = action.may_reissue and "day" in form  # A practice puzzle has no day.
+    is_dated = name in MAY_REISSUE and "day" in form  # A practice puzzle has no day.
     days = edition.days(day_in(form), day_in(form)) if is_dated else []
     return next((day.date for day in days if day.released), None)
 
@@ -151,11 +79,57 @@ def _changes(result: Result | None) -> tuple[api.Change, ...]:
     return result.changes if result else ()
 
 
-def _made(edition: api.Edition, action: Action, form: Form, reissue: bool, **how: Any) -> Result:
+def _made(edition: api.Edition, name: str, form: Form, reissue: bool, **how: Any) -> Result:
     """Carry out the action, or its dry run. A preview and its confirmation both use this."""
-    if not action.is_run:
-        how |= {"apply": True, "reissue": reissue}
-    return action.call(edition, form, **how)
+    how |= {"apply": True, "reissue": reissue}
+    match name:
+        case "veto":
+            return edition.veto(form["id"], **how)
+        case "unveto":
+            return edition.unveto(form["id"], **how)
+        case "pin":
+            return edition.pin(
+                day_in(form),
+                slot=form["slot"],
+                ladder=(form.get("start", ""), form.get("end", "")),
+                word=form.get("word", ""),
+                rows=form.getlist("rows"),
+                theme=form.get("theme", ""),
+                waive=form.getlist("waive"),
+                bar_shortcuts="bar_shortcuts" in form,
+                **how,
+            )
+        case "unpin":
+            return edition.unpin(day_in(form), slot=form["slot"], **how)
+        case "swap":
+            slot, waive = form.get("slot", ""), form.getlist("waive")
+            return edition.swap(day_in(form), day_in(form, "other"), slot=slot, waive=waive, **how)
+        case "mark":
+            only, non_word = "only" in form, "non_word" in form
+            return edition.mark(form["word"], form["tier"], only=only, non_word=non_word, **how)
+        case "unmark":
+            return edition.unmark(form["word"], **how)
+        case "clue":
+            return edition.clue(form["word"], form["clue"], **how)
+        case "theme":
+            how |= {"words": re.findall(r"[^\s,;]+", form["words"]), "title": form["title"]}
+            if "day" in form:
+                return edition.retheme(day_in(form), **how)
+            return edition.theme(*_days(form), every_year="every_year" in form, **how)
+        case "untheme":
+            return edition.untheme(*_days(form), **how)
+        case "approve":
+            return edition.approve(*_days(form), by=form.get("by", ""), **how)
+        case "unapprove":
+            return edition.unapprove(*_days(form), **how)
+        case "take-back":
+            return edition.take_back(form.get("event", -1, type=int), **how)
+        case "redeal":
+            last = day_in(form, "last") if "last" in form else None
+            return edition.redeal(day_in(form, "first"), last, **how)
+        case "reissue":
+            return edition.reissue(day_in(form), **how)
+    raise NotFound
 
 
 def _replaces_pin(result: Result) -> bool:
@@ -182,12 +156,12 @@ def _confirmation(
     edition: api.Edition, name: str, form: Form, failure: Exception | None = None
 ) -> tuple[str, HTTPStatus]:
     """The page that previews an edit and asks to confirm it. `failure` is why a try failed."""
-    action, result, refusal = _action(name), None, None
-    reissued = _reissued(edition, action, form)
+    result, refusal = None, None
+    reissued = _reissued(edition, name, form)
     # An approval needs a name, which this page has yet to ask for. Any will do for the preview.
     trial = Form([("by", "anyone"), *form.items(multi=True)])
     try:
-        result = _made(edition, action, trial, bool(reissued), dry_run=True)
+        result = _made(edition, name, trial, bool(reissued), dry_run=True)
     except api.PuzzleError as error:
         refusal = error
     puzzles = _cards(result)
@@ -195,7 +169,7 @@ def _confirmation(
     page = render(
         "edit.html",
         name=name,
-        action=action,
+        verb=ACTIONS[name][0],
         form=form,
         result=result,
         puzzles=puzzles,
@@ -232,22 +206,21 @@ def progress() -> dict[str, str]:
 
 
 def _carry_out(held: api.Edition, name: str, form: Form) -> Result:
-    action = _action(name)
-    reason, reissued = form.get("reason", "").strip(), _reissued(held, action, form)
+    reason, reissued = form.get("reason", "").strip(), _reissued(held, name, form)
     # The day may have been released since the form was shown, so the form must say that it knows.
     if reissued and not (reason and "reissue" in form):
         raise api.InputError(f"{reissued} is released, so it takes a reissue, with a reason.")
     # An alternative is pinned with no preview, unless another pin stands in the slot.
     is_unseen = name == "pin" and "previewed" not in form
-    if is_unseen and _replaces_pin(_made(held, action, form, bool(reissued), dry_run=True)):
+    if is_unseen and _replaces_pin(_made(held, name, form, bool(reissued), dry_run=True)):
         raise api.InputError("That slot is pinned already. Confirm below to replace the pin.")
     with _progress(held.code) as tell:
-        return _made(held, action, form, bool(reissued), reason=reason, progress=tell)
+        return _made(held, name, form, bool(reissued), reason=reason, progress=tell)
 
 
 @editing.post("/<code>/edit/<action>")
 def apply(code: str, action: str) -> Response:
-    edition, form, chosen = opened(code), request.form, _action(action)
+    edition, form = opened(code), request.form
     try:
         with edition.transaction(_version()) as held:
             result = _carry_out(held, action, form)
@@ -258,7 +231,8 @@ def apply(code: str, action: str) -> Response:
     # Undo is for this edit alone, whatever another editor has done by now.
     run = None if isinstance(result, api.Signed) else result
     undoable = undoable if g.version != form["version"] else []
-    page = render("done.html", said=f"{chosen.done}.", result=result, run=run, undoable=undoable)
+    _, done = ACTIONS[action]
+    page = render("done.html", said=f"{done}.", result=result, run=run, undoable=undoable)
     response = make_response(page)
     return remember(response, "name", form["by"].strip()) if "by" in form else response
 
