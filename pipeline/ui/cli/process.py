@@ -11,7 +11,6 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 
 from pipeline import api
-from pipeline.ui.cli.help import STAGES
 
 M_ARENA_MAX = -8
 INTERRUPTED = 130
@@ -59,38 +58,20 @@ def _stop(*_: object) -> None:
     os._exit(INTERRUPTED)
 
 
-@contextmanager
-def _bars() -> Iterator[Callable[[str, str], None]]:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TimeElapsedColumn
-
-    names = list(STAGES)
-    columns = SpinnerColumn(), "{task.description:<14}", BarColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bars:
-        tasks: dict[str, TaskID] = {}
-
-        def advance(edition: str, stage: str) -> None:
-            if edition not in tasks:
-                tasks[edition] = bars.add_task("", total=len(names))
-            bars.update(
-                tasks[edition], description=f"{edition}: {stage}", completed=names.index(stage)
-            )
-
-        yield advance
-
-
 def progress_line(edition: str, stage: str) -> None:
     note(f"{edition}: {stage}")
 
 
 @contextmanager
 def progress() -> Iterator[Callable[[str, str], None]]:
-    """A spinner for each edition on a terminal, and a line for each stage elsewhere."""
+    """A spinner on a terminal, and a line for each stage elsewhere."""
     earlier = signal.signal(signal.SIGINT, _stop)
     try:
         if sys.stderr.isatty():
-            with _bars() as advance:
-                yield advance
+            from rich.console import Console
+
+            with Console(stderr=True).status("") as spinner:
+                yield lambda edition, stage: spinner.update(f"{edition}: {stage}")
         else:
             yield progress_line
     finally:
