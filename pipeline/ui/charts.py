@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
@@ -71,18 +72,14 @@ def spreads(groups: Mapping[str, Sequence[int]], unit: str, width: float = 9) ->
     return chart
 
 
-def lines(
-    groups: Mapping[Any, Sequence[tuple[float, float]]],
-    labels: tuple[str, str, str],
-    title: str,
-) -> Chart:
-    """A line for each group. The labels are those of the groups, of x and of y."""
-    chart, axes = _chart(title, labels[1], labels[2], (9, 3.6))
-    for name, its_points in groups.items():
-        x, y = zip(*sorted(its_points), strict=True)
-        axes.plot(x, y, ".-", label=str(name), alpha=0.7)
-    if len(groups) > 1:
-        axes.legend(title=labels[0], loc="upper left", bbox_to_anchor=(1, 1))
+def by_group(table: pl.DataFrame, title: str) -> Chart:
+    """The third column against the second, with a line for each value of the first."""
+    group, x, y = table.columns
+    chart, axes = _chart(title, x, y, (9, 3.6))
+    for (name,), rows in table.sort(group, x, y).group_by(group, maintain_order=True):
+        axes.plot(rows[x], rows[y], ".-", label=str(name), alpha=0.7)
+    if len(axes.lines) > 1:
+        axes.legend(title=group, loc="upper left", bbox_to_anchor=(1, 1))
     return chart
 
 

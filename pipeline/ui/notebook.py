@@ -13,6 +13,7 @@ import polars as pl
 from pipeline import api
 from pipeline.api import Workspace
 from pipeline.ui import charts
+from pipeline.ui.charts import by_group as by_group
 
 pl.Config.set_tbl_rows(250).set_tbl_cols(-1).set_fmt_str_lengths(80)
 
@@ -62,14 +63,6 @@ def listing(puzzles: Iterable[api.Puzzle]) -> pl.DataFrame:
 def bars(table: pl.DataFrame, title: str) -> charts.Chart:
     """One bar a row: the first column names it, and the last gives its length."""
     return charts.bars(((row[0], row[-1]) for row in table.rows()), title, table.columns[-1])
-
-
-def by_group(table: pl.DataFrame, title: str) -> charts.Chart:
-    """The third column against the second, with a line for each value of the first."""
-    (group, x, y), groups = table.columns, defaultdict(list)
-    for name, *point in table.sort(group).rows():
-        groups[name].append((point[0], point[1]))
-    return charts.lines(groups, (group, x, y), title)
 
 
 def simulated_plays(edition: api.Edition) -> pl.DataFrame:
