@@ -6,6 +6,21 @@ Names are loaded on first use, so that `--help` needs no heavy library.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from pipeline.config.folders import CLIENT as CLIENT
+from pipeline.io.dates import parse_date as parse_date
+from pipeline.io.errors import InputError as InputError
+from pipeline.io.errors import Objection as Objection
+from pipeline.io.errors import PinRefused as PinRefused
+from pipeline.io.errors import PuzzleError as PuzzleError
+from pipeline.io.errors import Stale as Stale
+from pipeline.io.errors import suggest as suggest
+from pipeline.io.files import shown as shown
+from pipeline.io.files import write_whole as write_whole
+from pipeline.io.text import printable as printable
+from pipeline.io.text import require_utf_8 as require_utf_8
+from pipeline.words.tiers import Tier as Tier
+from pipeline.words.tiers import as_tier as as_tier
+
 if TYPE_CHECKING:
     from pipeline.api.call import How as How
     from pipeline.api.edition import Edition as Edition
@@ -20,22 +35,8 @@ if TYPE_CHECKING:
     from pipeline.calendar.history import Change as Change
     from pipeline.calendar.history import Event as Event
     from pipeline.calendar.history import Mention as Mention
-    from pipeline.config.folders import CLIENT as CLIENT
     from pipeline.config.site import Branding as Branding
-    from pipeline.io.dates import parse_date as parse_date
-    from pipeline.io.errors import InputError as InputError
-    from pipeline.io.errors import Objection as Objection
-    from pipeline.io.errors import PinRefused as PinRefused
-    from pipeline.io.errors import PuzzleError as PuzzleError
-    from pipeline.io.errors import Stale as Stale
-    from pipeline.io.errors import suggest as suggest
-    from pipeline.io.files import shown as shown
-    from pipeline.io.files import write_whole as write_whole
-    from pipeline.io.text import printable as printable
-    from pipeline.io.text import require_utf_8 as require_utf_8
     from pipeline.kinds.base import Picture as Picture
-    from pipeline.words.tiers import Tier as Tier
-    from pipeline.words.tiers import as_tier as as_tier
 
 _HOMES = {
     "api.edition": "Edition",
@@ -43,15 +44,8 @@ _HOMES = {
     "api.workspace": "Workspace connect generate",
     "calendar.decisions": "merge_sheet",
     "calendar.history": "Approval Change Event Mention",
-    "config.folders": "CLIENT",
-    "io.dates": "parse_date",
-    "io.errors": "InputError Objection PinRefused PuzzleError Stale suggest",
-    "io.files": "shown write_whole",
-    "io.text": "printable require_utf_8",
-    "kinds.base": "Picture",
     "config.site": "Branding",
     "api.call": "How",
-    "words.tiers": "Tier as_tier",
 }
 
 
