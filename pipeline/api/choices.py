@@ -180,19 +180,14 @@ def _wish_of(
     raise InputError(pin_needs())
 
 
-def _take_out(books: Books, day: date) -> None:
-    """Take the day out of every theme and holiday that covers it."""
-    while theme := books.theme_on(day):
-        books.replace_theme(theme, theme.without(day, day))
-
-
 def _swap_themes(books: Books, one: date, other: date) -> None:
     """Exchange the two days' themes. A repeating theme belongs to its dates, and stays."""
     moving = {
         day: theme for day in (one, other) if (theme := books.theme_on(day)) and not theme.repeats
     }
     for day in moving:
-        _take_out(books, day)
+        while theme := books.theme_on(day):  # A holiday may lie under the theme.
+            books.replace_theme(theme, theme.without(day, day))
     for day, theme in moving.items():
         target = other if day == one else one
         books.put_theme(replace(theme, first=target, last=target, puzzles=()))
