@@ -20,6 +20,9 @@ from pipeline.io.sheets import Form, Remarks, Row, Sheet
 AS_SHIPPED = "as-shipped.zip"  # In curated/, the sheets that were shipped to an edition.
 MAX_GENERATIONS = 8
 NOT_INHERITED = ("name", "first_number", "publish")
+# An edition that chooses other words does not inherit the claim that its words have been read.
+CHOOSING_WORDS = {"sources", "frequencies", "tiers"}
+VOUCHING = "screened", "needs_offensive_marks"
 # For each shipped list, its language and how far down its words have been read.
 READ = {
     "en/scowl.tsv.xz": ("en", TierSettings(inflection_zipf=2.3)),
@@ -136,7 +139,7 @@ def load_edition(
     # Each generation is checked in turn, so that an error names the file that has it.
     for own in documents.values():
         replaced = [*NOT_INHERITED, *own.values.keys() & {"frequencies"}]
-        replaced += ["screened"] if "sources" in own.values else []  # Nobody has read those.
+        replaced += VOUCHING if own.values.keys() & CHOOSING_WORDS else ()
         values = merged({k: v for k, v in values.items() if k not in replaced}, own.values)
         language = checked(Language, values, own)
         if "day" in own.values:

@@ -146,6 +146,17 @@ def test_an_unscreened_edition_is_neither_published_nor_printed(desk):
     assert list(site(desk)) == ["no"]  # It is live, and stays so.
 
 
+@pytest.mark.parametrize("vouching", ["screened: true", "needs_offensive_marks: false"])
+@pytest.mark.parametrize("choice", ["sources: [{file: no/more.txt}]", "tiers: {familiar_zipf: 1}"])
+def test_an_edition_with_other_words_inherits_no_screening(toy, vouching, choice):
+    toy.edit("configs/no.yaml", "needs_offensive_marks: false", vouching)
+    toy.write("raw_wordlists/no/more.txt", "bad\nbed\n")
+    toy.write("configs/no-x.yaml", f"extends: no\n{choice}")
+    assert "no-x is not screened" in toy("generate", "--lang", "no-x", code=1).err
+    toy.write("configs/no-x.yaml", "extends: no")
+    toy("generate", "--lang", "no-x", "--ladders", 1)
+
+
 def test_no_day_is_released_until_its_words_have_been_read(toy, clock):
     toy.edit("configs/no.yaml", "needs_offensive_marks: false\n", "")
     toy.run(days=10)
