@@ -97,7 +97,7 @@ def _entries(path: Path, text: str) -> pl.DataFrame:
     suffixes = {suffix.lower() for suffix in path.suffixes}
     body = COMMENTS.sub("", text, count=1)
     if body.startswith(("[", "{")):
-        return _json_entries(path, text)
+        return _json_entries(path, "\n" * (text.count("\n") - body.count("\n")) + body)
     if suffixes & CODE_SUFFIXES or ASSIGNMENT.match(body[:MAX_LINE_LENGTH]):
         return _code_entries(path, body)
     _check_count(path, text.count("\n"))

@@ -46,6 +46,7 @@ PLAIN_FORMS = {
     "duplicates": PLAIN + PLAIN.title(),
     "word comes first": "\n".join(reversed(WORDS)),
     "json": json.dumps(WORDS),
+    "json under a comment": f"# Mine\n{json.dumps(WORDS)}",
     "json objects": json.dumps({"words": [{"word": word} for word in WORDS]}),
     "gzip": gzip.compress(PLAIN.encode(), mtime=0),
     "xz": lzma.compress(PLAIN.encode()),
