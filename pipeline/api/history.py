@@ -169,7 +169,10 @@ class History(Commands):
             if version not in ("", self.version()):
                 raise Stale(f"{self.code} has changed since you read it, so nothing was done.")
             (held := copy(self))._transaction = self.code, len(self.history())
-            yield held
+            try:
+                yield held
+            finally:
+                held._transaction = None  # If it is used again, it must take the lock itself.
 
     @contextmanager
     def transaction(self, version: str = "") -> Iterator[Self]:

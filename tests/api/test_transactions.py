@@ -42,3 +42,10 @@ def test_an_edit_whose_run_is_refused_is_taken_back(desk):
         held.apply()
     assert desk.edition.explain(ladder.words[0]).tier == "featured"
     desk.run()
+
+
+def test_an_edition_kept_from_a_transaction_takes_the_lock_again(desk):
+    with desk.edition.transaction() as kept:
+        puzzle = kept.day(jan(9)).puzzles[0]
+    with desk.edition.transaction(), pytest.raises(PuzzleError, match="already writing"):
+        kept.veto(puzzle.id)
