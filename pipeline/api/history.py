@@ -8,9 +8,9 @@ from datetime import date
 from typing import Self, Unpack
 
 from pipeline.api.call import Call, Commands, How, locked
-from pipeline.api.planning import carry_out, exported, plan, record, save
+from pipeline.api.planning import carry_out, plan_edit, record, save
 from pipeline.api.results import Edit, Run, Signed
-from pipeline.api.runs import APPLYING, plan_strictly, result_of
+from pipeline.api.runs import APPLYING, result_of
 from pipeline.calendar.books import Books
 from pipeline.calendar.decisions import own_forms
 from pipeline.calendar.files import CALENDAR, practice_journal
@@ -30,6 +30,7 @@ from pipeline.io.files import file_stamp
 from pipeline.io.seeds import digest
 from pipeline.io.sheets import Cells, Sheet
 from pipeline.io.text import label
+from pipeline.schedule.planner import Request
 from pipeline.stages.cache import Progress
 from pipeline.words.marks import mark_files
 
@@ -207,7 +208,10 @@ class History(Commands):
 
     def undo(self, version: str = "", *, progress: Progress | None = None) -> Run:
         """Put decisions and calendar back as they were before the latest transaction."""
-        with self._held(version) as held, held._editing(progress=progress) as (call, books):
+        with (
+            self._held(version) as held,
+            held._editing(progress=progress, apply=True) as (call, books),
+        ):
             if not (events := _latest_step(books)):
                 raise InputError(
                     "The latest change cannot be undone: it was made elsewhere, added days, or "
@@ -217,10 +221,8 @@ class History(Commands):
             days = tuple(day for before in reversed(befores) for day in before.days)
             practice = next((before.practice for before in befores if before.practice), None)
             request = replace(APPLYING, restore=Before(days, practice))
-            outcome = exported(call, plan_strictly(call, self.code, request, {}))
-            earlier = {self.code: outcome.plan}
-            heirs = (plan(call, code, earlier=earlier) for code in call.heirs(self.code))
-            outcomes = [outcome, *(exported(call, each) for each in heirs)]
-            result = result_of(call, outcome)
+            heirs = dict.fromkeys(call.heirs(self.code), Request())
+            outcomes = plan_edit(call, {self.code: request} | heirs)
+            result = result_of(call, outcomes[0])
             save(call, outcomes, undoing)
             return result

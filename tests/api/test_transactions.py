@@ -49,3 +49,12 @@ def test_an_edition_kept_from_a_transaction_takes_the_lock_again(desk):
         puzzle = kept.day(jan(9)).puzzles[0]
     with desk.edition.transaction(), pytest.raises(PuzzleError, match="already writing"):
         kept.veto(puzzle.id)
+
+
+def test_a_pin_that_was_in_trouble_before_does_not_stop_an_undo(desk):
+    desk.write("curated/no/pins.csv", "date,level,start,end\n2027-01-15,1,ooo,ååå\n")
+    edition, before = desk.edition, desk.ids()
+    with edition.transaction() as held:
+        assert held.veto(held.day(jan(9)).puzzles[0].id, apply=True).obstacles
+    edition.undo()
+    assert desk.ids() == before
