@@ -18,6 +18,13 @@ from pipeline.words.tiers import FAMILIAR_TIERS, UNSHOWN_TIERS, Tier, as_word
 LONGEST_WORD = 100  # A longer pattern is slow to compile.
 
 
+def matching(words: pl.DataFrame, pattern: str) -> pl.DataFrame:
+    try:
+        return words.filter(pl.col("word").str.contains(pattern))
+    except pl.exceptions.ComputeError as error:
+        raise InputError(f'"{pattern}" is not a plain regular expression.') from error
+
+
 class Solver(ABC):
     """Solves ladders and grids with the words that a subclass provides."""
 
@@ -114,7 +121,7 @@ class WordFile(Solver):
 
     def words(self, pattern: str = "") -> list[Word]:
         words = (
-            self._list.words.filter(pl.col("word").str.contains(pattern))
+            matching(self._list.words, pattern)
             .join(from_counts(self._list), "word", "left")
             .select("word", obscurity(pl.col("zipf")).fill_null(0))
             .sort("word")

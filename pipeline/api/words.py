@@ -13,7 +13,7 @@ from pipeline.api.choices import place_of
 from pipeline.api.notices import exposure_notices, notice
 from pipeline.api.planning import carry_out
 from pipeline.api.results import Edit, Explanation, Marked, Notice, OnDay, Scored, Term, Word
-from pipeline.api.solving import Solver
+from pipeline.api.solving import Solver, matching
 from pipeline.calendar.books import Books
 from pipeline.calendar.decisions import parse_id
 from pipeline.io.dates import DAY
@@ -36,13 +36,8 @@ SINCE = "changed since"  # The term for words or weights that were changed after
 
 def _matching(tables: Tables, pattern: str) -> pl.DataFrame:
     """The rows of the words that match the regular expression, sorted, with their clues."""
-    try:
-        words = tables.words.filter(WORD.str.contains(pattern))
-    except pl.exceptions.ComputeError as error:
-        raise InputError(f'"{pattern}" is not a plain regular expression.') from error
-    clued = words.join(
-        tables.get(CLUE_STEP)["clues"]["word", "clue"], "word", "left", maintain_order="left"
-    )
+    clues = tables.get(CLUE_STEP)["clues"]["word", "clue"]
+    clued = matching(tables.words, pattern).join(clues, "word", "left", maintain_order="left")
     return clued.with_columns(pl.col("clue").fill_null(""))
 
 

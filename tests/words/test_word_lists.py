@@ -10,6 +10,7 @@ import zipfile
 import pytest
 from conftest import puzzles
 
+from pipeline import InputError, WordFile
 from pipeline.io import files
 from pipeline.words import lists
 
@@ -190,3 +191,9 @@ def test_a_hunspell_dictionary_has_the_encoding_that_its_affixes_name(word_file)
     word_file("SET ISO8859-2\n", "pl.aff")
     path = word_file("2\nręka/A\nnoga\n".encode("iso8859-2"), "pl.dic")
     assert [row["word"] for row in listed(path)] == ["noga", "ręka"]
+
+
+def test_a_bad_pattern_is_named(tmp_path):
+    (path := tmp_path / "words.txt").write_text(PLAIN, "utf-8")
+    with pytest.raises(InputError, match="regular expression"):
+        WordFile(path).words("(")
