@@ -5,6 +5,7 @@ which voids earlier ones and begins a new era. The one witness is a copy in outp
 when git has brought back an older curated/. Nothing here needs an edition's settings.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
@@ -426,8 +427,10 @@ class Records:
         try:
             log = self.log if first > date.min else Log.read(self.journal)
         except InputError:
+            # Its eras still count, or the next deal could be the one that is given up.
+            eras = re.findall(rb'"era": (\d{1,9})', self.journal.path.read_bytes())
             self.journal.path.unlink()
-            log = Log()
+            log = Log(GivingUp(int(era), date.min) for era in set(eras))
         # After git has brought back an older curated/, the witness knows of later restarts.
         new: list[Line] = [GivingUp(era := max(log.era, self._witnessed.era) + 1, first)]
         if last := log.last_export():

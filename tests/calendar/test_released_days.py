@@ -6,7 +6,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from conftest import books
+from conftest import books, moved
 from slips import DAY, RELEASED, advice, released, runs_and_is_proved
 
 from pipeline.calendar.files import save_calendar
@@ -260,3 +260,14 @@ def test_a_deleted_calendar_does_not_start_the_numbers_again(desk, built_toy, le
     assert "Restore it from git" in said
     desk(*advice(said, "puzzles restart"), "--yes")
     runs_and_is_proved(desk)
+
+
+def test_a_restart_past_a_damaged_record_deals_other_puzzles(desk):
+    desk.on("restart", "--yes")
+    desk.run()
+    leaked = desk.ids()
+    desk.edit("curated/no/releases.jsonl", "{", "?")
+    shutil.rmtree(desk.root / "output")
+    desk.on("restart", "--yes")
+    desk.run()
+    assert len(moved(leaked, desk.ids())) > 0.8 * len(leaked)
