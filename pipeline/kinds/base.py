@@ -16,7 +16,6 @@ from pipeline.io.seeds import digest
 from pipeline.io.sheets import Row
 from pipeline.words.tiers import Lexicon, Word
 
-Par = int
 Cell = tuple[int, int]
 Use = tuple[str, Word]  # The name of a rest rule, and the word that the rule counts.
 Subject = tuple[str, ...]  # A kind and its headwords in either order: a pair, or a planted word.
@@ -130,7 +129,7 @@ class BasePuzzle(ABC):
 
     @property
     @abstractmethod
-    def par(self) -> Par: ...
+    def par(self) -> int: ...
 
     @property
     @abstractmethod

@@ -18,7 +18,6 @@ from pipeline.kinds.base import (
     Cell,
     PackedPuzzle,
     PackedWord,
-    Par,
     Part,
     Picture,
     Record,
@@ -136,7 +135,7 @@ class Grid(BasePuzzle):
         return f"{len(self.rows)}x{len(self.rows[0])}"
 
     @property
-    def par(self) -> Par:
+    def par(self) -> int:
         return len(self.word)
 
     @property

@@ -20,7 +20,6 @@ from pipeline.kinds.base import (
     Count,
     PackedPuzzle,
     PackedWord,
-    Par,
     Picture,
     Record,
     Use,
@@ -130,7 +129,7 @@ class Ladder(BasePuzzle):
         return ladder_id(self.language, *self.headwords)
 
     @property
-    def par(self) -> Par:
+    def par(self) -> int:
         return len(self.solution) - 1
 
     @property
