@@ -148,7 +148,7 @@ def import_notices(books: Books, imported: Iterable[ImportedPuzzle]) -> Iterator
     ledger, published = Ledger(), {}
     for past in imported:
         ledger.book_uses(past.day, past.uses())
-        if not KINDS[past.kind].wish.may_return:
+        if not KINDS[past.kind].is_planted:
             published[past.subject] = past.day
     for day, slot, entry in books.calendar.entries():
         if day > books.released:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,7 +63,7 @@ class ImportedPuzzle(NamedTuple):
         return subject_of(self.kind, self.words)
 
     def uses(self) -> Iterator[Use]:
-        return KINDS[self.kind].wish.rested(self.words)
+        return product(KINDS[self.kind].wish.rests, self.words)
 
 
 def imported_form() -> Form:

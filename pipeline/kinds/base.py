@@ -194,7 +194,7 @@ class Wish(ABC):
     columns: ClassVar[tuple[str, ...]]  # Its columns in pins.csv. The first names the slot.
     needs: ClassVar[str]  # What a pin of this kind must give, as a phrase for errors.
     named_by: ClassVar[tuple[str, ...]] = ()  # The columns with its words, in an imported file.
-    may_return: ClassVar[bool] = False  # Whether its words may come again, in another puzzle.
+    rests: ClassVar[tuple[str, ...]] = ()  # Those that count its headwords.
 
     @classmethod
     @abstractmethod
@@ -205,11 +205,6 @@ class Wish(ABC):
     @abstractmethod
     def exactly(cls, puzzle: Any) -> Self:
         """The wish for exactly this puzzle."""
-
-    @classmethod
-    def rested(cls, headwords: Sequence[Word]) -> Iterator[Use]:
-        """As `BasePuzzle.uses`, for an imported puzzle, of which only the headwords are known."""
-        return iter(())
 
     @abstractmethod
     def cells(self) -> dict[str, str]:

@@ -98,7 +98,7 @@ class Seating:
             if puzzle.subject not in self.stored_by_subject:  # After a merge the day wins.
                 yield puzzle.subject, f"is in the practice set, as {puzzle.id}"
         for past in self.books.imported:
-            if not KINDS[past.kind].wish.may_return:
+            if not KINDS[past.kind].is_planted:
                 yield past.subject, f"was published on {past.day}, and no puzzle comes twice"
 
     def slots_on(self, day: date) -> dict[str, Slot]:

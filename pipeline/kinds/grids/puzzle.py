@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Annotated, ClassVar, Self
 
 from pydantic import Field
@@ -46,10 +47,6 @@ def parse_path(path: str) -> tuple[Cell, ...]:
 
 def path_text(cells: Sequence[Cell]) -> str:
     return " ".join(f"{row}{column}" for row, column in cells)
-
-
-def planted_uses(word: Word) -> Iterator[Use]:
-    return ((rule, word) for rule in ("planted-rest", "headword-rest"))
 
 
 class GridSolution(Part):
@@ -156,7 +153,7 @@ class Grid(BasePuzzle):
         return UNLISTED if traces(self.rows, [word]) else ""
 
     def uses(self) -> Iterator[Use]:
-        return planted_uses(self.word)
+        return product(Planting.rests, self.headwords)
 
 
 def parse_size_slot(typed: str) -> tuple[str, str]:
@@ -188,7 +185,7 @@ class Planting(Wish):
 
     columns: ClassVar[tuple[str, ...]] = ("size", "word", "rows")
     named_by: ClassVar[tuple[str, ...]] = ("word",)
-    may_return: ClassVar[bool] = True
+    rests: ClassVar[tuple[str, ...]] = ("planted-rest", "headword-rest")
     needs: ClassVar[str] = "a word and a size"
 
     word: Word
@@ -216,10 +213,6 @@ class Planting(Wish):
     @classmethod
     def exactly(cls, puzzle: Grid) -> Self:
         return cls(puzzle.word, puzzle.rows, path_text(puzzle.cells))
-
-    @classmethod
-    def rested(cls, headwords: Sequence[Word]) -> Iterator[Use]:
-        return planted_uses(*headwords)
 
     def cells(self) -> dict[str, str]:
         return {"word": self.word, "rows": "/".join(self.rows)}

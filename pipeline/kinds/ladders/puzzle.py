@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise, repeat
+from itertools import chain, pairwise, product, repeat
 from typing import ClassVar, Literal, Self
 
 from pydantic import Field
@@ -34,10 +34,6 @@ MAX_BARRED = 5  # The most words that a pin may bar.
 
 def ladder_id(language: str, start: Word, end: Word) -> str:
     return puzzle_id("ladder", language, *sorted([start, end]))
-
-
-def end_uses(ends: Sequence[Word]) -> Iterator[Use]:
-    return ((rule, word) for rule in ("endpoint-rest", "headword-rest") for word in ends)
 
 
 class PackedLadder(PackedPuzzle):
@@ -168,7 +164,7 @@ class Ladder(BasePuzzle):
         uses = chain(
             zip(repeat("corridor-rest"), passages),
             zip(repeat("worn-step"), words[1:-1]),
-            end_uses(self.headwords),
+            product(Ends.rests, self.headwords),
             zip(repeat("middle-rest"), words[1:-1]),
             zip(repeat("once-a-day"), words),
             zip(repeat("passage-rest"), passages),
@@ -193,6 +189,7 @@ class Ends(Wish):
 
     columns: ClassVar[tuple[str, ...]] = ("level", "start", "end", "bar_shortcuts")
     named_by: ClassVar[tuple[str, ...]] = ("start", "end")
+    rests: ClassVar[tuple[str, ...]] = ("endpoint-rest", "headword-rest")
     needs: ClassVar[str] = "a ladder's start, end and level"
 
     start: Word
@@ -211,10 +208,6 @@ class Ends(Wish):
     @classmethod
     def exactly(cls, puzzle: Ladder) -> Self:
         return cls(puzzle.solution[0], puzzle.solution[-1], bool(puzzle.barred))
-
-    @classmethod
-    def rested(cls, headwords: Sequence[Word]) -> Iterator[Use]:
-        return end_uses(headwords)
 
     def cells(self) -> dict[str, str]:
         bars = "yes" if self.bars_shortcuts else ""
