@@ -196,10 +196,6 @@ class WordGraph:
         return self.words["word"].to_list()
 
     @cached_property
-    def hidden_words(self) -> set[Word]:
-        return set(self.words.filter(tier=Tier.HIDDEN)["word"])
-
-    @cached_property
     def familiar_words(self) -> set[Word]:
         return set(self.words.filter("familiar")["word"])
 
@@ -207,10 +203,6 @@ class WordGraph:
     def letters(self) -> NDArray[np.uint32]:
         text = "".join(self.words["word"]).encode("utf-32-le")
         return np.frombuffer(text, "<u4").reshape(-1, self.length).astype(np.uint32)
-
-    @cached_property
-    def letters_by_position(self) -> NDArray[np.uint32]:
-        return self.letters.T.copy()
 
     @cached_property
     def obscurity(self) -> NDArray[np.int32]:

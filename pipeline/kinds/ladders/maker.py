@@ -37,7 +37,7 @@ def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
     par, _ = shortest(graph.edge_arrays, starts, ends, False)
     known = (starts >= 0) & (ends >= 0)
     differing, one, other = np.zeros(pairs.height, np.int32), starts[known], ends[known]
-    differing[known] = sum(each[one] != each[other] for each in graph.letters_by_position)
+    differing[known] = sum(each[one] != each[other] for each in graph.letters.T)
     return pairs.with_columns(par=par, familiar_par=familiar_par, ways=ways, detour=par - differing)
 
 

@@ -217,9 +217,9 @@ def _as_bits(graph: WordGraph) -> tuple[Bits, Bits]:
     return letters.T.copy(), changes.T.copy()
 
 
-def features(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Features:
-    """Each pair's solution, traps and effort. Give only pairs at most `longest` steps apart."""
-    size, count = graph.words.height, len(starts)
+def _toward(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Features:
+    """Each pair's features as played from its start. None may be over `longest` steps apart."""
+    size, count, order = graph.words.height, len(starts), np.argsort(ends, kind="stable")
     found = Features(
         paths=np.full((count, longest + 1), -1, np.int32),
         rarest=np.zeros(count, np.int32),
@@ -230,15 +230,9 @@ def features(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Featur
     recall = RECALL_OF_EVERYDAY_WORD - RECALL_LOST_PER_OBSCURITY * graph.obscurity
     whims = (WHIM / recall).astype(np.int32)  # Above WHIM, the word does not come to mind.
     seeds = (graph.checksums[starts] * 31 + graph.checksums[ends]) % 2**32
-    words, pairs = (*_as_bits(graph), graph.obscurity, whims), (starts, ends, seeds)
+    words = *_as_bits(graph), graph.obscurity, whims
+    pairs, back = (starts[order], ends[order], seeds[order]), np.argsort(order)
     _measure(graph.edge_arrays, words, pairs, np.zeros((9, size + 2 * PATIENCE), np.int32), found)
-    return found
-
-
-def _toward(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Features:
-    """The features of each pair as played from its start, in the pairs' own order."""
-    order = np.argsort(ends, kind="stable")
-    found, back = features(graph, starts[order], ends[order], longest), np.argsort(order)
     return Features._make(column[back] for column in found)
 
 

@@ -10,7 +10,8 @@ from pipeline.kinds.base import Record
 from pipeline.kinds.ladders.graph import WordGraph, shortest
 from pipeline.kinds.ladders.plain import distances
 from pipeline.kinds.ladders.puzzle import MAX_BARRED
-from pipeline.words.tiers import Word
+from pipeline.words.families import rows_of
+from pipeline.words.tiers import Tier, Word
 
 VERDICT = {"fewest": int, "shortcut": str, "barrable": bool, "barred": str, "barred_hidden": str}
 
@@ -74,14 +75,14 @@ def _verdict(graph: WordGraph, pair: Record) -> Record:
     barred = [
         word for word in wanted if word in shortcuts.neighbours and word not in graph.familiar_words
     ]
-    way, hidden = shortcuts.way(barred), graph.hidden_words
+    way, hidden = shortcuts.way(barred), rows_of(graph.words, barred).filter(tier=Tier.HIDDEN)
     return {
         "fewest": way and len(way) - 1,
         # Its readers are editors, so hidden words show.
         "shortcut": way and (" or ".join(fewest or shortcuts.unfamiliar(way)) or " ".join(way)),
         "barrable": fewest is not None,
         "barred": " ".join(barred),
-        "barred_hidden": " ".join(word for word in barred if word in hidden),
+        "barred_hidden": " ".join(word for word in barred if word in hidden["word"]),
     }
 
 
