@@ -16,6 +16,7 @@ from pipeline.words.lists import UNUSABLE, read_list, tally
 from pipeline.words.marks import PICTURES, SHIPPED_PICTURES, Mark
 from pipeline.words.tiers import FAMILIAR_TIERS, NO_WORD, Tier, Word, as_word
 
+TIER = pl.col("tier")
 EVERYDAY_ZIPF = 5.0  # Obscurity 0: everybody knows a word this frequent.
 POINTS_PER_ZIPF = 14
 SMALLEST_SIZE = 10
@@ -82,21 +83,7 @@ def _matches_any(patterns: list[str]) -> pl.Expr:
     plain = [pattern for pattern in patterns if PLAIN_PATTERN.fullmatch(pattern)]
     joined = ["|".join(plain)] if plain else []
     others = [pattern for pattern in patterns if pattern not in plain]
-    return pl.any_horizontal(map(WORD.str.contains, joined + others))
-
-
-def _hide_compounds(words: pl.DataFrame, patterns: list[str], marked: list[Word]) -> pl.DataFrame:
-    """Hide the unmarked words that match `hidden_patterns`."""
-    if not patterns:
-        return words
-    matches = words.select(_matches_any(patterns)).to_series()
-    unjudged = ~among(WORD, marked) & ~pl.col("offensive") & (pl.col("tier") != Tier.BLOCKED)
-    rows = words.with_row_index().filter(matches).filter(unjudged)["index"]
-    return words.with_columns(
-        words["tier"].scatter(rows, Tier.HIDDEN.value),
-        words["rule"].scatter(rows, "matches hidden_patterns"),
-        words["offensive"].scatter(rows, True),
-    )
+    return pl.any_horizontal(False, *map(WORD.str.contains, joined + others))
 
 
 def _moved(words: pl.DataFrame, which: pl.Expr, tier: Tier, rule: str) -> pl.DataFrame:
@@ -105,12 +92,6 @@ def _moved(words: pl.DataFrame, which: pl.Expr, tier: Tier, rule: str) -> pl.Dat
     return words.with_columns(
         words["tier"].scatter(rows, tier.value), words["rule"].scatter(rows, rule)
     )
-
-
-def _only_showing(words: pl.DataFrame, listed: pl.Series) -> pl.DataFrame:
-    """Lower to `accepted` every familiar word that is not listed, for `only_words`."""
-    lowered = pl.col("tier").is_in(FAMILIAR_TIERS) & ~among(WORD, listed)
-    return _moved(words, lowered, Tier.ACCEPTED, "not in only_words")
 
 
 def _labels(
@@ -172,13 +153,13 @@ def words_of(
     commonness = (
         (pl.col("zipf") + pl.coalesce("family_zipf", "zipf")) / 2
         - weights.per_size * (pl.col("size").fill_null(SMALLEST_SIZE) - SMALLEST_SIZE)
-        - weights.unfamiliar * (pl.col("tier") == Tier.ACCEPTED)
+        - weights.unfamiliar * (TIER == Tier.ACCEPTED)
     )
     words = (
         entries.filter(pl.col("reason").is_null())
         .join(judged, on="row", how="left", suffix="_judged", maintain_order="left")
         .with_columns(
-            pl.col("tier").fill_null(Tier.ACCEPTED.value),
+            TIER.fill_null(Tier.ACCEPTED.value),
             pl.col("rule").fill_null(TOO_RARE),
             pl.col("offensive", "plural").fill_null(False),
             lemma=pl.coalesce("lemma_judged", LEMMA.str.split_exact("|", 0).struct[0], "word"),
@@ -189,18 +170,19 @@ def words_of(
             *("zipf", "rank", "offensive", "plural", "rule", "sources"),
         )
     )
-    words = _hide_compounds(words, language.hidden_patterns, list(marks))
-    is_lifted = among(WORD, [word for word in themed if word not in marks])
-    words = _moved(
-        words, is_lifted & (pl.col("tier") == Tier.ACCEPTED), Tier.FAMILIAR, "a theme has it"
-    )
+    is_unmarked = ~among(WORD, list(marks))
+    is_open = is_unmarked & ~pl.col("offensive") & (TIER != Tier.BLOCKED)
+    matches = is_open & _matches_any(language.hidden_patterns)
+    words = _moved(words, matches, Tier.HIDDEN, "matches hidden_patterns")
+    words = words.with_columns(pl.col("offensive") | (TIER == Tier.HIDDEN))
+    is_lifted = is_unmarked & among(WORD, themed) & (TIER == Tier.ACCEPTED)
+    words = _moved(words, is_lifted, Tier.FAMILIAR, "a theme has it")
     if language.refuse_hidden:
-        words = _moved(
-            words, pl.col("tier") == Tier.HIDDEN, Tier.BLOCKED, "hidden, and refuse_hidden is set"
-        )
+        words = _moved(words, TIER == Tier.HIDDEN, Tier.BLOCKED, "hidden, and refuse_hidden is set")
     if language.only_words:
-        listed = read_list(edition.raw(language.only_words), language.alphabet)
-        words = _only_showing(words, listed.words["word"])
+        listed = read_list(edition.raw(language.only_words), language.alphabet).words["word"]
+        is_unlisted = TIER.is_in(FAMILIAR_TIERS) & ~among(WORD, listed)
+        words = _moved(words, is_unlisted, Tier.ACCEPTED, "not in only_words")
     return _with_pictures(edition, words), entries.drop_nulls("reason")
 
 
