@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Container, Iterator
 from datetime import date
+from functools import cache
 from heapq import heappop, heappush, nsmallest
 from statistics import mean
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -93,15 +94,13 @@ class Queue(Generic[Rank]):
                 heappush(self.resting, (clash.until, turn, clash.rule))
         return None
 
-    def resting_rules(self) -> list[str]:
-        return [rule for _, _, rule in self.resting]
-
 
 class Supply(ABC):
     """The puzzles that one slot can be dealt."""
 
     def __init__(self, pool: Pool, slot: Slot, salt: str) -> None:
         self.pool, self.slot, self.name = pool, slot, f"{salt} {slot.name}"
+        self.queues: dict[int, Queue[Any]] = {}  # By flavour.
 
     @abstractmethod
     def take(self, day: date, avoid: int | None, obstacle: ClashTest) -> BasePuzzle | None:
@@ -110,10 +109,6 @@ class Supply(ABC):
     def note(self, puzzle: BasePuzzle) -> None:  # noqa: B027  Not every supply needs it.
         """Hear of the slot's puzzle of the next day, new or stored."""
 
-    def _resting(self) -> list[str]:
-        """For each candidate that must wait, the rule that it waits for."""
-        return []
-
     def _unfit(self) -> str | None:
         """The rule that lets no candidate fit the slot at all; None if some do fit."""
         return None
@@ -121,7 +116,8 @@ class Supply(ABC):
     def shortage(self) -> str:
         """For the error message: why no candidate could be taken, and which setting to change."""
         settings = REST_SETTINGS | FRESHNESS_SETTINGS
-        if resting := Counter(rule for rule in self._resting() if rule in settings):
+        rules = (rule for queue in self.queues.values() for _, _, rule in queue.resting)
+        if resting := Counter(rule for rule in rules if rule in settings):
             rule = resting.most_common(1)[0][0]
             why = f"its {resting.total():,} unused candidates all need a word that is resting"
             remedy = f"Relax {settings[rule]}"
@@ -149,20 +145,12 @@ class Pooled(Supply):
         by_flavour = self.candidates.with_row_index("turn").group_by("length")
         flavours = by_flavour.agg("turn").sort("length").rows()
         self.queues = {flavour: Queue(turns) for flavour, turns in flavours}
-        self.made: dict[int, BasePuzzle] = {}
+        self.puzzle = cache(lambda at: pool.puzzle(slot.kind, self.candidates.row(at, named=True)))
         rare = pool.tables.settings(slot.kind).rare()
-        self.shares = _shares(
-            {flavour: len(turns) for flavour, turns in flavours}, rare, slot.par[0]
-        )
+        sizes: dict[int, float] = {flavour: len(turns) for flavour, turns in flavours}
+        self.shares = _shares(sizes, rare, slot.par[0])
         self.debts = dict.fromkeys(self.shares, 0.0)
         self.latest: deque[int] = deque(maxlen=LONG_RUN)
-
-    def _puzzle(self, turn: int) -> BasePuzzle:
-        if turn not in self.made:
-            self.made[turn] = self.pool.puzzle(
-                self.slot.kind, self.candidates.row(turn, named=True)
-            )
-        return self.made[turn]
 
     def note(self, puzzle: BasePuzzle) -> None:
         """Count the slot's puzzle of the next day, new or stored, toward the flavours' shares."""
@@ -181,13 +169,10 @@ class Pooled(Supply):
         for flavour in sorted(
             overdue, key=lambda f: (f == avoid, self.latest.count(f) == LONG_RUN, -overdue[f])
         ):
-            turn = self.queues[flavour].take(day, lambda turn: obstacle(self._puzzle(turn)))
+            turn = self.queues[flavour].take(day, lambda turn: obstacle(self.puzzle(turn)))
             if turn is not None:
-                return self.made.pop(turn)
+                return self.puzzle(turn)
         return None
-
-    def _resting(self) -> list[str]:
-        return [rule for queue in self.queues.values() for rule in queue.resting_rules()]
 
     def _unfit(self) -> str | None:
         if self.candidates.height:
@@ -244,7 +229,7 @@ class Plantings(Supply):
             and subject not in taken
         }
         self.is_mostly_taken = 2 * len(self.stretches) < words.height
-        self.queue = Queue(sorted(map(self._turn, self.stretches)))
+        self.queue = self.queues[0] = Queue(sorted(map(self._turn, self.stretches)))
         self.designs: dict[Turn, BasePuzzle | str] = {}  # Or the rule that no design could keep.
 
     def _turn(self, word: Word) -> Turn:
@@ -288,9 +273,6 @@ class Plantings(Supply):
         heappush(self.queue.awake, turn)
         self.wanted -= 1
         return design if isinstance(design := self.designs[turn], BasePuzzle) else None
-
-    def _resting(self) -> list[str]:
-        return self.queue.resting_rules()
 
     def _unfit(self) -> str | None:
         broken = Counter(each for each in self.designs.values() if isinstance(each, str))
