@@ -86,49 +86,27 @@ def _parse(edition: EditionConfig, row: Row) -> list[ImportedPuzzle]:
     return [ImportedPuzzle(parse_date(row["date"]), kind, words) for kind, words in given.items()]
 
 
-def _non_words(puzzles: Iterable[ImportedPuzzle]) -> Iterator[str]:
-    odd = (word for past in puzzles for word in past.words if not word.isalpha())
-    return (f'"{word}" is not a word. Write only its letters.' for word in odd)
-
-
-def _once_each(rows: Iterable[list[ImportedPuzzle]]) -> list[ImportedPuzzle]:
-    return sorted({(past.day, past.subject): past for row in rows for past in row}.values())
-
-
-def read_imported(edition: EditionConfig) -> list[ImportedPuzzle]:
-    """The imported puzzles on record, each once and in date order."""
+def _read_imported(edition: EditionConfig, sheet: Sheet, is_stored: bool) -> list[ImportedPuzzle]:
+    """The sheet's puzzles, each once and in date order."""
 
     def parse(row: Row) -> list[ImportedPuzzle]:
-        # Only a warning, since an earlier release may have stored such a row.
         puzzles = _parse(edition, row)
-        edition.remarks.add(warnings=(f"{row.origin}: {each}" for each in _non_words(puzzles)))
+        for word in (word for past in puzzles for word in past.words if not word.isalpha()):
+            problem = f'"{word}" is not a word. Write only its letters.'
+            if not is_stored:  # An earlier release may have stored such a row.
+                raise InputError(problem)
+            edition.remarks.add(warnings=[f"{row.origin}: {problem}"])
         return puzzles
 
-    return _once_each(edition.sheet(imported_form()).parsed(parse))
+    rows = sheet.parsed(parse)
+    return sorted({(past.day, past.subject): past for row in rows for past in row}.values())
 
 
 def read_archive(edition: EditionConfig, path: Path) -> tuple[list[ImportedPuzzle], list[str]]:
     """The puzzles in an older game's file, and the headings of the columns that were not used."""
-
-    def parse(row: Row) -> list[ImportedPuzzle]:
-        puzzles = _parse(edition, row)
-        for problem in _non_words(puzzles):
-            raise InputError(problem)
-        return puzzles
-
     sheet = edition.sheet(imported_form(), path)
     unused = [name for name in sheet.header if name and name not in sheet.form.columns]
-    return _once_each(sheet.parsed(parse)), unused
-
-
-def add_imported(edition: EditionConfig, new: Iterable[ImportedPuzzle]) -> None:
-    """Append the puzzles to imported.csv, in the draft."""
-    edition.sheet(imported_form()).change(
-        new=(
-            {"date": str(day)} | dict(zip(KINDS[kind].wish.named_by, words, strict=True))
-            for day, kind, words in new
-        )
-    )
+    return _read_imported(edition, sheet, is_stored=False), unused
 
 
 VETOES = Form("vetoes.csv", ("id", "reason", "puzzle"), required=1)
@@ -283,11 +261,15 @@ class Decisions:
 
     @cached_property
     def imported(self) -> list[ImportedPuzzle]:
-        return read_imported(self.edition)
+        return _read_imported(self.edition, self.edition.sheet(imported_form()), is_stored=True)
 
     def add_imported(self, new: list[ImportedPuzzle]) -> None:
         self.imported[:] = sorted([*self.imported, *new])
-        add_imported(self.edition, new)
+        rows = (
+            {"date": str(day)} | dict(zip(KINDS[kind].wish.named_by, words, strict=True))
+            for day, kind, words in new
+        )
+        self.edition.sheet(imported_form()).change(new=rows)
 
 
 def draft_upgrades(folders: Folders, draft: Draft) -> None:
