@@ -151,33 +151,24 @@ class Decisions:
     # Vetoes
 
     @cached_property
-    def _veto_sheet(self) -> Sheet:
-        return self.edition.sheet(VETOES)
-
-    @cached_property
     def vetoes(self) -> dict[str, str]:
         """The reason for each vetoed id."""
-        rows = self._veto_sheet.parsed(lambda r: (parse_id(r["id"]), r["reason"]))
-        return dict(rows)
+        return dict(self.edition.sheet(VETOES).parsed(lambda r: (parse_id(r["id"]), r["reason"])))
 
     def put_veto(self, id: str, reason: str, reminder: str) -> None:
         self.vetoes[id] = reason or self.vetoes.get(id, "")
         cells = {"id": id, "reason": self.vetoes[id], "puzzle": reminder}
-        self._veto_sheet.put(cells, lambda row: row["id"].lower() == id)
+        self.edition.sheet(VETOES).put(cells, lambda row: row["id"].lower() == id)
 
     def remove_veto(self, id: str) -> None:
         del self.vetoes[id]
-        self._veto_sheet.change(lambda row: row["id"].lower() == id)
+        self.edition.sheet(VETOES).change(lambda row: row["id"].lower() == id)
 
     # Pins
 
     @cached_property
-    def _pin_sheet(self) -> Sheet:
-        return self.edition.sheet(pin_form())
-
-    @cached_property
     def pins(self) -> dict[Place, Pin]:
-        return read_pins(self.edition, self._pin_sheet)
+        return read_pins(self.edition, self.edition.sheet(pin_form()))
 
     @cached_property
     def pinned_titles(self) -> dict[date, str]:
@@ -202,24 +193,21 @@ class Decisions:
         for old in self.pins.values():
             if old.title not in ("", titles.get(old.day, old.title)):
                 new.setdefault(old.at, replace(old, title=titles[old.day]))
+        sheet = self.edition.sheet(pin_form())
         for pin in new.values():
-            self._pin_sheet.put(pin_cells(pin), self._is_at([pin]))
+            sheet.put(pin_cells(pin), self._is_at([pin]))
         self.pins.update(new)
         vars(self).pop("pinned_titles", None)
 
     def remove_pins(self, pins: Iterable[Pin]) -> None:
-        self._pin_sheet.change(self._is_at([self.pins.pop(pin.at) for pin in pins]))
+        self.edition.sheet(pin_form()).change(self._is_at([self.pins.pop(pin.at) for pin in pins]))
         vars(self).pop("pinned_titles", None)
 
     # Themes
 
     @cached_property
-    def _theme_sheet(self) -> Sheet:
-        return self.edition.sheet(THEMES)
-
-    @cached_property
     def themes(self) -> list[Theme]:
-        themes = self._theme_sheet.parsed(lambda row: parse_theme(self.edition, row))
+        themes = self.edition.sheet(THEMES).parsed(lambda row: parse_theme(self.edition, row))
         first_on: dict[date, Theme] = {}
         for theme in sorted(themes, key=lambda theme: theme.precedence):
             rivals = (first_on.setdefault(day, theme) for day in theme.days if theme.has_day(day))
@@ -242,12 +230,12 @@ class Decisions:
         for old in [each for each in self.themes if any(map(each.has_day, theme.days))]:
             is_renewed = old.repeats and theme.repeats and old.title == theme.title
             self.replace_theme(old, [] if is_renewed else old.without(theme.first, theme.last))
-        self._theme_sheet.change(new=[theme_cells(theme)])
+        self.edition.sheet(THEMES).change(new=[theme_cells(theme)])
         self.themes.append(theme)
 
     def replace_theme(self, old: Theme, parts: Iterable[Theme]) -> None:
         """Replace a theme or a holiday with these parts, of which there may be none."""
-        themes, sheet, new = self.themes, self._theme_sheet, list(parts)
+        themes, sheet, new = self.themes, self.edition.sheet(THEMES), list(parts)
         if old not in themes:
             # An edition that changes inherited holidays gets a copy of its own.
             draft, own = self.edition.draft, self.edition.curated / HOLIDAYS.name
