@@ -16,13 +16,13 @@ from types import MappingProxyType
 from zlib import crc32
 
 from pipeline import upgrade
-from pipeline.calendar.days import Calendar, Entry, Exercise, Rest, StoredDay, Terms
+from pipeline.calendar.days import Calendar, Entry, Exercise, StoredDay, Terms
 from pipeline.io.dates import DAY
 from pipeline.io.errors import InputError
 from pipeline.io.files import at, read_own_text, shown, write_whole
-from pipeline.io.journal import DAMAGE, MERGE_MARKERS, Journal
+from pipeline.io.journal import DAMAGE, MERGE_MARKERS, Journal, parser_of
 from pipeline.kinds import kind_of_slot
-from pipeline.kinds.base import Record, Slot
+from pipeline.kinds.base import Record
 from pipeline.words.tiers import LEXICON_FILES, Lexicon
 
 CALENDAR, FORMAT = "calendar.jsonl", 4
@@ -85,19 +85,10 @@ def _terms_record(terms: Terms) -> Record:
 @lru_cache
 def _terms(text: str) -> Terms:
     record = json.loads(text)
-    slots = {
-        name: Slot(
-            name,
-            kind_of_slot(name).name,
-            tuple(slot["par"]),
-            tuple(slot["difficulty"]),
-            slot.get("detour", False),
-            slot.get("size", ""),
-        )
-        for name, slot in record.get("slots", {}).items()
-    }
-    lexicons = {int(length): name for length, name in record["lexicons"].items()}
-    return Terms(lexicons, {rule: Rest(*rest) for rule, rest in record["rests"].items()}, slots)
+    stored = record.get("slots", {}).items()
+    slots = {name: its | {"name": name, "kind": kind_of_slot(name).name} for name, its in stored}
+    terms: Terms = parser_of(Terms)(record | {"slots": slots})
+    return terms
 
 
 def day_record(calendar: Calendar, when: date) -> Record:
