@@ -7,7 +7,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
+
+from pydantic import TypeAdapter
 
 from pipeline import upgrade
 from pipeline.calendar.days import Entry, StoredDay
@@ -19,7 +21,6 @@ from pipeline.kinds.base import Record
 REDEALT, PINNED = "redealt", "pinned"
 UNDO = "undo"
 DECIDING = "veto", "mark", "clue", "pin", "swap", "theme", "import", "approve"
-KEPT_EMPTY: list[tuple[str, Any]] = [("after", None), ("before", {}), ("content", "")]
 
 
 @dataclass(frozen=True)
@@ -145,11 +146,8 @@ def read_history(folder: Path) -> list[Event]:
 
 def record_event(folder: Path, event: Event) -> None:
     """Append the event. Call it before the change is saved: a repeat after a kill adds nothing."""
-
-    def set_only(fields: list[tuple[str, Any]]) -> Record:
-        return {name: its for name, its in fields if its or (name, its) in KEPT_EMPTY}
-
-    history_journal(folder).extend([asdict(event, dict_factory=set_only)])
+    stored = TypeAdapter(Event).dump_python(event, mode="json", exclude_defaults=True)
+    history_journal(folder).extend([stored])
 
 
 # Approvals
