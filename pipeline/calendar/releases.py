@@ -12,9 +12,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
 from hashlib import sha256
-from typing import Annotated, NamedTuple, Self
-
-from pydantic import Field
+from typing import NamedTuple, Self
 
 from pipeline import upgrade
 from pipeline.calendar.days import Calendar, Exercise
@@ -83,15 +81,14 @@ class GivingUp:
     """A restart."""
 
     era: int  # The era that it begins.
-    first: Annotated[date, Field(validation_alias="restart")]  # date.min gives up every day.
+    restart: date  # The first day that it gives up; date.min for every day.
 
 
 Line = Version | Export | GivingUp
 
 
 def _stored(line: Line) -> Record:
-    fields = {name: value for name, value in vars(line).items() if value is not None}
-    return {"era": line.era, "restart": line.first} if isinstance(line, GivingUp) else fields
+    return {name: value for name, value in vars(line).items() if value is not None}
 
 
 class Log:
@@ -112,7 +109,7 @@ class Log:
 
     def given_up_from(self, era: int) -> date:
         """The first day of this era's work that a later restart voided; date.max for none."""
-        return min((each.first for each in self.restarts if each.era > era), default=date.max)
+        return min((each.restart for each in self.restarts if each.era > era), default=date.max)
 
     def in_force(self, versions: Iterable[Version]) -> list[Version]:
         return [each for each in versions if each.day < self.given_up_from(each.era)]
