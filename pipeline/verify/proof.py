@@ -1,10 +1,11 @@
 """The interface for proving a kind of puzzle, and the words that a proof may consult."""
 
 from abc import ABC, abstractmethod
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from functools import cache
 from typing import Generic, TypeVar
+
+import polars as pl
 
 from pipeline.kinds.base import PackedPuzzle, Slot
 from pipeline.kinds.grids.plain import Beginning
@@ -14,20 +15,22 @@ Packed = TypeVar("Packed", bound=PackedPuzzle)
 FAMILIAR = ("familiar", "featured")
 
 
-@dataclass(frozen=True)
 class TodaysWords:
     """Today's words, against which unreleased days are checked."""
 
-    tiers: Mapping[str, str]  # Only for the words whose tier is not `accepted`.
-    known: Beginning  # A trie of the words that are accepted or offensive.
-    lexicon: Callable[[int], tuple[set[str], ...]]  # A length's accepted, familiar and hidden.
-    offensive: set[str]
-    struck: set[frozenset[str]]  # The pairs that an editor has struck as links.
+    def __init__(self, table: pl.DataFrame, struck: set[frozenset[str]]) -> None:
+        """`struck` has the pairs that an editor has struck as links."""
+        tier, self.struck = pl.col("tier"), struck
+        self.tiers: dict[str, str] = dict(table.filter(tier != "accepted")["word", "tier"].rows())
+        self.offensive = set(table.filter("offensive")["word"])
+        traceable = table.filter((tier != "blocked") | pl.col("offensive"))
+        self.known = Beginning(traceable["word"].to_list())
+        # A length's accepted, familiar and hidden words.
+        parts = tier != "blocked", tier.is_in(FAMILIAR), tier == "hidden"
+        self.lexicon = cache(lambda n: tuple(set(table.filter(p, length=n)["word"]) for p in parts))
 
     def tier(self, word: str) -> str:
-        known = self.known.words
-        is_known = bisect_left(known, word) < bisect_right(known, word)
-        return self.tiers.get(word, "accepted" if is_known else "no word")
+        return self.tiers.get(word, "accepted" if word in self.lexicon(len(word))[0] else "no word")
 
     def faults(
         self, shown: Collection[str], heads: Collection[str], waived: Collection[str]

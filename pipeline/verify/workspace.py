@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from functools import cache
 from hashlib import sha256
 from typing import Any
 
@@ -14,23 +13,10 @@ from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar, Entry, Exercise, Place, StoredDay
 from pipeline.kinds import slots_of
 from pipeline.kinds.base import PackedPuzzle, Pin, Slot
-from pipeline.kinds.grids.plain import Beginning
 from pipeline.kinds.ladders.links import struck_pairs
 from pipeline.publish.schema import PackedDay
 from pipeline.verify.packs import Audit
-from pipeline.verify.proof import FAMILIAR, Proof, TodaysWords
-
-
-def _words(books: Books, table: pl.DataFrame) -> TodaysWords:
-    is_accepted = pl.col("tier") != "blocked"
-    parts = is_accepted, pl.col("tier").is_in(FAMILIAR), pl.col("tier") == "hidden"
-    return TodaysWords(
-        dict(table.filter(pl.col("tier") != "accepted")["word", "tier"].rows()),
-        Beginning(table.filter(is_accepted | pl.col("offensive"))["word"].to_list()),
-        cache(lambda n: tuple(set(table.filter(part, length=n)["word"]) for part in parts)),
-        set(table.filter("offensive")["word"]),
-        struck_pairs(books.edition),
-    )
+from pipeline.verify.proof import Proof, TodaysWords
 
 
 class WorkspaceAudit:
@@ -49,7 +35,8 @@ class WorkspaceAudit:
         pins: Mapping[Place, Pin],
     ) -> None:
         """The calendar, practice set and pins are those on record, or those about to be."""
-        self.books, self.audit, self.words = books, audit, _words(books, words)
+        self.books, self.audit = books, audit
+        self.words = TodaysWords(words, struck_pairs(books.edition))
         self.calendar, self.practice, self.pins = calendar, practice, pins
         self.used: dict[tuple[str, str], list[date]] = defaultdict(list)
         self.past_uses: dict[tuple[str, str], list[date]] = defaultdict(list)
