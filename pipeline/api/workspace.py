@@ -163,7 +163,7 @@ class Workspace(Opened):
         owners = (
             b for b in map(call.books, codes) if wanted in b.vetoes or choices.scheduled(b, wanted)
         )
-        return next(owners, None) or call.books(codes[0])
+        return next(owners, None) or call.books(codes[0] if codes else self.edition().code)
 
     def explain_puzzle(self, id: str, *, lang: Codes = None) -> Scored:
         with self._call(dry_run=True) as call:
