@@ -1,5 +1,6 @@
 """DuckDB, which is loaded only on use: scoring polars tables, and the stored ones as views."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
@@ -41,10 +42,13 @@ def fetch(connection: "DuckDBPyConnection", query: str, values: Any = None) -> p
 
 def scored(script: Path, features: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
     """The features with the columns that the script computes from them."""
-    numbers = features.select(pl.selectors.numeric().exclude("points")).with_row_index("position")
+    query = script.read_text("utf-8")
+    # Planning costs more than a few grids' arithmetic, and grows with the columns.
+    named = pl.selectors.by_name(set(re.findall(r"\w+", query)) - {"points"}, require_all=False)
+    numbers = features.select(pl.selectors.numeric() & named).with_row_index("position")
     with _BUSY:
         connection = _engine().register("features", Stream(numbers))
-        return features.with_columns(fetch(connection, script.read_text("utf-8"), dict(weights)))
+        return features.with_columns(**connection.execute(query, dict(weights)).fetchnumpy())
 
 
 def _quoted(text: object) -> str:
