@@ -15,8 +15,10 @@ from pipeline.kinds.base import BasePuzzle, Record, Slot
 from pipeline.kinds.rules import On, Rule, passes, rejections, with_broken_rules
 from pipeline.stages.cache import Made
 from pipeline.stages.tables import Tables
+from pipeline.words.families import among
 from pipeline.words.tiers import Word
 
+ID = pl.col("id")
 DESIGN_NOTES = "plan", "rejection"  # Columns that only designs have.
 ATTEMPTS = range(1), range(1, 3), range(3, 12)  # The designs tried for a word, round by round.
 
@@ -68,8 +70,7 @@ class Pool:
 
     def _among(self, table: pl.DataFrame, puzzles: Sequence[BasePuzzle]) -> dict[BasePuzzle, int]:
         """The row number of each of the puzzles that the table has, equal in every field."""
-        ids = pl.Series([puzzle.id for puzzle in puzzles]).implode()
-        rows = table.with_row_index("row").filter(pl.col("id").is_in(ids))
+        rows = table.with_row_index("row").filter(among(ID, [puzzle.id for puzzle in puzzles]))
         return {self.puzzle(puzzles[0].kind, row): row["row"] for row in rows.iter_rows(named=True)}
 
     def _sound(self, slot: Slot, puzzles: Sequence[BasePuzzle]) -> set[BasePuzzle]:
@@ -151,20 +152,20 @@ class Pool:
         self, kind: str, puzzles: Sequence[BasePuzzle], imported: Sequence[Sequence[Word]]
     ) -> pl.DataFrame | None:
         """Rows for those of the puzzles, and of the imported ones, that the pool lacks."""
-        if not self.tables.has_pool(kind):
-            return self.check(puzzles).drop(DESIGN_NOTES, strict=False) if puzzles else None
-        pooled = set(self.table(kind)["id"].to_list())
-        pooled.update(self.checked[kind]["id"].to_list() if kind in self.checked else ())
-        if new := [puzzle for puzzle in puzzles if puzzle.id not in pooled]:
+        pooled = self.table(kind) if self.tables.has_pool(kind) else None
+        # By id, since today's words may never again solve a released grid as it is stored.
+        tables = (each for each in (pooled, self.checked.get(kind)) if each is not None)
+        known = {id for table in tables for id in table["id"].to_list()}
+        if new := [puzzle for puzzle in puzzles if puzzle.id not in known]:
             self.check(new)
-        parts = [self.maker(kind).imported(imported) if imported else None]
-        if kind in self.checked:
-            wanted = pl.Series([puzzle.id for puzzle in puzzles], dtype=pl.String).implode()
-            parts.append(self.checked[kind].filter(pl.col("id").is_in(wanted)))
+        parts = [self.maker(kind).imported(imported) if imported and pooled is not None else None]
+        if kind in self.checked and puzzles:
+            parts.append(self.checked[kind].filter(among(ID, [puzzle.id for puzzle in puzzles])))
         if not (found := [part for part in parts if part is not None]):
             return None
-        rows = pl.concat(found, how="diagonal_relaxed").unique(
-            "id", keep="last", maintain_order=True
-        )
-        rows = rows.filter(~pl.col("id").is_in(self.table(kind)["id"].implode()))
-        return rows.select(pl.selectors.by_name(self.table(kind).columns, require_all=False))
+        rows = pl.concat(found, how="diagonal_relaxed")
+        rows = rows.unique("id", keep="last", maintain_order=True)
+        if pooled is None:
+            return rows.drop(DESIGN_NOTES, strict=False)
+        columns = pl.selectors.by_name(pooled.columns, require_all=False)
+        return rows.filter(~among(ID, pooled["id"])).select(columns)

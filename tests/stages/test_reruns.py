@@ -2,9 +2,12 @@
 
 import shutil
 from datetime import date
+from unittest.mock import patch
 
 import pytest
 from conftest import jan, make_toy
+
+from pipeline.kinds.grids.maker import GridMaker
 
 DAYS = 200
 DAY = "2027-03-09"
@@ -88,3 +91,12 @@ def test_status_counts_the_same_in_a_fresh_clone(desk):
     assert built.supply["grid-4x4"] == len(desk.rows("FROM words WHERE length > 4")) - 20
     shutil.rmtree(desk.root / "output")
     assert desk.edition.status() == built
+
+
+def test_a_released_grid_with_outdated_words_is_not_solved_at_every_edit(desk):
+    released = (day.puzzles[2] for day in desk.edition.days() if day.released)
+    word = next(w for grid in released for w in grid.details["traceable"] if w not in grid.words)
+    desk.on("mark", word, "blocked", "--non-word")
+    ladder = desk.edition.day(jan(15)).puzzles[0]
+    with patch.object(GridMaker, "recheck", side_effect=AssertionError):
+        assert desk.edition.veto(ladder.id, apply=True).changes
