@@ -125,7 +125,7 @@ def test_ten_years_fill_and_stay_as_hard(real_root, tmp_path, lang):
     days = desk.days()
     assert len(days) == 3653
     assert_varied(days)
-    linked = days[: {"en": 770, "nb": 440}[lang]]
+    linked = days[: {"en": 800, "nb": 470}[lang]]
     assert all(any("link" in ladder for ladder in day["ladders"]) for day in linked)
     for place in range(5):
         first, last = (

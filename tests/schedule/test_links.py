@@ -110,4 +110,4 @@ def test_bad_links_are_all_named(toy):
 def test_every_real_day_is_linked_and_the_lists_are_long_enough(real):
     for day in real.days():  # A holiday's own pair may be a second.
         assert 1 <= sum("link" in ladder for ladder in day["ladders"]) <= 1 + ("title" in day)
-    assert 365 + real.edition.status().links_left >= {"en": 860, "nb": 515}[real.lang]
+    assert 365 + real.edition.status().links_left >= {"en": 895, "nb": 540}[real.lang]
