@@ -80,6 +80,29 @@ def test_the_crossings_that_a_player_could_find_are_those_of_the_plain_search(se
     assert max(counts) > 2
 
 
+@np.errstate(over="ignore")  # It runs uncompiled, and counting bits overflows by design.
+def test_tracing_only_what_changed_finds_what_the_plain_search_does():
+    luck, board, room = random.Random(1), board_of(5, 4), search.new_room()
+    words = sorted({"".join(luck.choices("abc", k=luck.randint(3, 6))) for _ in range(40)})
+    table = pl.DataFrame({"word": words, "tier": "familiar", "offensive": False})
+    speller = Speller(table.with_columns(length=pl.col("word").str.len_chars()), "abc")
+    grid = np.array(luck.choices(range(3), k=20))
+    search._follow(np.array([-1]), room)
+    for _ in range(30):
+        for cell in luck.sample(range(20), luck.randint(0, 3)):
+            grid[cell] = luck.randrange(3)
+        found = room.found[: search._trace(speller.trie, board, grid, room)]
+        ours = found[:, [search.TRACED, search.FIRST, search.CELLS]].tolist()
+        expected = [
+            (word, 4 * cells[0][0] + cells[0][1], sum(1 << 4 * r + c for r, c in cells))
+            for word, cells in plain.traces(speller.rows(grid[None], 4)[0].split("/"), words)
+        ]
+        assert sorted((words[tag >> search.FLAG_BITS], *at) for tag, *at in ours) == sorted(
+            expected
+        )
+    assert expected
+
+
 @pytest.mark.parametrize(
     ("rule", "rows", "words", "par"),
     [

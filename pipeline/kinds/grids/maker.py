@@ -25,7 +25,7 @@ USUAL_TRACES = 200  # Room for each grid's traces. If they need more, the search
 
 @cache
 def board_of(height: int, width: int) -> Ints:
-    """For each cell, its four neighbours and the bit masks of its goal, row and column."""
+    """For each cell, its four neighbours and bit masks of its goal, row, column and those four."""
     cells = np.arange(height * width, dtype=np.int64).reshape(height, width)
     padded = np.pad(cells, 1, mode="edge")
     sides = padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]
@@ -34,7 +34,8 @@ def board_of(height: int, width: int) -> Ints:
     for near, far in ((0, -1), (-1, 0)):
         goals[near] |= rows[far]
         goals[:, near] |= columns[:, far]
-    return np.stack(np.broadcast_arrays(*sides, goals, rows, columns), -1).reshape(cells.size, -1)
+    masks = goals, rows, columns, np.bitwise_or.reduce(1 << np.array(sides))
+    return np.stack(np.broadcast_arrays(*sides, *masks), -1).reshape(cells.size, -1)
 
 
 def _dice(seeds: Ints) -> Ints:

@@ -21,13 +21,15 @@ ACCEPTED, FAMILIAR, OFFENSIVE, INSIDE, FLAG_BITS = 1, 2, 4, 8, 4
 # The trie has a row for each node. Its TAG is -1 unless a word ends there.
 LETTERS, CHILD, TAG = 0, 1, 2
 # The board has a row for each cell: its four neighbours, or itself for none, and then these sets.
-GOAL, ROW, COLUMN = 4, 5, 6
-# A prefix is a path that begins some word. Its WAYS are those in which it has followed the planted
-# path: 1 for forward, 2 for backward.
-FIRST, LAST, CELLS, LENGTH, NODE, WAYS = 0, 1, 2, 3, 4, 5
-# A trace is a whole word. It has a prefix's first four fields; its tag, with INSIDE if it follows
-# the planted path; where it starts on that path, if it goes forward; and its cell's next trace.
-TRACED, ALONG, NEXT = 4, 5, 6
+GOAL, ROW, COLUMN, AROUND = 4, 5, 6, 7
+# A prefix is a path that begins some word. Its facts are one number: its last CELL, and from these
+# bits on its first cell, its length, the ways in which it has followed the planted path (1 for
+# forward, 2 for backward), and its node of the trie.
+CELL, START, STEPS, WAYS, NODE = 63, 8, 16, 24, 32
+# A trace is a whole word. After its path come its tag, with INSIDE if it follows the planted path;
+# where it starts on that path, if it goes forward; and its first cell's next trace.
+FIRST, LAST, CELLS, LENGTH, TRACED, ALONG, NEXT = 0, 1, 2, 3, 4, 5, 6
+PREFIXES, TRACES = 0, 1
 # What `solve` finds: the letters of the shortest rival (0 for none), and then five counts.
 FACTS = "rival", "traces", "decoys", "false_starts", "crossings", "chains"
 MAX_CELLS, MAX_TRACES, MAX_PREFIXES = 64, 1 << 14, 1 << 17
@@ -43,24 +45,24 @@ class Room(NamedTuple):
     """Scratch arrays for the searches. Each thread needs its own."""
 
     order: Ints  # Each cell's place on the planted path, or -1.
-    prefixes: Ints  # The first is the empty one.
-    queue: Ints  # For each prefix, the number of the one before it and then its last cell.
-    words: Ints  # The numbers of the prefixes that are words.
+    spelt: Ints  # Each cell's letter when the grid was last traced, or -1.
+    counts: Ints  # Of the PREFIXES and the TRACES.
+    paths: Ints  # Each prefix's cells. The first is the empty one.
+    facts: Ints
+    queue: Ints  # For each step to take, the number of a prefix and then a cell.
+    picked: Ints  # The numbers of some prefixes.
     found: Ints  # The traces.
     begins: Ints  # Each cell's first trace, or -1.
     stack: Ints
 
 
 def new_room() -> Room:
-    return Room(
-        order=np.zeros(MAX_CELLS, np.int64),
-        prefixes=np.empty((MAX_PREFIXES, WAYS + 1), np.int64),
-        queue=np.empty(MAX_PREFIXES, np.int64),
-        words=np.zeros(MAX_TRACES, np.int64),
-        found=np.empty((MAX_TRACES, NEXT + 1), np.int64),
-        begins=np.zeros(MAX_CELLS, np.int64),
-        stack=np.zeros((4 * MAX_CELLS, 4), np.int64),
-    )
+    order, spelt, counts, begins = np.zeros((4, MAX_CELLS), np.int64)
+    paths, facts, picked = np.empty((3, MAX_PREFIXES), np.int64)
+    paths[0], facts[0] = 0, 3 << WAYS
+    queue, found = np.empty(5 * MAX_PREFIXES, np.int64), np.empty((MAX_TRACES, NEXT + 1), np.int64)
+    stack = np.zeros((4 * MAX_CELLS, 4), np.int64)
+    return Room(order, spelt, counts, paths, facts, queue, picked, found, begins, stack)
 
 
 @inner
@@ -104,69 +106,108 @@ def build_trie(text: Points, numbers: Codes, offsets: Ints, tags: Ints, nodes: I
 
 
 @inner
-def _follow(path: Ints, order: Ints) -> int:
-    """Fill `order` with each cell's position on the path, or -1. Returns the path's length."""
+def _follow(path: Ints, room: Room) -> int:
+    """Begin on a new grid, with this planted path. Returns the path's length."""
     length = 0
     for cell in range(MAX_CELLS):
-        order[cell] = -1
+        room.order[cell] = room.spelt[cell] = -1
     while length < len(path) and path[length] >= 0:
-        order[path[length]] = length
+        room.order[path[length]] = length
         length += 1
     return length
 
 
 @inner
-def _spell(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
-    """Find every path that begins a word. Returns how many are whole words, or -1 on overflow.
+def _reopen(trie: Ints, board: Ints, grid: Ints, room: Room, changed: int) -> int:
+    """Drop the prefixes that pass a changed cell, and queue each step from the others onto one.
+
+    Returns how many steps that is.
+    """
+    paths, facts, queue = room.paths, room.facts, room.queue
+    kept, near_ones, tail = 1, 0, 0
+    for prefix in range(1, room.counts[PREFIXES]):
+        # Always write, and advance only to keep it: an `if` here would often be mispredicted.
+        used, fact = paths[_index(prefix)], facts[_index(prefix)]
+        paths[_index(kept)], facts[_index(kept)], room.picked[_index(near_ones)] = used, fact, kept
+        near_ones += (used & changed == 0) & (board[fact & CELL, AROUND] & changed != 0)
+        kept += used & changed == 0
+    room.counts[PREFIXES] = kept
+    for cell in range(len(grid)):
+        queue[_index(tail)] = cell
+        tail += trie[0, LETTERS] >> grid[cell] & changed >> cell & 1
+    for index in range(near_ones):
+        prefix = _index(room.picked[index])
+        letters = trie[_index(facts[prefix] >> NODE), LETTERS]
+        for side in range(4):
+            near = _index(board[facts[prefix] & CELL, side])
+            queue[_index(tail)] = prefix * MAX_CELLS + near
+            tail += letters >> grid[near] & changed >> near & 1
+    return tail
+
+
+@inner
+def _spell(trie: Ints, board: Ints, grid: Ints, room: Room, tail: int) -> int:
+    """Take the queued steps, and all that follow. Returns how many end a word, or -1 on overflow.
 
     The search is breadth first, so that the processor can work on several paths at once.
     """
-    order, prefixes, queue = room.order, room.prefixes, room.queue
-    prefixes[0, NODE], prefixes[0, LENGTH], prefixes[0, CELLS], prefixes[0, WAYS] = 0, 0, 0, 3
-    head, tail, count = 1, 1, 0
-    for cell in range(len(grid)):
-        queue[tail] = cell
-        tail += trie[0, LETTERS] >> grid[cell] & 1
+    order, paths, facts, queue = room.order, room.paths, room.facts, room.queue
+    head, prefix, count = 0, _index(room.counts[PREFIXES]), 0
     while head < tail:
-        if count == MAX_TRACES or tail + 4 > MAX_PREFIXES:
+        if prefix + tail - head + 4 > MAX_PREFIXES:
             return -1
         before, cell = _index(queue[head]) // MAX_CELLS, queue[head] % MAX_CELLS
-        parent, length = _index(prefixes[before, NODE]), prefixes[before, LENGTH]
-        first = _index(prefixes[before, FIRST]) if before else cell
-        used = prefixes[before, CELLS] | 1 << cell
+        fact, used = facts[before], paths[before] | 1 << cell
+        parent, length = _index(fact >> NODE), fact >> STEPS & 255
+        first = fact >> START & CELL if before else cell
         node = _index(trie[parent, CHILD]) + _bits(trie[parent, LETTERS] & ((1 << grid[cell]) - 1))
         letters, gone = trie[node, LETTERS], order[cell] - order[first]
-        ways = ((gone == length) + 2 * (gone == -length)) * (order[cell] >= 0)
-        prefixes[head, FIRST], prefixes[head, LAST], prefixes[head, CELLS] = first, cell, used
-        prefixes[head, LENGTH], prefixes[head, NODE] = length + 1, node
-        prefixes[head, WAYS] = prefixes[before, WAYS] & ways
-        # Always write, and advance only to keep it: an `if` here would often be mispredicted.
-        room.words[_index(count)] = head
+        ways = ((gone == length) + 2 * (gone == -length)) * (order[cell] >= 0) & fact >> WAYS
+        paths[prefix] = used
+        facts[prefix] = cell | first << START | length + 1 << STEPS | ways << WAYS | node << NODE
+        room.picked[_index(count)] = prefix
         count += (trie[node, TAG] >= 0) & (length + 1 >= SHORTEST_WORD)
         for side in range(4):
             near = _index(board[cell, side])
-            queue[_index(tail)] = head * MAX_CELLS + near
+            queue[_index(tail)] = prefix * MAX_CELLS + near
             tail += letters >> grid[near] & ~used >> near & 1
-        head += 1
+        head, prefix = head + 1, prefix + 1
+    room.counts[PREFIXES] = prefix
     return count
 
 
 @inner
 def _trace(trie: Ints, board: Ints, grid: Ints, room: Room) -> int:
-    """Fill `room.found` with the grid's traces. Returns how many, or -1 for too many."""
-    prefixes, found, begins = room.prefixes, room.found, room.begins
-    count = _spell(trie, board, grid, room)
+    """Fill `room.found` with the grid's traces. Returns how many, or -1 for too many.
+
+    A design changes a letter at a time, so only the paths through changed cells are spelt anew.
+    """
+    found, begins, changed, count = room.found, room.begins, 0, 0
     for cell in range(len(grid)):
-        begins[cell] = -1
-    for index in range(count):
-        prefix = room.words[index]
-        first, ways = prefixes[prefix, FIRST], prefixes[prefix, WAYS]
-        for field in range(NODE):
-            found[index, field] = prefixes[prefix, field]
-        found[index, TRACED] = trie[prefixes[prefix, NODE], TAG] | INSIDE * (ways > 0)
-        found[index, ALONG] = room.order[first] if ways & 1 else -1
+        changed |= (grid[cell] != room.spelt[cell]) << cell
+        room.spelt[cell], begins[cell] = grid[cell], -1
+    new = _spell(trie, board, grid, room, _reopen(trie, board, grid, room, changed))
+    for index in range(room.counts[TRACES]):
+        for field in range(NEXT):
+            found[_index(count), field] = found[index, field]
+        count += found[index, CELLS] & changed == 0
+    if new < 0 or count + new > MAX_TRACES:
+        for cell in range(len(grid)):
+            room.spelt[cell] = -1
+        return -1
+    for index in range(new):
+        prefix, row = _index(room.picked[index]), _index(count + index)
+        fact = room.facts[prefix]
+        first, ways = fact >> START & CELL, fact >> WAYS & 3
+        found[row, FIRST], found[row, LAST] = first, fact & CELL
+        found[row, CELLS], found[row, LENGTH] = room.paths[prefix], fact >> STEPS & 255
+        found[row, TRACED] = trie[_index(fact >> NODE), TAG] | INSIDE * (ways > 0)
+        found[row, ALONG] = room.order[first] if ways & 1 else -1
+    room.counts[TRACES] = count + new
+    for index in range(count + new):
+        first = _index(found[index, FIRST])
         found[index, NEXT], begins[first] = begins[first], index
-    return count
+    return count + new
 
 
 @inner
@@ -287,7 +328,7 @@ def solve(
     """
     listed = 0
     for index in range(len(grids)):
-        _follow(paths[index], room.order)
+        _follow(paths[index], room)
         count = facts[index, 1] = _trace(trie, board, grids[index], room)
         facts[index, 0] = _rival(board, room, limits[index], True)[0]
         facts[index, 2], facts[index, 3] = _lures(board, room.found, count)
@@ -365,7 +406,7 @@ def design(
                 for step in range(length):
                     path[step] = -1
                 break
-            _follow(path, room.order)
+            _follow(path, room)
             for cell in range(len(grid)):
                 grid[cell] = word[room.order[cell]] if room.order[cell] >= 0 else BLANK
             # What the word does on its own cannot be repaired, and is quick to find.
@@ -394,7 +435,7 @@ def steer(
 ) -> None:
     """Change letters off the path to gain `wanted` lures (or lose, if negative), staying fair."""
     for index in range(len(grids)):
-        grid, length = grids[index], _follow(paths[index], room.order)
+        grid, length = grids[index], _follow(paths[index], room)
         count = _trace(trie, board, grid, room)
         decoys, false_starts = _lures(board, room.found, count)
         lures, sign = decoys + false_starts, 1 if wanted[index] > 0 else -1
