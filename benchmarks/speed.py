@@ -95,7 +95,7 @@ def ladder_rates(root: Path) -> tuple[float, float]:
     reference: nx.Graph[int] = nx.Graph(graph.edges["node", "other"].rows())
     some = random.Random(1).sample(list(zip(starts.tolist(), ends.tolist(), strict=True)), 5000)
     return (
-        rate(lambda: shortest(graph.edge_arrays, starts, ends, True), len(starts)),
+        rate(lambda: shortest(graph.edge_arrays, starts, ends), len(starts)),
         rate(lambda: [nx.shortest_path_length(reference, *pair) for pair in some], len(some)),
     )
 

@@ -133,7 +133,7 @@ def test_knuths_figures(word_file):
     graph = WordGraph.of(word_table(dict.fromkeys(words, "familiar")), 5)
     assert graph.statistics()[0]["words", "edges", "components"].row(0) == (5757, 14135, 853)
     starts, ends = pl.Series(["chaos", "nodes", "pound"]), pl.Series(["order", "graph", "marks"])
-    steps, _ = shortest(graph.edge_arrays, graph.nodes(starts), graph.nodes(ends), False)
+    steps = shortest(graph.edge_arrays, graph.nodes(starts), graph.nodes(ends))
     assert np.array_equal(steps, [12, 9, -1])
     path = word_file("\n".join(words))
     assert puzzles("ladder", "chaos", "order", "--words", path, "--json").json()["par"] == 12

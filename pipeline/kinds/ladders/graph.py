@@ -15,100 +15,74 @@ from pipeline.words.tiers import FAMILIAR_TIERS, Tier, Word
 Ints = NDArray[np.int32]
 Edges = tuple[NDArray[np.uint32], NDArray[np.uint32]]  # Unsigned, so indexing needs no sign test.
 Bits = NDArray[np.int64]
-Counts = NDArray[np.float32]  # Exact to 16 million, and twice as many fit in a vector.
-# Scratch arrays, in this order:
-# - `reached` and `gained`: for each word, a bit for each end that has reached it, or just did;
-# - `nearer`: one word's neighbours that are a step nearer to an end;
-# - `ways` and `counted`: for each word and end, the number of shortest ways, and a running sum.
-Room = tuple[Bits, Bits, Bits, Counts, Counts]
 
 LANES = 64
 
 
 @inner
-def _widen(edges: Edges, live: int, room: Room) -> int:
+def _widen(edges: Edges, live: int, reached: Bits, gained: Bits) -> int:
     """Advance the search one step from each end in the mask `live`.
 
     Returns the mask of the ends that reached a new word.
     """
-    (offsets, others), (reached, gained, nearer, ways, counted) = edges, room
-    grew, counting = 0, ways.shape[1] > 0
+    (offsets, others), grew = edges, 0
     for word in range(len(reached)):
         new, wanted = 0, live & ~reached[word]
         if wanted:
             for edge in range(offsets[word], offsets[word + 1]):
                 new |= reached[others[edge]]
-        new &= wanted
-        gained[word] = new
-        if new and counting:
-            near = 0
-            for edge in range(offsets[word], offsets[word + 1]):
-                nearer[near] = others[edge]
-                near += reached[others[edge]] & new != 0
-            for lane in range(LANES):
-                counted[word, lane] = 0
-            for index in range(near):
-                other = np.uint32(nearer[index])
-                for lane in range(LANES):
-                    counted[word, lane] += ways[other, lane]
+        gained[word] = new & wanted
     for word in range(len(reached)):
-        if gained[word]:
-            grew |= gained[word]
-            reached[word] |= gained[word]
-            if counting:
-                for lane in range(LANES):
-                    ways[word, lane] += counted[word, lane] * np.float32(ways[word, lane] == 0)
+        grew |= gained[word]
+        reached[word] |= gained[word]
     return grew
 
 
 @compiled
 def _answer(
-    edges: Edges,
-    pairs: tuple[Ints, Ints, Bits],
-    waiting: Bits,
-    room: Room,
-    steps: Ints,
-    counts: Counts,
+    edges: Edges, ends: Bits, asked: tuple[Ints, Bits], pairs: Bits, room: Bits, steps: Ints
 ) -> None:
-    """Search from the ends of the `waiting` pairs, and fill in their `steps` and `counts`."""
-    (starts, ends, lanes), (reached, _, _, ways, _) = pairs, room
-    distance, live, left, counting = 0, -1, len(waiting), ways.shape[1] > 0
-    for pair in waiting:
-        reached[ends[pair]] |= 1 << lanes[pair]
-        if counting:
-            ways[ends[pair], lanes[pair]] = 1
-    while live:
-        unanswered = needed = 0
-        for index in range(left):
-            pair = waiting[index]
-            bit = 1 << lanes[pair]
-            if reached[starts[pair]] & bit:
-                steps[pair] = distance
-                counts[pair] = ways[starts[pair], lanes[pair]] if counting else 0
-            else:
-                waiting[unanswered], unanswered, needed = pair, unanswered + 1, needed | bit
-        left, distance = unanswered, distance + 1
-        live = _widen(edges, live & needed, room)
+    """Search from the `ends`, and fill in the `steps` of these pairs.
 
-
-def shortest(edges: Edges, starts: Ints, ends: Ints, counting: bool) -> tuple[Ints, Counts]:
-    """For each pair, the fewest steps (-1 for no way) and, if `counting`, how many ways tie.
-
-    It searches from 64 ends at once: each has a bit in a word's mask, and a lane in its counts.
+    `asked` has the pairs' starts and the bits of their ends. In `room` each word has a bit for each
+    end that has reached it, and for each that just did.
     """
-    steps, counts = np.full(len(starts), -1, np.int32), np.zeros(len(starts), np.float32)
-    known = np.flatnonzero((starts >= 0) & (ends >= 0)).astype(np.int64)
-    size = len(edges[0]) - 1
-    turns = np.cumsum(np.bincount(ends[known], minlength=size + 1) > 0)[ends] - 1  # Of each end.
-    blocks = (turns[known] // LANES).astype(np.uint16)  # Short numbers sort far faster.
+    (starts, bits), reached, gained = asked, room[0], room[1]
+    for lane in range(len(ends)):
+        reached[ends[lane]] = 1 << lane
+    distance, live, left = 0, -1, np.uint32(len(pairs))
+    while live:
+        unanswered, needed = np.uint32(0), 0
+        for index in range(left):
+            # Always write, and advance only to keep it: an `if` here would often be mispredicted.
+            pair, start, bit = pairs[index], starts[index], bits[index]
+            pairs[unanswered], starts[unanswered], bits[unanswered] = pair, start, bit
+            missing = bit & ~reached[np.uint32(start)]
+            steps[np.uint32(pair)] = -1 if missing else distance
+            unanswered, needed = np.uint32(unanswered + (missing != 0)), needed | missing
+        left, distance = unanswered, distance + 1
+        live = _widen(edges, live & needed, reached, gained)
+
+
+def shortest(edges: Edges, starts: Ints, ends: Ints) -> Ints:
+    """For each pair, the fewest steps, or -1 for no way.
+
+    It searches from 64 ends at once, each with its own bit in a word's mask.
+    """
+    steps, size = np.full(len(starts), -1, np.int32), len(edges[0]) - 1
+    known = np.flatnonzero((starts >= 0) & (ends >= 0))
+    is_end = np.bincount(ends[known], minlength=size) > 0
+    block, lane = np.divmod(np.cumsum(is_end) - 1, LANES)  # Of each word that is an end.
+    blocks = block.astype(np.uint16)[ends[known]]  # Short numbers sort far faster.
     known, cuts = known[np.argsort(blocks, kind="stable")], np.cumsum(np.bincount(blocks))[:-1]
-    pairs = starts.astype(np.int32), ends.astype(np.int32), turns % LANES
-    reached, gained, nearer = np.empty((3, size), np.int64)
-    ways, counted = np.empty((2, size, LANES if counting else 0), np.float32)
-    for block in np.split(known, cuts):
-        reached[:], ways[:] = 0, 0
-        _answer(edges, pairs, block, (reached, gained, nearer, ways, counted), steps, counts)
-    return steps, counts
+    sources, bits = np.flatnonzero(is_end), np.int64(1) << lane
+    for turn, pairs in enumerate(np.split(known, cuts)):
+        asked, room = (
+            (starts[pairs].astype(np.int32), bits[ends[pairs]]),
+            np.zeros((2, size), np.int64),
+        )
+        _answer(edges, sources[turn * LANES :][:LANES], asked, pairs, room, steps)
+    return steps
 
 
 MAX_WORDS, MAX_STEPS = 250_000, 1_000_000  # Of one length: over twenty times what English has.
@@ -228,8 +202,12 @@ class WordGraph:
 
     def nodes(self, words: pl.Series) -> NDArray[np.int32]:
         """Each word's node, or -1 for a word that is not accepted."""
-        found = words.cast(pl.Enum(self.words["word"]), strict=False).to_physical()
-        return np.array(found.cast(pl.Int32).fill_null(-1).to_numpy(), np.int32)
+        # Both stay alive until the end, so that a word has the same code in each.
+        asked, own = words.cast(pl.Categorical), self.words["word"].cast(pl.Categorical)
+        codes, own_codes = asked.to_physical().to_numpy(), own.to_physical().to_numpy()
+        by_code = np.full(max(codes.max(initial=0), own_codes.max(initial=0)) + 1, -1, np.int32)
+        by_code[own_codes] = np.arange(len(own))
+        return by_code.take(codes)
 
     def statistics(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         """A summary row each for the accepted and the familiar graph, and a row for each word."""

@@ -30,15 +30,15 @@ LENGTH = pl.col("start").str.len_chars().cast(pl.Int8)
 
 
 def _distances(graph: WordGraph, pairs: pl.DataFrame) -> pl.DataFrame:
-    """The pairs with `par`, `familiar_par`, `ways` and `detour`."""
+    """The pairs with `par`, `familiar_par` and `detour`."""
     starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
     familiar, nodes = graph.familiar_part, graph.familiar_nodes
-    familiar_par, ways = shortest(familiar.edge_arrays, nodes[starts], nodes[ends], True)
-    par, _ = shortest(graph.edge_arrays, starts, ends, False)
+    familiar_par = shortest(familiar.edge_arrays, nodes.take(starts), nodes.take(ends))
+    par = shortest(graph.edge_arrays, starts, ends)
     known = (starts >= 0) & (ends >= 0)
     differing, one, other = np.zeros(pairs.height, np.int32), starts[known], ends[known]
-    differing[known] = sum(each[one] != each[other] for each in graph.letters.T)
-    return pairs.with_columns(par=par, familiar_par=familiar_par, ways=ways, detour=par - differing)
+    differing[known] = sum(each.take(one) != each.take(other) for each in graph.letters.T)
+    return pairs.with_columns(par=par, familiar_par=familiar_par, detour=par - differing)
 
 
 def _lowest(values: NDArray[np.number], count: int) -> NDArray[np.int64]:
@@ -124,9 +124,8 @@ class LadderMaker(Maker):
         linked = self.links.filter(pl.all_horizontal(pl.col(*ENDS).is_in(familiar)))
         links = graph.nodes(linked["start"]), graph.nodes(linked["end"])
         plain, size = self._plain_pairs(graph), np.int64(graph.words.height)
-        is_new = ~np.isin(
-            plain[0] * size + plain[1], np.minimum(*links) * size + np.maximum(*links)
-        )
+        taken = pl.Series(np.minimum(*links) * size + np.maximum(*links)).implode()
+        is_new = ~pl.Series(plain[0] * size + plain[1]).is_in(taken).to_numpy()
         words = graph.words["word"].cast(pl.Categorical)  # A quarter of the room that text takes.
         start, end = (words[np.append(links[side], plain[side][is_new])] for side in (0, 1))
         draw = pl.int_range(pl.len(), dtype=pl.Int32) - linked.height  # Below 0 for a link.

@@ -29,6 +29,7 @@ class Features(NamedTuple):
     """What the searches measure. Each array has a row for each pair."""
 
     paths: Ints  # The shortest way with the least obscure words, padded with -1.
+    ways: Floats
     rarest: Ints
     traps: Floats
     bottlenecks: Ints
@@ -73,21 +74,25 @@ def _survey(letters: Bits, changes: Bits, end: int, wrong: Ints, looks: Ints) ->
 
 
 @inner
-def _on_shortest_ways(edges: Edges, start: int, away: Ints, seen: Ints, found: Ints) -> int:
-    """List the words on any shortest way in `found`, start first. Returns how many."""
+def _on_shortest_ways(
+    edges: Edges, start: int, away: Ints, ways: Floats, found: Ints
+) -> tuple[int, float]:
+    """List the words on any shortest way in `found`, start first. Counts them, and the ways.
+
+    `ways` is scratch for how many lead to each word, and is left all 0.
+    """
     offsets, others = edges
-    found[0], head, tail = start, 0, 1
+    found[0], ways[start], head, tail, count = start, 1, 0, 1, 0.0
     while head < tail:
         word = found[head]
-        head += 1
+        count, ways[word], head = ways[word], 0, head + 1
         for edge in range(offsets[word], offsets[word + 1]):
             other = others[edge]
-            if away[other] == away[word] - 1 and not seen[other]:
-                seen[other], found[tail] = 1, other
-                tail += 1
-    for index in range(tail):
-        seen[found[index]] = 0
-    return tail
+            if away[other] == away[word] - 1:
+                found[tail] = other
+                tail += ways[other] == 0
+                ways[other] += count
+    return tail, count
 
 
 @inner
@@ -179,12 +184,13 @@ def _measure(
     words: tuple[Bits, Bits, Ints, Ints],
     pairs: tuple[Ints, Ints, NDArray[np.int64]],
     room: Ints,
+    ways: Floats,
     found: Features,
 ) -> None:
     """Fill in each pair's features. The pairs must come grouped by their end."""
     (letters, changes, obscurity, whims), (starts, ends, seeds) = words, pairs
-    away, queue, wrong, seen, ways = room[0], room[1], room[2], room[3], room[4]
-    cost, onward, looks, trail = room[5], room[6], room[7], room[8]
+    away, queue, wrong, listed = room[0], room[1], room[2], room[3]
+    cost, onward, looks, trail = room[4], room[5], room[6], room[7]
     head = tail = 0
     for pair in range(len(starts)):
         if pair == 0 or ends[pair] != ends[pair - 1]:
@@ -194,7 +200,8 @@ def _measure(
             away[ends[pair]], queue[0], head, tail = 0, ends[pair], 0, 1
         start = word = starts[pair]
         head, tail = _spread(edges, start, away, queue, head, tail)
-        on_ways = ways[: _on_shortest_ways(edges, start, away, seen, ways)]
+        count, found.ways[pair] = _on_shortest_ways(edges, start, away, ways, listed)
+        on_ways = listed[:count]
         found.traps[pair], found.bottlenecks[pair] = _pitfalls(edges, on_ways, away, wrong)
         found.rarest[pair] = _friendliest(edges, on_ways, away, obscurity, cost, onward)
         for step in range(away[start] + 1):
@@ -222,6 +229,7 @@ def _toward(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Feature
     size, count, order = graph.words.height, len(starts), np.argsort(ends, kind="stable")
     found = Features(
         paths=np.full((count, longest + 1), -1, np.int32),
+        ways=np.zeros(count),
         rarest=np.zeros(count, np.int32),
         traps=np.zeros(count),
         bottlenecks=np.zeros(count, np.int32),
@@ -232,7 +240,8 @@ def _toward(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Feature
     seeds = (graph.checksums[starts] * 31 + graph.checksums[ends]) % 2**32
     words = *_as_bits(graph), graph.obscurity, whims
     pairs, back = (starts[order], ends[order], seeds[order]), np.argsort(order)
-    _measure(graph.edge_arrays, words, pairs, np.zeros((9, size + 2 * PATIENCE), np.int32), found)
+    room = np.zeros((8, size + 2 * PATIENCE), np.int32)
+    _measure(graph.edge_arrays, words, pairs, room, np.zeros(size), found)
     return Features._make(column[back] for column in found)
 
 
@@ -280,6 +289,7 @@ def measured(graph: WordGraph, pairs: pl.DataFrame, language: Language) -> pl.Da
     )
     return pairs.with_columns(
         solution=pl.when(pl.Series(is_turned)).then(turned_round(solution)).otherwise(solution),
+        ways=up.ways,
         rarest=up.rarest,
         mean_obscurity=(graph.obscurity[paths] * on_path).sum(axis=1) / (par + 1),
         **{each.name: (each.to_numpy()[paths] & in_middle).sum(axis=1) for each in counted},

@@ -22,7 +22,7 @@ class Shortcuts:
         edges, words = graph.edge_arrays, graph.spellings
         # Only words on a way under par matter, which keeps the searches below small.
         nodes, ends = np.arange(len(words)), [bisect_left(words, each) for each in (start, end)]
-        steps, _ = shortest(edges, np.tile(nodes, 2), np.repeat(ends, len(words)), counting=False)
+        steps = shortest(edges, np.tile(nodes, 2), np.repeat(ends, len(words)))
         from_start, to_end = steps.reshape(2, -1)
         near = set(np.flatnonzero((to_end >= 0) & (from_start + to_end < par)).tolist())
         offsets, others = edges
