@@ -77,10 +77,8 @@ def shortest(edges: Edges, starts: Ints, ends: Ints) -> Ints:
     known, cuts = known[np.argsort(blocks, kind="stable")], np.cumsum(np.bincount(blocks))[:-1]
     sources, bits = np.flatnonzero(is_end), np.int64(1) << lane
     for turn, pairs in enumerate(np.split(known, cuts)):
-        asked, room = (
-            (starts[pairs].astype(np.int32), bits[ends[pairs]]),
-            np.zeros((2, size), np.int64),
-        )
+        asked = starts[pairs].astype(np.int32), bits[ends[pairs]]
+        room = np.zeros((2, size), np.int64)
         _answer(edges, sources[turn * LANES :][:LANES], asked, pairs, room, steps)
     return steps
 

@@ -12,6 +12,8 @@ from pipeline.kinds.compiled import compiled, inner
 from pipeline.kinds.ladders.graph import Bits, Edges, Ints, WordGraph
 
 Floats = NDArray[np.float64]
+Letters = tuple[Bits, Bits]
+Pairs = tuple[Ints, Ints, Bits]  # Their starts and ends, and an order that groups them by end.
 FAR = 1 << 20  # The steps to a word that a search has not reached.
 
 # The simulated player. It knows a word less often the more obscure the word is.
@@ -26,14 +28,13 @@ MULTIPLIER = 0x2875A2E7B175  # For its random numbers, far cheaper to seed than 
 
 
 class Features(NamedTuple):
-    """What the searches measure. Each array has a row for each pair."""
+    """What a pair's shortest ways are like. Each array has a row for each pair."""
 
     paths: Ints  # The shortest way with the least obscure words, padded with -1.
     ways: Floats
     rarest: Ints
     traps: Floats
     bottlenecks: Ints
-    effort: Floats
 
 
 @inner
@@ -46,12 +47,13 @@ def _spread(
     """
     offsets, others = edges
     while away[start] == FAR and head < tail:
-        word = queue[head]
-        head += 1
+        word = np.uint32(queue[head])
+        head, further = head + 1, away[word] + 1
         for edge in range(offsets[word], offsets[word + 1]):
-            if away[others[edge]] == FAR:
-                away[others[edge]], queue[tail] = away[word] + 1, others[edge]
-                tail += 1
+            # Always write, and advance only to keep it: an `if` here would often be mispredicted.
+            other = queue[np.uint32(tail)] = others[edge]
+            tail += away[other] == FAR
+            away[other] = min(away[other], further)
     return head, tail
 
 
@@ -84,14 +86,13 @@ def _on_shortest_ways(
     offsets, others = edges
     found[0], ways[start], head, tail, count = start, 1, 0, 1, 0.0
     while head < tail:
-        word = found[head]
+        word = np.uint32(found[head])
         count, ways[word], head = ways[word], 0, head + 1
         for edge in range(offsets[word], offsets[word + 1]):
             other = others[edge]
-            if away[other] == away[word] - 1:
-                found[tail] = other
-                tail += ways[other] == 0
-                ways[other] += count
+            is_nearer, found[np.uint32(tail)] = away[other] < away[word], other
+            tail += is_nearer & (ways[other] == 0)
+            ways[other] += count * is_nearer
     return tail, count
 
 
@@ -107,7 +108,7 @@ def _friendliest(
     rarest, too_rare = 0, 1 << 20
     for summing in (False, True):
         for index in range(len(words) - 1, -1, -1):
-            word, best = words[index], 0 if index == len(words) - 1 else 1 << 30
+            word, best = np.uint32(words[index]), 0 if index == len(words) - 1 else 1 << 30
             for edge in range(offsets[word], offsets[word + 1]):
                 other = others[edge]
                 if away[other] == away[word] - 1 and cost[other] < best:
@@ -167,7 +168,7 @@ def _pitfalls(edges: Edges, words: Ints, away: Ints, wrong: Ints) -> tuple[float
     offsets, others = edges
     traps, bottlenecks, width, tempting = 0.0, 0, 0, 0
     for index in range(len(words) - 1):
-        word = words[index]
+        word = np.uint32(words[index])
         width += 1
         for edge in range(offsets[word], offsets[word + 1]):
             tempting += (wrong[others[edge]] < wrong[word]) & (away[others[edge]] >= away[word])
@@ -179,43 +180,60 @@ def _pitfalls(edges: Edges, words: Ints, away: Ints, wrong: Ints) -> tuple[float
 
 
 @compiled
-def _measure(
+def _play_all(
     edges: Edges,
-    words: tuple[Bits, Bits, Ints, Ints],
-    pairs: tuple[Ints, Ints, NDArray[np.int64]],
+    letters: Letters,
+    whims: Ints,
+    pairs: Pairs,
+    seeds: Bits,
     room: Ints,
-    ways: Floats,
-    found: Features,
+    efforts: Floats,
 ) -> None:
-    """Fill in each pair's features. The pairs must come grouped by their end."""
-    (letters, changes, obscurity, whims), (starts, ends, seeds) = words, pairs
-    away, queue, wrong, listed = room[0], room[1], room[2], room[3]
-    cost, onward, looks, trail = room[4], room[5], room[6], room[7]
-    head = tail = 0
-    for pair in range(len(starts)):
-        if pair == 0 or ends[pair] != ends[pair - 1]:
-            _survey(letters, changes, ends[pair], wrong, looks)
-            for word in range(len(away)):
-                away[word] = FAR
-            away[ends[pair]], queue[0], head, tail = 0, ends[pair], 0, 1
-        start = word = starts[pair]
-        head, tail = _spread(edges, start, away, queue, head, tail)
-        count, found.ways[pair] = _on_shortest_ways(edges, start, away, ways, listed)
-        on_ways = listed[:count]
-        found.traps[pair], found.bottlenecks[pair] = _pitfalls(edges, on_ways, away, wrong)
-        found.rarest[pair] = _friendliest(edges, on_ways, away, obscurity, cost, onward)
-        for step in range(away[start] + 1):
-            found.paths[pair, step] = word
-            word = onward[word]
+    """Fill in each pair's mean moves."""
+    (starts, ends, order), wrong, looks, trail, end = pairs, room[0], room[1], room[2], -1
+    for pair in order:
+        if ends[pair] != end:
+            end = ends[pair]
+            _survey(letters[0], letters[1], end, wrong, looks)
         moves = plays = 0
         while plays < PLAYS and moves < PATIENCE:  # A few long plays say enough, and cost most.
             dice = (seeds[pair] * PLAYS + plays) * 0x9E3779B97F4B | 1
             plays += 1
-            moves += _play(edges, start, ends[pair], looks, whims, trail, dice)
-        found.effort[pair] = moves / plays
+            moves += _play(edges, starts[pair], end, looks, whims, trail, dice)
+        efforts[pair] = moves / plays
 
 
-def _as_bits(graph: WordGraph) -> tuple[Bits, Bits]:
+@compiled
+def _measure(
+    edges: Edges,
+    letters: Letters,
+    obscurity: Ints,
+    pairs: Pairs,
+    room: Ints,
+    ways: Floats,
+    found: Features,
+) -> None:
+    """Fill in each pair's features."""
+    (starts, ends, order), wrong, looks, away, queue = pairs, room[0], room[1], room[2], room[3]
+    listed, cost, onward, end, head, tail = room[4], room[5], room[6], -1, 0, 0
+    for pair in order:
+        if ends[pair] != end:
+            end = ends[pair]
+            _survey(letters[0], letters[1], end, wrong, looks)
+            for word in range(len(away)):
+                away[word] = FAR
+            away[end], queue[0], head, tail = 0, end, 0, 1
+        start = word = starts[pair]
+        head, tail = _spread(edges, start, away, queue, head, tail)
+        count, found.ways[pair] = _on_shortest_ways(edges, start, away, ways, listed)
+        found.traps[pair], found.bottlenecks[pair] = _pitfalls(edges, listed[:count], away, wrong)
+        found.rarest[pair] = _friendliest(edges, listed[:count], away, obscurity, cost, onward)
+        for step in range(away[start] + 1):
+            found.paths[pair, step] = word
+            word = onward[word]
+
+
+def _as_bits(graph: WordGraph) -> Letters:
     """Bit masks by position and word: its letter, and the letters a familiar step puts there."""
     numbers = np.unique(graph.letters, return_inverse=True)[1].reshape(graph.letters.shape)
     letters, (offsets, others) = np.int64(1) << numbers, graph.edge_arrays
@@ -224,25 +242,35 @@ def _as_bits(graph: WordGraph) -> tuple[Bits, Bits]:
     return letters.T.copy(), changes.T.copy()
 
 
-def _toward(graph: WordGraph, starts: Ints, ends: Ints, longest: int) -> Features:
-    """Each pair's features as played from its start. None may be over `longest` steps apart."""
-    size, count, order = graph.words.height, len(starts), np.argsort(ends, kind="stable")
+def _room(graph: WordGraph) -> Ints:
+    return np.zeros((7, graph.words.height + 2 * PATIENCE), np.int32)
+
+
+def _efforts(graph: WordGraph, letters: Letters, starts: Ints, ends: Ints) -> Floats:
+    """The simulated player's mean moves from each start."""
+    recall = RECALL_OF_EVERYDAY_WORD - RECALL_LOST_PER_OBSCURITY * graph.obscurity
+    whims = (WHIM / recall).astype(np.int32)  # Above WHIM, the word does not come to mind.
+    seeds = (graph.checksums[starts] * 31 + graph.checksums[ends]) % 2**32
+    pairs, efforts = (starts, ends, np.argsort(ends)), np.zeros(len(starts))
+    _play_all(graph.edge_arrays, letters, whims, pairs, seeds, _room(graph), efforts)
+    return efforts
+
+
+def _features(
+    graph: WordGraph, letters: Letters, starts: Ints, ends: Ints, longest: int
+) -> Features:
+    """Each pair's features as met from its start. None may be over `longest` steps apart."""
+    count, pairs = len(starts), (starts, ends, np.argsort(ends))
     found = Features(
         paths=np.full((count, longest + 1), -1, np.int32),
         ways=np.zeros(count),
         rarest=np.zeros(count, np.int32),
         traps=np.zeros(count),
         bottlenecks=np.zeros(count, np.int32),
-        effort=np.zeros(count),
     )
-    recall = RECALL_OF_EVERYDAY_WORD - RECALL_LOST_PER_OBSCURITY * graph.obscurity
-    whims = (WHIM / recall).astype(np.int32)  # Above WHIM, the word does not come to mind.
-    seeds = (graph.checksums[starts] * 31 + graph.checksums[ends]) % 2**32
-    words = *_as_bits(graph), graph.obscurity, whims
-    pairs, back = (starts[order], ends[order], seeds[order]), np.argsort(order)
-    room = np.zeros((8, size + 2 * PATIENCE), np.int32)
-    _measure(graph.edge_arrays, words, pairs, room, np.zeros(size), found)
-    return Features._make(column[back] for column in found)
+    ways = np.zeros(graph.words.height)
+    _measure(graph.edge_arrays, letters, graph.obscurity, pairs, _room(graph), ways, found)
+    return found
 
 
 def _switches(graph: WordGraph, paths: Ints, vowels: str) -> NDArray[np.int64]:
@@ -273,13 +301,14 @@ def measured(graph: WordGraph, pairs: pl.DataFrame, language: Language) -> pl.Da
     """The pairs with their solutions and the columns to score, the same in either direction."""
     graph = graph.familiar_part
     starts, ends = graph.nodes(pairs["start"]), graph.nodes(pairs["end"])
-    par = pairs["par"].to_numpy()
-    is_turned, longest = starts > ends, int(par.max(initial=0))
-    first, last = np.minimum(starts, ends), np.maximum(starts, ends)
-    ways = (first, last), (last, first)
-    up, down = side_by_side(lambda way: _toward(graph, *way, longest), ways)
-    paths, on_path = up.paths, up.paths >= 0
-    in_middle = on_path & (paths != first[:, None]) & (paths != last[:, None])
+    par, letters = pairs["par"].to_numpy(), _as_bits(graph)
+    low, high = np.minimum(starts, ends), np.maximum(starts, ends)
+    up, down = side_by_side(lambda way: _efforts(graph, letters, *way), [(low, high), (high, low)])
+    easy, hard = np.where(up <= down, [low, high], [high, low])
+    found = _features(graph, letters, easy, hard, int(par.max(initial=0)))
+    paths, on_path = found.paths, found.paths >= 0
+    in_middle = on_path & (paths != easy[:, None]) & (paths != hard[:, None])
+    is_turned = starts != easy
     word, solution = pl.col("word"), pl.lit(_solutions(graph, paths))
     counted = graph.words.select(
         vivid_steps=pl.col("picture") > 0,
@@ -289,17 +318,17 @@ def measured(graph: WordGraph, pairs: pl.DataFrame, language: Language) -> pl.Da
     )
     return pairs.with_columns(
         solution=pl.when(pl.Series(is_turned)).then(turned_round(solution)).otherwise(solution),
-        ways=up.ways,
-        rarest=up.rarest,
+        ways=found.ways,
+        rarest=found.rarest,
         mean_obscurity=(graph.obscurity[paths] * on_path).sum(axis=1) / (par + 1),
         **{each.name: (each.to_numpy()[paths] & in_middle).sum(axis=1) for each in counted},
         **ends_of(graph, starts, ends),
         switches=_switches(graph, paths, language.vowels),
-        traps=np.where(up.effort <= down.effort, up.traps, down.traps),
-        bottlenecks=up.bottlenecks,
-        effort=np.minimum(up.effort, down.effort),
-        far_effort=np.maximum(up.effort, down.effort),
-        starts_easy=(up.effort <= down.effort) != is_turned,
+        traps=found.traps,
+        bottlenecks=found.bottlenecks,
+        effort=np.minimum(up, down),
+        far_effort=np.maximum(up, down),
+        starts_easy=~is_turned,
     )
 
 
