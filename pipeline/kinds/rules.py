@@ -83,7 +83,9 @@ def rejections(rules_by_slot: Sequence[Sequence[Rule]], candidates: pl.DataFrame
     # A lazy query works out the rules that the slots share only once.
     depth = pl.max_horizontal(pl.repeat(0, pl.len()), *map(_depth, rules_by_slot))
     furthest = candidates.lazy().select(depth=depth)
-    return pl.Series("rejection", [*names, None], pl.Categorical)[furthest.collect()["depth"]]
+    return pl.Series("rejection", [*names, None], pl.Categorical)[
+        furthest.collect(engine="in-memory")["depth"]
+    ]
 
 
 def with_broken_rules(

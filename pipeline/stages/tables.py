@@ -234,7 +234,9 @@ def _score(tables: Tables, edition: EditionConfig, step: Step) -> Made:
         for slot in tables.slots(kind)
     )
     scored = judged.with_columns(
-        slots=pl.concat_list(*fits, pl.lit(None, pl.String)).list.drop_nulls(),
+        slots=pl.concat_str(*fits, pl.lit(""), separator=" ", ignore_nulls=True).str.extract_all(
+            r"\S+"
+        ),
         linked=pl.col("link_rank").is_not_null() if "link_rank" in judged.columns else False,
     )
     outcomes = pl.concat([solved["rejection"].drop_nulls(), scored["rejection"].fill_null(KEPT)])

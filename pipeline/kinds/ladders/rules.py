@@ -160,7 +160,8 @@ def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
     is_straight, is_rare = pl.col("detour") == 0, pl.col("length").is_in(settings.rare())
     share = pl.when(is_straight).then(0.25).when(pl.col("par") < 6).then(0.75).otherwise(1)
     kept = settings.kept_per_par * share / (1 + 7 * is_rare)
-    is_drawn = pl.col("draw") >= 0  # A pool is in the order of the draw, after its links.
+    is_drawn = pl.col("draw") >= 0  # A pool has one length: its links, and then the draw.
+    turn = (is_drawn & UNBEATABLE).cum_sum().over(2 * pl.col("par") + is_straight)
     lengths = ", ".join(map(str, settings.lengths))
     return [
         *_promises(),
@@ -190,8 +191,7 @@ def ladder_rules(slot: Slot, edition: EditionConfig) -> list[Rule]:
         # Scoring is the slow stage, and the short pars have far more pairs than any calendar needs.
         Rule(
             "surplus",
-            (is_drawn.cum_sum().over("length", "par", "familiar_par", is_straight) <= kept)
-            | ~is_drawn,
+            (turn <= kept) | ~is_drawn,
             "enough others were kept",
             "ladders.kept_per_par",
             on=On.SOLVED,
