@@ -85,7 +85,8 @@ class Unwanted:
         def obstacle(puzzle: BasePuzzle) -> Clash | None:
             if gone and not gone.isdisjoint(puzzle.printed):
                 return Clash(ELSEWHERE)
-            return self.clash(day, puzzle) or seating.clash(day, puzzle, is_new=True)
+            # Most candidates must rest, so that is asked first.
+            return seating.clash(day, puzzle, is_new=True) or self.clash(day, puzzle)
 
         return obstacle
 

@@ -96,6 +96,8 @@ class Ledger:
         for use in puzzle.uses():
             if (used := self.uses.get(use)) and (rest := rests.get(use[0])):
                 times, days = rest
+                if len(used) < times or used[-times] <= ordinal - days:
+                    continue
                 # It clashes if `times` consecutive uses and this day all fit in `days` days.
                 first = bisect_left(used, ordinal - days + 1)
                 while (
