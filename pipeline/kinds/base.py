@@ -103,6 +103,7 @@ class BasePuzzle(ABC):
     """A finished puzzle, as the calendar stores it. Using one does not load numba."""
 
     kind: ClassVar[str]  # Also its key in a pack and in configs/day.yaml.
+    columns: ClassVar[tuple[str, ...]]  # Those that `from_record` reads, where a row has them.
     difficulty: int
     obscurity: int
     link: str = ""  # How its words belong together, where they do.

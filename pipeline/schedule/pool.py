@@ -64,14 +64,22 @@ class Pool:
     def puzzle(self, kind: str, row: Record) -> BasePuzzle:
         return KINDS[kind].puzzle.from_record(self.edition.code, row)
 
+    def puzzles(self, kind: str, rows: pl.DataFrame) -> Callable[[int], BasePuzzle]:
+        """A function that gives the puzzle of a row, by its number. It builds each only once."""
+        build, code = KINDS[kind].puzzle.from_record, self.edition.code
+        names = [name for name in KINDS[kind].puzzle.columns if name in rows.columns]
+        read = rows[names].rechunk().row
+        return cache(lambda at: build(code, dict(zip(names, read(at), strict=True))))
+
     def _fitting(self, slot: Slot) -> pl.DataFrame:
         """The candidates that the slot could take, were it empty."""
         return self.table(slot.kind).filter(passes(self.rules(slot, On.SCORED)))
 
     def _among(self, table: pl.DataFrame, puzzles: Sequence[BasePuzzle]) -> dict[BasePuzzle, int]:
         """The row number of each of the puzzles that the table has, equal in every field."""
-        rows = table.with_row_index("row").filter(among(ID, [puzzle.id for puzzle in puzzles]))
-        return {self.puzzle(puzzles[0].kind, row): row["row"] for row in rows.iter_rows(named=True)}
+        numbers = table.select(among(ID, [puzzle.id for puzzle in puzzles]).arg_true()).to_series()
+        found = self.puzzles(puzzles[0].kind, table[numbers])
+        return {found(at): number for at, number in enumerate(numbers)}
 
     def _sound(self, slot: Slot, puzzles: Sequence[BasePuzzle]) -> set[BasePuzzle]:
         """The puzzles that need no `check`: the pool has them, and they pass the slot's rules."""

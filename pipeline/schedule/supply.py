@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Container, Iterator
 from datetime import date
-from functools import cache
 from heapq import heappop, heappush, nsmallest
 from statistics import mean
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -137,15 +136,13 @@ class Pooled(Supply):
 
     def __init__(self, pool: Pool, slot: Slot, salt: str) -> None:
         super().__init__(pool, slot, salt)
-        self.candidates = (
-            pool.fitting(slot)
-            .filter(linked=False)
-            .sort(turn_of(pool.table(slot.kind), self.name), "id")
-        )
-        by_flavour = self.candidates.with_row_index("turn").group_by("length")
+        fitting = pool.fitting(slot).filter(linked=False)
+        order = turn_of(fitting, self.name).alias("order"), "id", "length"
+        ordered = fitting.select(*order).with_row_index("row").sort("order", "id")
+        by_flavour = ordered.with_row_index("turn").group_by("length")
         flavours = by_flavour.agg("turn").sort("length").rows()
         self.queues = {flavour: Queue(turns) for flavour, turns in flavours}
-        self.puzzle = cache(lambda at: pool.puzzle(slot.kind, self.candidates.row(at, named=True)))
+        self.puzzle = pool.puzzles(slot.kind, fitting[ordered["row"]])
         rare = pool.tables.settings(slot.kind).rare()
         sizes: dict[int, float] = {flavour: len(turns) for flavour, turns in flavours}
         self.shares = _shares(sizes, rare, slot.par[0])
@@ -175,7 +172,7 @@ class Pooled(Supply):
         return None
 
     def _unfit(self) -> str | None:
-        if self.candidates.height:
+        if self.queues:
             return None
         unscored = self.pool.tables.table(
             "solve", f"solved_{self.slot.kind}", self.slot.kind

@@ -27,6 +27,7 @@ class Packed(base.PackedPuzzle):
 @dataclass(frozen=True)
 class Riddle(base.BasePuzzle):
     kind: ClassVar[str] = "riddles"
+    columns: ClassVar = ("answer",)
 
     word: str
     difficulty: int = 1

@@ -66,6 +66,7 @@ class PackedGrid(PackedPuzzle):
 @dataclass(frozen=True)
 class Grid(BasePuzzle):
     kind: ClassVar[str] = "grids"
+    columns: ClassVar[tuple[str, ...]] = "rows", "word", "path", "words", "difficulty", "obscurity"
 
     language: str
     rows: tuple[str, ...]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from itertools import count
+from itertools import count, repeat
 from pathlib import Path
 
 import numpy as np
@@ -162,8 +162,8 @@ class LadderMaker(Maker):
         return self._facing(scored) if "draw" in scored.columns else scored
 
     def _ids(self, pairs: pl.DataFrame) -> pl.Series:
-        ends = zip(pairs["start"].to_list(), pairs["end"].to_list(), strict=True)
-        return pl.Series("id", [ladder_id(self.edition.code, *each) for each in ends], pl.String)
+        ids = map(ladder_id, repeat(self.edition.code), *(pairs[end].to_list() for end in ENDS))
+        return pl.Series("id", list(ids), pl.String)
 
     def _chosen(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """Solve pairs from outside the pool, such as a pin's, whose ends may have any tier."""

@@ -33,7 +33,7 @@ MAX_BARRED = 5  # The most words that a pin may bar.
 
 
 def ladder_id(language: str, start: Word, end: Word) -> str:
-    return puzzle_id("ladder", language, *sorted([start, end]))
+    return puzzle_id("ladder", language, min(start, end), max(start, end))
 
 
 class PackedLadder(PackedPuzzle):
@@ -51,6 +51,10 @@ class PackedLadder(PackedPuzzle):
 @dataclass(frozen=True)
 class Ladder(BasePuzzle):
     kind: ClassVar[str] = "ladders"
+    columns: ClassVar[tuple[str, ...]] = (
+        *("solution", "difficulty", "obscurity"),
+        *("link", "why", "barred", "barred_hidden"),
+    )
 
     language: str
     solution: tuple[Word, ...]
@@ -63,10 +67,9 @@ class Ladder(BasePuzzle):
 
     @classmethod
     def from_record(cls, language: str, record: Record) -> Self:
-        solution, barred, hidden = (
-            tuple((record.get(key) or "").split())
-            for key in ("solution", "barred", "barred_hidden")
-        )
+        solution = tuple((record["solution"] or "").split())
+        barred = tuple((record.get("barred") or "").split())
+        hidden = tuple((record.get("barred_hidden") or "").split())
         scores = record["difficulty"], record["obscurity"]
         link, why = record.get("link") or "", record.get("why") or ""
         return cls(language, solution, *scores, link, barred, hidden, why)
