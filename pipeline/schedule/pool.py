@@ -20,7 +20,7 @@ from pipeline.words.tiers import Word
 
 ID = pl.col("id")
 DESIGN_NOTES = "plan", "rejection"  # Columns that only designs have.
-ATTEMPTS = range(1), range(1, 3), range(3, 12)  # The designs tried for a word, round by round.
+ATTEMPTS = range(1), range(1, 4), range(4, 12)  # The designs tried for a word, round by round.
 
 
 Key = TypeVar("Key")
@@ -119,14 +119,18 @@ class Pool:
 
     def _design(self, slot: Slot, plans: dict[str, Word]) -> pl.DataFrame:
         """For each plan, by its name, the first design that fits the slot, or else its first."""
-        rounds = []
+        rounds, rules = [], self.rules(slot, On.SCORED)
+        # A maker tries hard to be fair, so only a design that misses on taste is worth another.
+        is_settled = ~pl.col("rejection").is_in([r.name for r in rules if r.is_taste]).fill_null(
+            False
+        )
         for attempts in ATTEMPTS:
             tried = [(plan, word, n) for plan, word in plans.items() for n in attempts]
             rows = self.maker(slot.kind).planted(slot, [(w, seed_of(p, n)) for p, w, n in tried])
-            broken = rejections([self.rules(slot, On.SCORED)], rows)
+            broken = rejections([rules], rows)
             rounds.append(rows.with_columns(broken, plan=pl.Series([p for p, _, _ in tried])))
-            served = set(rounds[-1].filter(broken.is_null())["plan"])
-            if not (plans := {plan: word for plan, word in plans.items() if plan not in served}):
+            settled = set(rounds[-1].filter(is_settled)["plan"])
+            if not (plans := {plan: word for plan, word in plans.items() if plan not in settled}):
                 break
         best_first = pl.concat(rounds).sort(pl.col("rejection").is_not_null(), maintain_order=True)
         return best_first.unique("plan", keep="first", maintain_order=True)

@@ -133,7 +133,7 @@ class Speller:
                 return facts, tags[:needed]
 
 
-STEERING_ROUNDS = 3
+STEERING_ROUNDS = 2
 DESIGNS_PER_PIN, DESIGNS_PER_WORD, FEW_DESIGNS = 48, 12, 1
 DESIGNS = dict.fromkeys(("word", "size", "rows", "path"), pl.String)
 
