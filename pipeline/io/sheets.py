@@ -165,11 +165,13 @@ class Sheet:
 
         A cell may run over several lines, but not over one that could be a row of its own.
         """
+        if not (cells := cells_of(f"{self.lines[start]}\n", self.delimiter))[-1].endswith("\n"):
+            return 1, cells
         lines = self.lines[start : start + MAX_CELL_LINES]
         ended = (f"{line}\n" for line in lines)
         cells = next(reader := csv.reader(ended, delimiter=self.delimiter, skipinitialspace=True))
         if reader.line_num == 1:
-            return None if cells[-1].endswith("\n") else (1, cells)
+            return None
         text = "\n".join(lines[: reader.line_num])
         row_start = rf'(?m)^(?:[^\s"{self.delimiter}]+{self.delimiter}\S|[0-9a-f]{{12}}\b)'
         is_closed = re.search(rf'"(?:{self.delimiter}.*)?$', lines[reader.line_num - 1])
@@ -185,7 +187,9 @@ class Sheet:
             is_plain = '"' not in line or is_comment(line)
             record = (1, line.split(self.delimiter)) if is_plain else self._quoted_record(start)
             count, raw = record or (1, cells_of(line, self.delimiter))
-            lines, cells = range(start, start := start + count), list(map(one_line, raw))
+            is_tidy = count == 1 and line.isprintable() and "  " not in line  # Then this is enough.
+            cells = list(map(str.strip if is_tidy else one_line, raw))
+            lines = range(start, start := start + count)
             # Where git has kept both sides of a merge, the header may come again.
             is_header = lines.start == self.header_index or cells[:2] == self.header[:2]
             if not any(cells) or cells[0].startswith("#"):
@@ -202,15 +206,14 @@ class Sheet:
 
     def _read_rows(self) -> None:
         self.titles: dict[range, list[str]] = {}
-        records = list(self._records())
-        self._raw = {lines: cells for lines, cells, _ in records}
+        records = self._raw = list(self._records())
         named = [dict(zip(self.header, cells, strict=False)) for _, cells, _ in records]
         dated = [name for name in DATE_COLUMNS if name in self.form.columns]
         typed = (dates_typed_in(cells.get(name, "")) for cells in named for name in dated)
         order = order_shown_by(each for cell in typed for each in cell)
         self.rows = []
-        for (lines, _, problem), cells in zip(records, named, strict=True):
-            for name, cell in cells.items():
+        for (lines, raw, problem), cells in zip(records, named, strict=True):
+            for name, cell in cells.items() if dated or "'" in "".join(raw) else ():
                 if cell.startswith("'"):
                     cells[name] = unguarded(cell, name in TEXT_COLUMNS)
                 elif name in dated:
@@ -271,8 +274,10 @@ class Sheet:
         lines = dict(enumerate(self.lines))
         for title in (index for each in self.titles for index in each):
             lines[title] = f"# {lines[title]}"
-        for row in (row for row in self.rows if not row.problem):
-            old, new = self._raw[row.lines], self._written(row.cells)
+        for row, (_, old, problem) in zip(self.rows, self._raw, strict=True):
+            if problem:
+                continue
+            new = self._written(row.cells)
             is_ours = [name in self.form.columns for name in self.header] + [False] * len(old)
             if (settled := [new[i] if is_ours[i] else cell for i, cell in enumerate(old)]) != old:
                 lines[row.lines.start] = line_of(settled, self.delimiter)
