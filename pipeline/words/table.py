@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import cache
 from pathlib import Path
 
 import polars as pl
@@ -98,15 +99,20 @@ def _labels(
     edition: EditionConfig, path: Path, words: pl.DataFrame
 ) -> dict[Word, tuple[int, list[str]]]:
     sheet, is_typed = edition.sheet(PICTURES, path), edition.typed_rows(PICTURES, path)
-    spelt = {row.lines: as_word(row["word"], edition.language.alphabet) for row in sheet.rows}
-    known = set(rows_of(words, list(spelt.values()))["word"].to_list())
+    spelt = {row["word"]: as_word(row["word"], edition.language.alphabet) for row in sheet.rows}
+    known = set(rows_of(words[["word"]], list(spelt.values()))["word"].to_list())
+
+    @cache  # Thousands of words share each.
+    def label(typed: str, scenes: str) -> tuple[int, list[str]]:
+        if (picture := re.sub(r"[.,]0*$", "", typed)) not in ("-1", "0", "1", "2"):
+            raise InputError(f'"{typed}" is not a picture. Use -1, 0, 1 or 2.')
+        return int(picture), sorted(re.findall(r"[^\s,;]+", scenes.lower()))
 
     def parse(row: Row) -> tuple[Word, tuple[int, list[str]]]:
-        if (picture := re.sub(r"[.,]0*$", "", row["picture"])) not in ("-1", "0", "1", "2"):
-            raise InputError(f'"{row["picture"]}" is not a picture. Use -1, 0, 1 or 2.')
-        if (word := spelt[row.lines]) not in known and is_typed(row):
+        found = label(row["picture"], row["scenes"])
+        if (word := spelt[row["word"]]) not in known and is_typed(row):
             raise InputError(NO_WORD.format(word))
-        return word, (int(picture), sorted(re.findall(r"[^\s,;]+", row["scenes"].lower())))
+        return word, found
 
     return sheet.keyed(parse)
 

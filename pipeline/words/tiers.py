@@ -33,7 +33,8 @@ def odd_capitals(alphabet: str) -> dict[str, str]:
 
 def as_word(typed: str, alphabet: str = "") -> Word:
     """The spelling that everything is compared in: trimmed, lower case, NFC."""
-    word = unicodedata.normalize("NFC", typed.strip())
+    if (word := unicodedata.normalize("NFC", typed.strip())).islower():
+        return word
     for capital, letter in odd_capitals(alphabet).items():
         word = word.replace(capital, letter)
     return unicodedata.normalize("NFC", word.lower())
