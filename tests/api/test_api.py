@@ -7,7 +7,7 @@ from conftest import jan
 from typer.main import get_command
 
 import pipeline
-from pipeline.ui.cli import app
+from pipeline.ui.cli.app import app
 
 PAGE = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8")
 
