@@ -2,9 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import product
+from operator import itemgetter
 from typing import NamedTuple
 
 from pipeline.io.errors import PuzzleError
@@ -26,19 +27,11 @@ class Trace(NamedTuple):
 Chain = tuple[Trace, ...]
 
 
-class Budget:
-    """Counts a search's steps, and raises an error when it has taken too many."""
-
-    def __init__(self) -> None:
-        self.spent = 0
-
-    def spend(self) -> None:
-        self.spent += 1
-        if self.spent > BUDGET:
-            raise PuzzleError(
-                f"The search gave up after {BUDGET:,} steps: this grid holds too many chains of "
-                "words to prove a par. Change some of its letters."
-            )
+def _gave_up() -> PuzzleError:
+    return PuzzleError(
+        f"The search gave up after {BUDGET:,} steps: this grid holds too many chains of "
+        "words to prove a par. Change some of its letters."
+    )
 
 
 @cache
@@ -94,26 +87,23 @@ class Beginning:
 def traces(rows: Rows, words: Sequence[Word] | Beginning) -> list[Trace]:
     """Every path in the grid that spells one of the words, which must be sorted."""
     found: list[Trace] = []
-    path: list[Cell] = []
-    budget, sides = Budget(), _sides(len(rows), len(rows[0]))
-    tiles = {cell: (cell, rows[cell[0]][cell[1]]) for cell in sides}
-    around = {cell: [tiles[other] for other in others] for cell, others in sides.items()}
-    letters_around = {cell: [letter for _, letter in its] for cell, its in around.items()}
-
-    def extend(onward: dict[str, Beginning], choices: Iterable[tuple[Cell, str]]) -> None:
-        budget.spend()
-        for cell, letter in choices:
-            if letter in onward and cell not in path:
-                longer = onward[letter]
-                path.append(cell)
-                if longer.is_word:
-                    found.append(Trace(longer.letters, tuple(path)))
-                if not longer.onward.keys().isdisjoint(letters_around[cell]):
-                    extend(longer.onward, around[cell])
-                path.pop()
-
-    extend((words if isinstance(words, Beginning) else Beginning(words)).onward, tiles.values())
-    return found
+    sides = _sides(len(rows), len(rows[0]))
+    letters = dict(zip(sides, "".join(rows), strict=True))
+    first = (words if isinstance(words, Beginning) else Beginning(words)).onward
+    waiting: list[tuple[Beginning, Cells]] = [
+        (first[letter], (cell,)) for cell, letter in letters.items() if letter in first
+    ]
+    for _ in range(BUDGET):
+        if not waiting:
+            return sorted(found, key=itemgetter(1))
+        beginning, path = waiting.pop()
+        if beginning.is_word:
+            found.append(Trace(beginning.letters, path))
+        onward = beginning.onward
+        for cell in sides[path[-1]]:
+            if letters[cell] in onward and cell not in path:
+                waiting.append((onward[letters[cell]], path + (cell,)))  # noqa: RUF005  It is quicker.
+    raise _gave_up()
 
 
 def runs_along(cells: Cells, path: Sequence[Cell]) -> bool:
@@ -126,7 +116,7 @@ class Chains:
     """Searches a grid's traces for chains that win, by reaching the opposite side."""
 
     def __init__(self, rows: Rows, found: Sequence[Trace]) -> None:
-        self.rows, self.found, self.budget = rows, found, Budget()
+        self.rows, self.found, self.steps = rows, found, 0
         self.starting: dict[Cell, list[Trace]] = defaultdict(list)
         for trace in found:
             self.starting[trace.cells[0]].append(trace)
@@ -161,20 +151,21 @@ class Chains:
     def _extend(
         self, chain: Chain, used: set[Cell], options: list[Trace], far: frozenset[Cell], left: int
     ) -> Iterator[Chain]:
+        self.steps += len(options)
+        if self.steps > BUDGET:
+            raise _gave_up()
         # The floors cost more than a small search does, so they wait until it proves large.
-        if self.budget.spent > SMALL_SEARCH and far not in self.floors:
+        if self.steps > SMALL_SEARCH and far not in self.floors:
             self.floors[far] = self._floors(far)
         floors = self.floors.get(far)
         for trace in options:
-            self.budget.spend()
             fewest = len(trace.word) if floors is None else floors.get(trace, left + 1)
             if fewest <= left and used.isdisjoint(trace.cells):
-                if far.isdisjoint(trace.cells):
-                    following, cells = self.after[trace.cells[-1]], used.union(trace.cells)
-                    rest = left - len(trace.word)
-                    yield from self._extend((*chain, trace), cells, following, far, rest)
-                else:
+                if not far.isdisjoint(trace.cells):
                     yield (*chain, trace)
+                elif (rest := left - len(trace.word)) >= SHORTEST_WORD:
+                    following, cells = self.after[trace.cells[-1]], used.union(trace.cells)
+                    yield from self._extend((*chain, trace), cells, following, far, rest)
 
     def within(self, letters: int) -> Iterator[Chain]:
         """Every chain that wins in at most this many letters."""
