@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, pairwise
 
 from pipeline.kinds.base import Slot
@@ -33,20 +33,18 @@ class _Steps:
 
 class _Graph:
     def __init__(self, lexicon: PackedLexicon, steps: _Steps) -> None:
-        self.accepted, self.steps = set(lexicon.accepted), steps
+        self.accepted = set(lexicon.accepted)
         self.familiar, self.hidden = set(lexicon.familiar), set(lexicon.hidden)
         self.held_to: list[str] | None = None
         steps.add(self.accepted)
-
-    def _around(self, words: set[str]) -> set[str]:
-        return self.accepted.intersection(chain(*chain(*map(self.steps.groups.__getitem__, words))))
+        self.near = cache(lambda word: self.accepted.intersection(chain(*steps.groups[word])))
 
     def meeting(self, start: str, end: str, steps: int) -> set[str]:
         """The words halfway along the ways of at most this many steps; empty if there is none."""
         near_start, near_end = {start}, {end}
         for _ in range(steps):
             near_start, near_end = sorted([near_start, near_end], key=len)
-            near_start = self._around(near_start)
+            near_start = set().union(*map(self.near, near_start))
         return near_start & near_end
 
 
