@@ -19,11 +19,14 @@ from pipeline.config.edition import published_codes
 from pipeline.io.dates import DAY, YEAR
 from pipeline.io.errors import InputError, PuzzleError
 from pipeline.io.files import shown
+from pipeline.kinds.ladders.links import struck_pairs
 from pipeline.publish.commit import check_site_folder, refuse_folder, send_out, write_site
 from pipeline.publish.packs import Packs, as_it_stands, files_through, root_files
 from pipeline.publish.schema import DAY_FILES
 from pipeline.schedule.planner import Horizon, Plan, Request
+from pipeline.stages.tables import Tables
 from pipeline.verify.packs import Audit, files_in
+from pipeline.verify.proof import TodaysWords
 from pipeline.verify.workspace import WorkspaceAudit
 
 SHOWN_FAULTS = 10
@@ -35,6 +38,10 @@ def days_to_hold(today: date) -> int:
     return (last - today).days + 1
 
 
+def _todays_words(tables: Tables) -> TodaysWords:
+    return TodaysWords(tables.words, struck_pairs(tables.edition))
+
+
 def verified(call: Call, folder: Path) -> Verification:
     """Prove one edition's folder of packs, and if it is this workspace's, its calendar too."""
     audit, folders = Audit(folder, files_in(folder)), call.folders
@@ -42,10 +49,9 @@ def verified(call: Call, folder: Path) -> Verification:
     if is_own := is_inside and folder.name in folders.codes():
         try:
             books, tables = call.books(folder.name), call.tables(folder.name)
-            audit.add_days_after(books.log.exported, files_through(books, tables, date.max))
-            WorkspaceAudit(
-                books, audit, tables.words, books.calendar, books.practice, books.pins
-            ).check()
+            files, words = files_through(books, tables, date.max), _todays_words(tables)
+            audit.add_days_after(books.log.exported, files, words)
+            WorkspaceAudit(books, audit, words, books.calendar, books.practice, books.pins).check()
         except InputError as error:
             audit.faults.append(str(error))
     elif not audit.days:
@@ -66,7 +72,7 @@ def _proved(planned: Plan, packs: Packs | None) -> Audit:
         raise PuzzleError(f"{planned.books.code} has no day to publish.")
     books, audit = planned.books, Audit(planned.books.edition.packs, packs.files)
     pins = {at: pin for at, pin in books.pins.items() if at not in planned.seating.refused}
-    words = planned.tables.words
+    words = _todays_words(planned.tables)
     WorkspaceAudit(books, audit, words, planned.calendar, planned.practice, pins).check()
     return audit
 

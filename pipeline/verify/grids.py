@@ -1,11 +1,12 @@
 """Proving a packed grid, with the plain search that no maker uses."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import pairwise
 
 from pipeline.kinds.base import Slot
 from pipeline.kinds.grids import plain as grids
 from pipeline.kinds.grids.puzzle import PackedGrid, grid_id
+from pipeline.publish.schema import PackedLexicon
 from pipeline.verify.proof import Proof, TodaysWords
 
 
@@ -30,6 +31,21 @@ def _path_faults(grid: PackedGrid) -> Iterator[str]:
 
 
 class GridProof(Proof[PackedGrid]):
+    def __init__(self, language: str, lexicon: Callable[[str], PackedLexicon | None]) -> None:
+        super().__init__(language, lexicon)
+        self._current: set[tuple[str, ...]] = (
+            set()
+        )  # The rows and words of grids that suit today's.
+
+    def _traces(self, puzzle: PackedGrid) -> list[grids.Trace]:
+        """The traces of its own words. Most often those are just what today's words can spell."""
+        if self.today and self.today.offensive.isdisjoint(puzzle.words):
+            found = grids.traces(puzzle.rows, self.today.known)
+            if {trace.word for trace in found} == set(puzzle.words):
+                self._current.add((*puzzle.rows, *puzzle.words))
+                return found
+        return grids.traces(puzzle.rows, sorted(puzzle.words))
+
     def headwords(self, puzzle: PackedGrid) -> tuple[str, ...]:
         return tuple(puzzle.solution.words)
 
@@ -43,7 +59,7 @@ class GridProof(Proof[PackedGrid]):
         if puzzle.id != grid_id(self.language, puzzle.rows):
             yield "its id does not match its rows"
         yield from _path_faults(puzzle)
-        found = grids.traces(puzzle.rows, sorted(puzzle.words))
+        found = self._traces(puzzle)
         for word in sorted(set(puzzle.words) - {trace.word for trace in found}):
             yield f"{word} is among its words, but cannot be traced"
         for chain in grids.Chains(puzzle.rows, found).within(puzzle.par):
@@ -59,6 +75,8 @@ class GridProof(Proof[PackedGrid]):
         self, puzzle: PackedGrid, words: TodaysWords, waived: Collection[str]
     ) -> Iterator[str]:
         yield from super().word_faults(puzzle, words, waived)
+        if words is self.today and (*puzzle.rows, *puzzle.words) in self._current:
+            return
         path = puzzle.solution.cells if "inside-word" in waived else []
         found = grids.traces(puzzle.rows, words.known)
         offensive = [trace for trace in found if trace.word in words.offensive]

@@ -31,7 +31,7 @@ from pipeline.publish.schema import (
 )
 from pipeline.verify.grids import GridProof
 from pipeline.verify.ladders import LadderProof
-from pipeline.verify.proof import Proof
+from pipeline.verify.proof import Proof, TodaysWords
 
 Model = TypeVar("Model", bound=BaseModel)
 PROOFS: dict[str, type[Proof[Any]]] = {"ladders": LadderProof, "grids": GridProof}
@@ -125,8 +125,10 @@ class Audit:
                     self._note(file, self._clue_faults(length, file, model))
             self._check_other_files()
 
-    def add_days_after(self, last: date, files: Mapping[str, bytes]) -> None:
+    def add_days_after(self, last: date, files: Mapping[str, bytes], words: TodaysWords) -> None:
         """Check the days not exported yet too. `files` has the packs of the whole calendar."""
+        for proof in self.proofs.values():
+            proof.today = words
         index, self.files = PackedIndex.model_validate_json(files[INDEX]), {**files, **self.files}
         after = str(max([last, *self.days]))
         for listed in index.days if self.proofs else ():

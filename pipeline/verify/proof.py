@@ -27,7 +27,9 @@ class TodaysWords:
         self.known = Beginning(traceable["word"].to_list())
         # A length's accepted, familiar and hidden words.
         parts = tier != "blocked", tier.is_in(FAMILIAR), tier == "hidden"
-        self.lexicon = cache(lambda n: tuple(set(table.filter(p, length=n)["word"]) for p in parts))
+        self.lexicon = cache(
+            lambda n: tuple(set(table.filter(p, length=n)["word"].to_list()) for p in parts)
+        )
 
     def tier(self, word: str) -> str:
         return self.tiers.get(word, "accepted" if word in self.lexicon(len(word))[0] else "no word")
@@ -49,6 +51,7 @@ class Proof(ABC, Generic[Packed]):
 
     def __init__(self, language: str, lexicon: Callable[[str], PackedLexicon | None]) -> None:
         self.language, self.lexicon = language, lexicon
+        self.today: TodaysWords | None = None  # If known early, one search can serve two checks.
 
     @abstractmethod
     def headwords(self, puzzle: Packed) -> tuple[str, ...]: ...

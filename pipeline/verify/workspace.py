@@ -7,13 +7,10 @@ from datetime import date
 from hashlib import sha256
 from typing import Any
 
-import polars as pl
-
 from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar, Entry, Exercise, Place, StoredDay
 from pipeline.kinds import slots_of
 from pipeline.kinds.base import PackedPuzzle, Pin, Slot
-from pipeline.kinds.ladders.links import struck_pairs
 from pipeline.publish.schema import PackedDay
 from pipeline.verify.packs import Audit
 from pipeline.verify.proof import Proof, TodaysWords
@@ -29,14 +26,14 @@ class WorkspaceAudit:
         self,
         books: Books,
         audit: Audit,
-        words: pl.DataFrame,
+        words: TodaysWords,
         calendar: Calendar,
         practice: Sequence[Exercise],
         pins: Mapping[Place, Pin],
     ) -> None:
         """The calendar, practice set and pins are those on record, or those about to be."""
-        self.books, self.audit = books, audit
-        self.words = TodaysWords(words, struck_pairs(books.edition))
+        self.books, self.audit, self.words = books, audit, words
+        self.week = [{s.name: s for s in slots_of(books.edition.rules, day)} for day in range(7)]
         self.calendar, self.practice, self.pins = calendar, practice, pins
         self.used: dict[tuple[str, str], list[date]] = defaultdict(list)
         self.past_uses: dict[tuple[str, str], list[date]] = defaultdict(list)
@@ -113,7 +110,7 @@ class WorkspaceAudit:
             yield "the pack differs from the calendar"
             return
         day, books = calendar.days[when], self.books
-        slots = {slot.name: slot for slot in slots_of(books.edition.rules, when.weekday())}
+        slots = self.week[when.weekday()]
         if books.is_released(when):
             slots = dict(day.terms.slots)
         elif packed.title != books.title_on(when):

@@ -151,3 +151,15 @@ def test_the_days_held_back_are_proved_too(desk):
     assert "60 puzzles on 20 days proved" in desk("verify").out
     desk("veto", ladder["id"], "--no-apply")
     assert "2027-01-19: ladder-1" in desk("verify", code=1).out
+
+
+@pytest.mark.parametrize(
+    ("tier", "fault"), [("featured", "word list is wrong"), ("blocked", "hidden or blocked")]
+)
+def test_a_grid_held_back_is_held_to_todays_words(desk, tier, fault):
+    grid = desk.day("2027-01-19")["grids"][0]
+    word = next(row[:3] for row in grid["rows"] if row[:3] not in grid["words"])
+    desk.run("--through", "2027-01-05")
+    desk.on("mark", word, tier, "--no-apply")
+    faults = desk("verify", code=1).out.splitlines()
+    assert any(grid["id"] in line and fault in line and word in line for line in faults)

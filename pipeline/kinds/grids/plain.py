@@ -88,7 +88,7 @@ def traces(rows: Rows, words: Sequence[Word] | Beginning) -> list[Trace]:
     """Every path in the grid that spells one of the words, which must be sorted."""
     found: list[Trace] = []
     sides = _sides(len(rows), len(rows[0]))
-    letters = dict(zip(sides, "".join(rows), strict=True))
+    letters = {cell: rows[cell[0]][cell[1]] for cell in sides}
     first = (words if isinstance(words, Beginning) else Beginning(words)).onward
     waiting: list[tuple[Beginning, Cells]] = [
         (first[letter], (cell,)) for cell, letter in letters.items() if letter in first
