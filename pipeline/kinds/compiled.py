@@ -4,11 +4,21 @@ A compiled function allocates no array: its caller in Python does. Each numpy ca
 be compiled too, which would slow the first run.
 """
 
+import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.extending import register_jitable
+
+# At its first call numba would import scipy.linalg, only to learn whether it is there: 0.13 s.
+if (BLAS := "scipy.linalg.cython_blas") not in sys.modules:
+    sys.modules[BLAS] = None  # type: ignore[assignment]
+    try:
+        import_module("numba.np.arraymath")
+    finally:
+        del sys.modules[BLAS]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
