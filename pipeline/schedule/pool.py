@@ -1,10 +1,10 @@
 """The planner's view of the tables: the candidates, and checks of puzzles from outside them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import takewhile
+from itertools import compress, takewhile
 from typing import NamedTuple, TypeVar
 
 import polars as pl
@@ -81,12 +81,18 @@ class Pool:
         found = self.puzzles(puzzles[0].kind, table[numbers])
         return {found(at): number for at, number in enumerate(numbers)}
 
-    def _sound(self, slot: Slot, puzzles: Sequence[BasePuzzle]) -> set[BasePuzzle]:
-        """The puzzles that need no `check`: the pool has them, and they pass the slot's rules."""
-        if not self.tables.has_pool(slot.kind):
+    def _sound(self, kind: str, stored: Collection[Stored]) -> set[tuple[Slot, BasePuzzle]]:
+        """The puzzles that need no `check`: the pool has them, and they pass their slot's rules."""
+        if not self.tables.has_pool(kind):
             return set()
-        lasting = [rule for rule in self.rules(slot, On.SCORED) if rule.on & On.CHOSEN]
-        return set(self._among(self.table(slot.kind).filter(passes(lasting)), puzzles))
+        puzzles, sound = [each.puzzle for each in stored], set()
+        known = self._among(self.table(kind), puzzles)
+        rows, pooled = self.table(kind)[list(known.values())], list(known)
+        for slot in {each.slot for each in stored}:
+            lasting = [rule for rule in self.rules(slot, On.SCORED) if rule.on & On.CHOSEN]
+            fits = rows.with_columns(fits=passes(lasting))["fits"].to_list()
+            sound |= {(slot, puzzle) for puzzle in compress(pooled, fits)}
+        return sound
 
     def _verdict(self, stored: Stored, row: Record, broken: list[Rule]) -> Verdict:
         binding = (rule for rule in broken if not (rule.is_taste and stored.is_met))
@@ -95,19 +101,25 @@ class Pool:
         puzzle = self.puzzle(stored.slot.kind, row)
         return stored.puzzle if puzzle == stored.puzzle else puzzle  # The old one knows its id.
 
+    def _judged(self, stored: Sequence[Stored]) -> Iterator[tuple[int, Verdict]]:
+        """The verdicts on puzzles of one kind, each with its position."""
+        rows, by_slot = self.check([each.puzzle for each in stored]), defaultdict(list)
+        for at, each in enumerate(stored):
+            by_slot[each.slot].append(at)
+        for slot, its in by_slot.items():
+            judged = with_broken_rules(self.rules(slot, On.CHOSEN), rows[its])
+            for at, found in zip(its, judged, strict=True):
+                yield at, self._verdict(stored[at], *found)
+
     def verdicts(self, stored: Mapping[Key, Stored]) -> dict[Key, Verdict]:
-        """Check stored puzzles against today's words and settings, a slot's at a time."""
+        """Check stored puzzles against today's words and settings, a kind's at a time."""
         verdicts: dict[Key, Verdict] = {key: each.puzzle for key, each in stored.items()}
-        by_slot = defaultdict(list)
-        for key, each in stored.items():
-            by_slot[each.slot].append(key)
-        for slot, keys in by_slot.items():
-            sound = self._sound(slot, [stored[key].puzzle for key in keys])
-            if doubtful := [key for key in keys if stored[key].puzzle not in sound]:
-                rows = self.check([stored[key].puzzle for key in doubtful])
-                judged = with_broken_rules(self.rules(slot, On.CHOSEN), rows)
-                for key, found in zip(doubtful, judged, strict=True):
-                    verdicts[key] = self._verdict(stored[key], *found)
+        for kind in dict.fromkeys(each.slot.kind for each in stored.values()):
+            its = {key: each for key, each in stored.items() if each.slot.kind == kind}
+            sound = self._sound(kind, its.values())
+            if keys := [key for key, each in its.items() if (each.slot, each.puzzle) not in sound]:
+                judged = self._judged([its[key] for key in keys])
+                verdicts |= {keys[at]: verdict for at, verdict in judged}
         return verdicts
 
     def _remember(self, kind: str, rows: pl.DataFrame) -> range:
@@ -174,7 +186,8 @@ class Pool:
         if kind in self.checked and puzzles:
             parts.append(self.checked[kind].filter(among(ID, [puzzle.id for puzzle in puzzles])))
         if not (found := [part for part in parts if part is not None]):
-            return None
+            # Even an empty table keeps the views from being made again, once it has a row.
+            return None if pooled is None else pooled.clear()
         rows = pl.concat(found, how="diagonal_relaxed")
         rows = rows.unique("id", keep="last", maintain_order=True)
         if pooled is None:
