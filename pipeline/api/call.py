@@ -1,5 +1,6 @@
 """One call of the API: its clock, its lock and its draft."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -18,8 +19,13 @@ from pipeline.io.merging import register_driver
 from pipeline.io.text import one_line
 from pipeline.kinds import day_model
 from pipeline.kinds.base import Slot
+from pipeline.schedule.seating import Placing
 from pipeline.stages.cache import Cache, Progress
 from pipeline.stages.tables import Tables
+
+# How the latest dry runs came out, each after its inputs. Confirming one need not plan it again.
+Previews = deque[tuple[Sequence[object], Placing]]
+KEPT_PREVIEWS = 4
 
 
 class How(TypedDict, total=False):
@@ -67,6 +73,7 @@ class Call:
     is_publishing: bool = False
     goes_on: bool = False  # Whether a bad row costs that row alone.
     transaction: tuple[str, int] | None = None  # Its edition, and the length of its history before.
+    previews: Previews = field(default_factory=deque)
     draft: Draft = field(default_factory=Draft)
     _books: dict[str, Books] = field(default_factory=dict)
 
@@ -109,8 +116,11 @@ class Call:
 class Opened:
     """What a workspace and an edition share: the folders, and how to begin a call."""
 
-    def __init__(self, folders: Folders, today: date | None) -> None:
+    def __init__(
+        self, folders: Folders, today: date | None, previews: Previews | None = None
+    ) -> None:
         self.folders, self.root, self._today = folders, folders.root, today
+        self._previews = deque(maxlen=KEPT_PREVIEWS) if previews is None else previews
         self._transaction: tuple[str, int] | None = None
 
     def _clock(self) -> tuple[date, date]:
@@ -133,6 +143,7 @@ class Opened:
                 applies=how.get("apply", False) or reissues,
                 reissues=reissues,
                 transaction=self._transaction,
+                previews=self._previews,
             )
             draft_upgrades(self.folders, call.draft)
             yield call

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from pipeline.api.call import Call, How
+from pipeline.api.call import Call, How, Previews
 from pipeline.api.choices import Choices
 from pipeline.api.history import History
 from pipeline.api.notices import refuse_unscreened
@@ -53,9 +53,11 @@ def _days_to_hand_out(
 class Edition(Runs, Choices, Themes, Words, History, Sets):
     """One edition's commands. Each call reads the files, and the date, afresh."""
 
-    def __init__(self, folders: Folders, today: date | None, code: str) -> None:
+    def __init__(
+        self, folders: Folders, today: date | None, code: str, previews: Previews | None = None
+    ) -> None:
         folders.require_edition(code)
-        super().__init__(folders, today)
+        super().__init__(folders, today, previews)
         self.code = code
 
     def __repr__(self) -> str:

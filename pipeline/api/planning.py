@@ -28,7 +28,7 @@ from pipeline.publish.commit import commit
 from pipeline.publish.packs import Packs, as_published, packs_of
 from pipeline.schedule.planner import Plan, Request, plan_of, standing
 from pipeline.schedule.pool import Pool
-from pipeline.schedule.seating import Relative, slots_as_filled
+from pipeline.schedule.seating import Placing, Relative, slots_as_filled
 from pipeline.stages.cache import Made
 from pipeline.stages.tables import CLUES
 
@@ -92,7 +92,13 @@ def plan(
     if days is None or (may_skip and is_full and _is_settled(call, unchanged)):
         return unchanged
     call.cache.begin(code, SCHEDULE)
-    planned = plan_of(*arguments)
+    inputs = unchanged.inputs() if call.previews or not call.writes else ()
+    known = next((placing for its, placing in list(call.previews) if its == inputs), None)
+    planned = plan_of(*arguments, known)
+    # A plan with remarks is made again, since it is planning that finds them.
+    if planned.is_settled and not (known or call.writes or books.edition.remarks.warnings):
+        seating = planned.seating
+        call.previews.append((inputs, Placing(dict(seating.seated), dict(seating.reasons))))
     comments = dict(planned.calendar.comments)
     for day in map(str, planned.revisions) if call.reason else ():
         comments[day] = [*comments.get(day, ()), f"# Reissued: {call.reason}"]

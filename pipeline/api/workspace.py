@@ -77,7 +77,9 @@ class Workspace(Opened):
         """The edition with this code, which may be left out where only one is published."""
         if code is None and len(codes := self.codes()) != 1:
             raise InputError(f"Name the edition with --lang: {one_of(self.folders.codes())}.")
-        return Edition(self.folders, self._today, codes[0] if code is None else code)
+        return Edition(
+            self.folders, self._today, codes[0] if code is None else code, self._previews
+        )
 
     def edition_or_shipped(self, code: str | None = None) -> Edition:
         """As `edition`. In a folder that is no workspace, the shipped one: English unless told."""

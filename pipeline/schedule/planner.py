@@ -3,23 +3,26 @@
 Every command that changes the calendar, or says what it would change, gets its answer here.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, auto
+from pathlib import Path
 
 from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar, Entry, Exercise, StoredDay, Terms
-from pipeline.calendar.decisions import decision_files
+from pipeline.calendar.decisions import decision_files, own_forms
 from pipeline.calendar.files import CALENDAR, entry_record, practice_journal, practice_record
 from pipeline.calendar.history import Before, Change, Mention
 from pipeline.io.dates import DAY, dates
 from pipeline.io.errors import InputError, PuzzleError
+from pipeline.io.files import file_stamp
+from pipeline.io.sheets import Sheet
 from pipeline.schedule.dealing import EmptySlot, deal
 from pipeline.schedule.pool import Pool
 from pipeline.schedule.practice import stocked
-from pipeline.schedule.seating import Relative, Seating
-from pipeline.schedule.standing import keep_sound, keep_valid, seat_pins
+from pipeline.schedule.seating import Placing, Relative, Seating
+from pipeline.schedule.standing import IS_VETOED, keep_sound, keep_valid, seat_pins
 from pipeline.schedule.themes import Theming
 from pipeline.stages.tables import FILTER, Tables
 from pipeline.words.tiers import Lexicon
@@ -110,15 +113,41 @@ class Plan:
         """Whether, once it is saved, it need not be made again while its `key` stays the same."""
         return not (self.troubles or self.books.edition.remarks.faults)
 
-    def key(self) -> str:
-        """A hash of all that planning reads, as it is now. Releasing days changes none of it."""
-        books, records = self.books, decision_files(self.books.edition)
+    def key(self, decisions: Iterable[object] = ()) -> str:
+        """A hash of all that planning reads, as it is now. Releasing days changes none of it.
+
+        Any `decisions` stand for the sheets that hold them.
+        """
+        books, records = self.books, [*(decisions or decision_files(self.books.edition))]
         for each in (books, *(other.books for other in self.seating.relatives)):
             records += [each.folder / CALENDAR, practice_journal(each.folder).path]
         settings = books.edition.rules, books.edition.language.first_number, books.salt
         mended = self.calendar.overruled, self.calendar.last  # By the record of releases.
         return self.tables.hash_of(
             [FILTER, *self.tables.steps("score"), *settings, *mended, *records]
+        )
+
+    def inputs(self) -> Sequence[object]:
+        """All that decides where puzzles are seated. The reasons given for edits do not."""
+        books, edition, forms = self.books, self.books.edition, own_forms()
+
+        def decided(path: Path) -> object:
+            if path not in edition.draft.decided:
+                return path
+            sheet = Sheet(path, forms[path.name], edition.draft)
+            return file_stamp(path), [sorted(sheet.decision(cells)) for cells in sheet.cells]
+
+        key = self.key([decided(path) for path in decision_files(edition)])
+        others = [(each.calendar.days, each.practice) for each in self.seating.relatives]
+        return (
+            key,
+            self.request,
+            books.clock,
+            books.released,
+            books.calendar.days,
+            books.history,
+            books.log.lines,
+            others,
         )
 
     def before(self) -> Before | None:
@@ -202,6 +231,8 @@ def _changes(stored: Calendar, seating: Seating) -> Iterator[Change]:
                     new == seating.stored.entry(day, slot) or (day, slot) not in seating.reasons
                 )
                 why = PUT_BACK if is_back else seating.reasons[day, slot]
+                if why == IS_VETOED and (reason := seating.books.vetoes[old.puzzle.id]):
+                    why = f"{why}: {reason}"
                 yield Change(day, slot, before, after, why, seating.edition.code)
 
 
@@ -234,8 +265,17 @@ def standing(books: Books, pool: Pool, request: Request, relatives: Sequence[Rel
     return Plan(books, request, seating, books.calendar, books.practice)
 
 
-def plan_of(books: Books, pool: Pool, request: Request, relatives: Sequence[Relative]) -> Plan:
-    """Plan the next calendar. If a slot cannot be filled, plan again up to the day before it."""
+def plan_of(
+    books: Books,
+    pool: Pool,
+    request: Request,
+    relatives: Sequence[Relative],
+    known: Placing | None = None,
+) -> Plan:
+    """Plan the next calendar. If a slot cannot be filled, plan again up to the day before it.
+
+    `known` is how a plan with the same `inputs` came out, if there has been one.
+    """
     stored, asked, empty_slot = books.calendar, request.all_days(books), None
     start = books.restored(request.restore)
     while True:
@@ -243,7 +283,10 @@ def plan_of(books: Books, pool: Pool, request: Request, relatives: Sequence[Rela
         days = [day for day in asked if day < stop or day in stored.days]
         seating = Seating(start, pool, relatives, request.reissue, request.redeal, stop)
         try:
-            _fill(seating, days, min(asked, default=None))
+            if known:
+                seating.copy_from(known)
+            else:
+                _fill(seating, days, min(asked, default=None))
             break
         except EmptySlot as error:
             if error.day in request.reissue:

@@ -23,6 +23,13 @@ class Relative(NamedTuple):
     practice: Sequence[Exercise]
 
 
+class Placing(NamedTuple):
+    """How a seating came out. It holds no table, so it is light to keep."""
+
+    seated: dict[Place, Entry]
+    reasons: dict[Place, str]
+
+
 def slots_as_filled(books: Books, when: date) -> dict[str, Slot]:
     """The slots that a released day was filled with, whatever the settings say now.
 
@@ -110,6 +117,12 @@ class Seating:
         self.seated[place] = entry
         self.all_uses.book(place[0], entry.puzzle)
         self._unbooked.append((place[0], entry))
+
+    def copy_from(self, placing: Placing) -> None:
+        self.reasons = dict(placing.reasons)
+        for place, entry in placing.seated.items():
+            if place not in self.seated:
+                self.seat(place, entry)
 
     def is_fixed(self, place: Place) -> bool:
         """Whether the puzzle there is released, pinned or themed, so that no other may push it."""

@@ -19,6 +19,7 @@ from pipeline.schedule.pool import Stored, Verdict
 from pipeline.schedule.rests import REST_SETTINGS
 from pipeline.schedule.seating import Seating
 
+IS_VETOED = "vetoed"
 VETOED = Objection("veto", "it is vetoed. Unveto it, or unpin it")
 
 
@@ -152,8 +153,8 @@ def _decided(seating: Seating, place: Place, entry: Entry) -> str | None:
     pin = None if refusal else books.pins.get(place)
     if place[1] not in seating.slots_on(place[0]):
         return "the slot is no longer configured"
-    if (reason := books.vetoes.get(entry.puzzle.id)) is not None:
-        return f"vetoed: {reason}" if reason else "vetoed"
+    if entry.puzzle.id in books.vetoes:
+        return IS_VETOED
     if pin:
         return None if pin.wish.is_met_by(entry.puzzle) else PINNED
     if entry.pinned and refusal:

@@ -7,6 +7,7 @@ from conftest import jan
 from typer.main import get_command
 
 import pipeline
+from pipeline.schedule import planner
 from pipeline.ui.cli.app import app
 
 PAGE = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8")
@@ -65,3 +66,40 @@ def test_edits_take_json_dry_run_and_reason_and_the_history_keeps_them(desk):
         f"to {edit[0]}" for edit in edits
     ]
     assert len(history[-2].changes) == len(foreseen)
+
+
+@pytest.fixture
+def plannings(monkeypatch):
+    """A list that gets an item each time that a calendar is seated from scratch."""
+    calls, fill = [], planner._fill
+    monkeypatch.setattr(planner, "_fill", lambda *given: calls.append(fill(*given)))
+    return calls
+
+
+def test_a_previewed_edit_is_not_planned_again(desk, tmp_path, plannings):
+    other, workspace = desk.copy(tmp_path / "other"), pipeline.Workspace(desk.root)
+    id = desk.day("2027-01-09")["ladders"][0]["id"]
+    workspace.edition().veto(id, apply=True, dry_run=True)
+    edit = workspace.edition().veto(id, apply=True, reason="dull")
+    assert len(plannings) == 1
+    assert edit.changes[0].why == "vetoed: dull"
+    assert other.edition.veto(id, apply=True, reason="dull") == edit
+    assert other.files() == desk.files()
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        lambda desk, coming: desk.on("mark", coming.solution[1], "accepted", "--no-apply"),
+        lambda desk, coming: desk.write("curated/no/vetoes.csv", f"id\n{coming.id}\n"),
+        lambda desk, coming: desk.edit("configs/day.yaml", "seed: ", "seed: 1"),
+        lambda desk, coming: desk.on("redeal", "2027-01-10"),
+    ],
+)
+def test_a_preview_is_not_trusted_after_a_change(desk, tmp_path, plannings, meanwhile):
+    edition, id = desk.edition, desk.day("2027-01-09")["ladders"][0]["id"]
+    meanwhile(desk, edition.veto(id, apply=True, dry_run=True).incoming[0])
+    other = desk.copy(tmp_path / "other")
+    plannings.clear()
+    assert edition.veto(id, apply=True) == other.edition.veto(id, apply=True)
+    assert len(plannings) == 2
