@@ -189,9 +189,13 @@ def _take_line(lines: Lines, record: Record, language: str) -> str:
 
 def read_lines(folder: Path) -> Lines:
     """The days in the calendar's file, each line checked; none if there is no file."""
-    if not (path := folder / CALENDAR).exists():
-        return Lines()
-    text, number = read_own_text(path), 0
+    path = folder / CALENDAR
+    return _lines_in(path, read_own_text(path)) if path.exists() else Lines()
+
+
+@lru_cache(4)  # A page of the desk makes several calls, and each reads the calendar.
+def _lines_in(path: Path, text: str) -> Lines:
+    folder, number = path.parent, 0
     numbered = list(enumerate(map(str.strip, text.removesuffix("\n").split("\n")), 1))
     if marker := next((n for n, line in numbered if line.startswith(MERGE_MARKERS)), None):
         raise InputError(
