@@ -35,9 +35,13 @@ jobs:
           python-version: "3.12"
           # Only the libraries are cached. output/ holds answers, and must never be.
           cache: pip
-          cache-dependency-path: .github/puzzles/constraints.txt
+          cache-dependency-path: |
+            .github/puzzles/constraints.txt
+            .github/puzzles/publish.yml
       - name: Install
         run: |
+          UV_CACHE_DIR="$(python -m pip cache dir)/uv" # That folder is the one kept between nights.
+          export UV_CACHE_DIR
           python -m pip install --constraint .github/puzzles/constraints.txt uv
           python -m uv pip install --system --constraint .github/puzzles/constraints.txt .github/puzzles/*.whl
 
