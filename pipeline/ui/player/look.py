@@ -100,7 +100,7 @@ def _drawn(branding: "api.Branding") -> Image.Image:
     fills = light, _mixed(colours.accent, light, 0.2), light, colours.highlight
     for (x, y), fill in zip(TILES, fills, strict=True):
         pen.rounded_rectangle([n * scale for n in (x, y, x + TILE, y + TILE)], 4 * scale, fill)
-    return picture
+    return picture.reduce(2)  # That smooths the edges, far quicker than a resize does.
 
 
 def _png(picture: Image.Image) -> bytes:
