@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 COPIED = "This database was copied from another workspace. Run `puzzles run` here to renew it."
+UNBOUND = "WITH (DEFER_BINDING)"  # So that making a view opens none of its files.
 _BUSY = Lock()  # One connection serves all threads, as a new one costs as much as a query.
 
 
@@ -56,15 +57,16 @@ def _quoted(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
-def _rows(connection: "DuckDBPyConnection", files: list[Path]) -> str:
+def _rows(files: list[Path]) -> str:
     """A query for the rows of the Parquet files, with empty strings turned into NULL."""
     # Brackets make a glob take the next character as it is.
     literal = (str(path.absolute()).translate({ord(c): f"[{c}]" for c in "[*?"}) for path in files)
     source = f"read_parquet([{', '.join(map(_quoted, literal))}], union_by_name = true)"
-    rows = connection.sql(f"FROM {source}")
+    schemas = (pl.scan_parquet(path, glob=False).collect_schema() for path in files)
+    kinds = {name: its for schema in schemas for name, its in schema.items()}
     columns = (
-        f"""nullif("{name}", '') AS "{name}\"""" if kind == "VARCHAR" else f'"{name}"'
-        for name, kind in zip(rows.columns, rows.types, strict=True)
+        f"""nullif("{name}", '') AS "{name}\"""" if kind == pl.String else f'"{name}"'
+        for name, kind in kinds.items()
     )
     return f"SELECT {', '.join(columns)} FROM {source}"
 
@@ -78,11 +80,11 @@ def add_views(
         code, name = folder.parent.name, folder.name
         if files := sorted(folder.glob("*.parquet")):
             connection.execute(f'CREATE SCHEMA IF NOT EXISTS "{code}"')
-            rows = f"{_rows(connection, files)} WHERE {condition}"
-            connection.execute(f'CREATE VIEW "{code}".{name} AS {rows}')
+            rows = f"{_rows(files)} WHERE {condition}"
+            connection.execute(f'CREATE VIEW "{code}".{name} {UNBOUND} AS {rows}')
             by_edition[name].append(f'SELECT {_quoted(code)} AS language, * FROM "{code}".{name}')
     for name, selects in by_edition.items():
-        connection.execute(f"CREATE VIEW {name} AS {' UNION ALL BY NAME '.join(selects)}")
+        connection.execute(f"CREATE VIEW {name} {UNBOUND} AS {' UNION ALL BY NAME '.join(selects)}")
     return connection
 
 
