@@ -10,11 +10,13 @@ import sys
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+import typer.main
 from filelock import FileLock
 
 from pipeline import Workspace, connect
@@ -26,6 +28,7 @@ from pipeline.kinds import day_model
 from pipeline.ui.cli import main
 
 os.environ.setdefault("POLARS_MAX_THREADS", "1")  # The tests themselves fill the cores.
+typer.main.get_command = cache(typer.main.get_command)  # Or each call builds all commands anew.
 TODAY = "2027-01-01"
 OUTSIDE_DATA = Path(__file__).parents[2] / "shared" / "data"
 TOY_LANGUAGE = """\

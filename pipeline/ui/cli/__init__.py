@@ -6,7 +6,7 @@ import sys
 
 from pipeline.api import PuzzleError, require_utf_8
 from pipeline.ui.cli import edits, questions, runs  # noqa: F401  Each adds its commands to the app.
-from pipeline.ui.cli.app import narrowed
+from pipeline.ui.cli.app import app
 from pipeline.ui.cli.process import note, tune
 
 
@@ -18,7 +18,7 @@ def main() -> None:
     try:
         for argument in sys.argv[1:]:
             require_utf_8(argument)
-        narrowed(sys.argv[1:])(prog_name="puzzles")
+        app(prog_name="puzzles")
     except PuzzleError as error:
         note(str(error))
         sys.exit(error.exit_code)

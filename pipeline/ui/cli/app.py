@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from copy import copy
 from dataclasses import fields, is_dataclass
 from datetime import date
 from inspect import Parameter, Signature, signature
@@ -143,13 +142,6 @@ def command(name: str = "", help: str = "") -> Callable[[Callable[..., Said | No
         app.command(called, help=help or function.__doc__, epilog=example)(run)
 
     return register
-
-
-def narrowed(arguments: list[str]) -> typer.Typer:
-    """The application with only the command that is called. Setting them all up takes 0.1 s."""
-    words, lesser = arguments[2:] if arguments[:1] == ["-C"] else arguments, copy(app)
-    lesser.registered_commands = [its for its in app.registered_commands if [its.name] == words[:1]]
-    return lesser if lesser.registered_commands else app
 
 
 def _say(said: Said, as_json: bool) -> None:
