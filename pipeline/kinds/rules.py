@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
+from functools import reduce
+from itertools import accumulate, islice
+from operator import and_, or_
 
 import polars as pl
 
@@ -68,24 +71,24 @@ def passes(rules: Sequence[Rule]) -> pl.Expr:
     return pl.all_horizontal(True, *(rule.holds.fill_null(False) for rule in rules))
 
 
-def _depth(rules: Sequence[Rule]) -> pl.Expr:
-    """How many rules a candidate passes before the first that it breaks."""
-    broken = (pl.when(~rule.holds.fill_null(False)).then(i) for i, rule in enumerate(rules))
-    return pl.coalesce(*broken, len(rules))
-
-
 def rejections(rules_by_slot: Sequence[Sequence[Rule]], candidates: pl.DataFrame) -> pl.Series:
     """The name of the rule that rejects each candidate; null if some slot takes it.
 
     The rule comes from the slot in which the candidate got furthest.
     """
     names = [rule.name for rule in rules_by_slot[0]] if rules_by_slot else []
-    # A lazy query works out the rules that the slots share only once.
-    depth = pl.max_horizontal(pl.repeat(0, pl.len()), *map(_depth, rules_by_slot))
-    furthest = candidates.lazy().select(depth=depth)
-    return pl.Series("rejection", [*names, None], pl.Categorical)[
-        furthest.collect(engine="in-memory")["depth"]
+    tests = [rule.holds for rules in rules_by_slot for rule in rules]
+    # The slots share most rules, and polars would work out a window again for each.
+    twins = [
+        n % len(names) if its.meta.eq(tests[n % len(names)]) else n for n, its in enumerate(tests)
     ]
+    found = candidates.select(tests[n].fill_null(False).alias(str(n)) for n in set(twins))
+    held = (found[str(n)] for n in twins)
+    standing = [list(accumulate(islice(held, len(names)), and_)) for _ in rules_by_slot]
+    depth = pl.zeros(candidates.height, pl.UInt8, eager=True)
+    for by_slot in zip(*standing, strict=True):
+        depth += reduce(or_, by_slot).cast(pl.UInt8)
+    return pl.Series("rejection", [*names, None], pl.Categorical)[depth]
 
 
 def with_broken_rules(
