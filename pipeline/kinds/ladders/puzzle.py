@@ -33,7 +33,8 @@ MAX_BARRED = 5  # The most words that a pin may bar.
 
 
 def ladder_id(language: str, start: Word, end: Word) -> str:
-    return puzzle_id("ladder", language, min(start, end), max(start, end))
+    first, last = (start, end) if start < end else (end, start)
+    return puzzle_id("ladder", language, first, last)
 
 
 class PackedLadder(PackedPuzzle):
