@@ -30,9 +30,10 @@ def tune() -> None:
     gc.disable()  # A run makes millions of small objects that all stay alive: 8%.
     atexit.register(gc.freeze)  # Or every exit would search them all for cycles: 0.1 s.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin: 0.1 s.
-    # Polars' allocator would keep freed memory for long, and for each thread apart: 0.3 GB. It
-    # would also keep the address space, which `ulimit -v` counts.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "retain:false,muzzy_decay_ms:0,narenas:1")
+    # Polars' allocator would keep freed memory for each thread apart: 0.3 GB. It would also keep
+    # the address space, which `ulimit -v` counts, and ask the system anew for each big block: 3%.
+    sharing = "narenas:1,oversize_threshold:0,dirty_decay_ms:5000,muzzy_decay_ms:0,retain:false"
+    os.environ.setdefault("_RJEM_MALLOC_CONF", sharing)
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(M_ARENA_MAX, 1)  # The C library would keep a heap for each thread: 0.2 GB.
         os.environ.setdefault("POLARS_THP", "1")  # Huge pages spare half the page faults: 5%.
