@@ -6,6 +6,7 @@ import gc
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -23,12 +24,15 @@ def note(text: str) -> None:
 
 
 def tune() -> None:
-    """Set the garbage collector and the allocators for a short, heavy process.
+    """Set the garbage collector, the allocators and the libraries for a short, heavy process.
 
     Each figure is what the default year gains on two cores; see docs/figures.md.
     """
     gc.disable()  # A run makes millions of small objects that all stay alive: 8%.
     atexit.register(gc.freeze)  # Or every exit would search them all for cycles: 0.1 s.
+    # Beautiful Soup only decodes text for us, so it can do without its CSS selectors: 0.04 s.
+    sys.modules.setdefault("soupsieve", None)  # type: ignore[arg-type]
+    warnings.filterwarnings("ignore", "The soupsieve package")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin: 0.1 s.
     # Polars' allocator would keep freed memory for each thread apart: 0.3 GB. It would also keep
     # the address space, which `ulimit -v` counts, and ask the system anew for each big block: 3%.
