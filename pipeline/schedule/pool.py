@@ -179,12 +179,15 @@ class Pool:
         pooled = self.table(kind) if self.tables.has_pool(kind) else None
         # By id, since today's words may never again solve a released grid as it is stored.
         tables = (each for each in (pooled, self.checked.get(kind)) if each is not None)
-        known = {id for table in tables for id in table["id"].to_list()}
+        ids = [puzzle.id for puzzle in puzzles]
+        known = {
+            id for table in tables for id in table[["id"]].filter(among(ID, ids))["id"].to_list()
+        }
         if new := [puzzle for puzzle in puzzles if puzzle.id not in known]:
             self.check(new)
         parts = [self.maker(kind).imported(imported) if imported and pooled is not None else None]
         if kind in self.checked and puzzles:
-            parts.append(self.checked[kind].filter(among(ID, [puzzle.id for puzzle in puzzles])))
+            parts.append(self.checked[kind].filter(among(ID, ids)))
         if not (found := [part for part in parts if part is not None]):
             # Even an empty table keeps the views from being made again, once it has a row.
             return None if pooled is None else pooled.clear()
