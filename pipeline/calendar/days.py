@@ -56,6 +56,8 @@ class StoredDay:
     # After a merge these tell which of two lines is the newer. See releases.py.
     era: int = field(default=0, compare=False)  # How many restarts came before it was filled.
     edits: int = field(default=0, compare=False)  # How often its puzzles have changed since.
+    # The line that it was read from, which saving can use again. No changed copy has it.
+    line: str = field(default="", init=False, compare=False, repr=False)
 
 
 @dataclass

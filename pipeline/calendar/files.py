@@ -110,9 +110,14 @@ def _day_in(language: str, line: str) -> tuple[date, StoredDay]:
     entries = {each["slot"]: entry_of(language, each) for each in record["puzzles"]}
     versions = record.get("salted", False), record.get("era", 0), record.get("edits", 0)
     about = _terms(json.dumps(record["terms"])), record["revision"], record.get("title", "")
-    return date.fromisoformat(record["day"]), StoredDay(
-        MappingProxyType(entries), *about, *versions
-    )
+    day = StoredDay(MappingProxyType(entries), *about, *versions)
+    object.__setattr__(day, "line", line if is_intact(line) else "")
+    return date.fromisoformat(record["day"]), day
+
+
+def _day_line(calendar: Calendar, when: date) -> str:
+    line, place = calendar.days[when].line, f'{{"day": "{when}", "number": {calendar.number(when)},'
+    return line if line.startswith(place) else sealed(day_record(calendar, when))
 
 
 def _lines_of(calendar: Calendar) -> Iterator[str]:
@@ -120,7 +125,7 @@ def _lines_of(calendar: Calendar) -> Iterator[str]:
     yield sealed({"format": FORMAT, "language": calendar.language})
     for when in calendar.days:
         yield from calendar.comments.get(str(when), ())
-        yield sealed(day_record(calendar, when))
+        yield _day_line(calendar, when)
         yield sealed({"done": str(when)})
     yield sealed({"end": True})
     yield from calendar.comments.get("end", ())

@@ -213,6 +213,9 @@ def _next_calendar(
             terms = replace(old.terms, lexicons=names)
         edits = old.edits + (when in changed or title != old.title)
         is_salted = seating.stored.days[when].is_salted or when in seating.redealt
+        now = [*entries.items()], terms, edits, is_salted
+        if now == ([*old.entries.items()], old.terms, old.edits, old.is_salted):
+            return old
         return replace(
             old, entries=entries, terms=terms, title=title, edits=edits, is_salted=is_salted
         )
