@@ -175,6 +175,7 @@ def test_a_holiday_plants_other_words_the_next_year(english, tmp_path):
     assert len(first) == len(second) == 4 and not first & second
 
 
+@pytest.mark.slow
 def test_an_editors_theme_takes_a_scheduled_holidays_day(english, tmp_path):
     desk, words = english.copy(tmp_path / "desk"), "ship boat wave sail anchor harbor island"
     listed = desk.write("sea.txt", words)

@@ -92,6 +92,7 @@ def open_and_save(paths, locale, scratch):
 
 
 @pytest.mark.parametrize("locale", LOCALES)
+@pytest.mark.slow
 def test_sheets_survive_libreoffice(toy, tmp_path, locale):
     edition = config(toy)
     for number, text in enumerate(TEXTS):

@@ -124,6 +124,7 @@ def test_every_export_is_declared(built_toy):
     assert sorted(exported) == sorted(re.findall(r"export (?:function|const|class) (\w+)", types))
 
 
+@pytest.mark.slow
 def test_following_the_hints_wins_every_grid_of_a_month_from_any_wrong_path(real):
     script = Path(__file__).with_name("follow_hints.mjs")
     seen = json.loads(subprocess.check_output([tool("node"), script, real.packs]))

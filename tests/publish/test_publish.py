@@ -103,6 +103,7 @@ def test_a_dry_slot_costs_only_the_days_from_there_on(desk, clock):
 
 
 @pytest.mark.parametrize("broken", ["configs/no.yaml", "configs/day.yaml", "curated/no/words.csv"])
+@pytest.mark.slow
 def test_an_edition_that_cannot_be_read_is_published_as_it_stands(desk, clock, broken):
     desk.on("clue", word := desk.edition.day(jan(9)).puzzles[0].solution[1], "Our own")
     desk.on("practice", "--count", 4)
@@ -261,6 +262,7 @@ def test_thirty_nights_of_ordinary_acts(desk, tmp_path, clock):
 
 
 @pytest.mark.parametrize("edit", ["veto", "mark", "pin", "approve", "practice", "run"])
+@pytest.mark.slow
 def test_a_pull_request_merges_after_a_night_with_attributes_off(desk, tmp_path, clock, edit):
     night_of(remote := Remote(desk, tmp_path))
     editor, puzzle = remote.clone(), desk.edition.day(jan(9)).puzzles[0]
@@ -281,6 +283,7 @@ def test_a_pull_request_merges_after_a_night_with_attributes_off(desk, tmp_path,
     assert len(published_days(night_of(remote))["no"]) == 17
 
 
+@pytest.mark.slow
 def test_a_day_that_players_met_stands_after_failed_deploys(desk, tmp_path, clock):
     met = published_days(night_of(remote := Remote(desk, tmp_path)))["no"]
     (editor := remote.clone())("veto", desk.edition.day(jan(5)).puzzles[0].id)
@@ -311,6 +314,7 @@ def test_the_workflow_passes_actionlint_and_can_be_run_again():
 
 
 @pytest.mark.parametrize("has_trouble", [False, True])
+@pytest.mark.slow
 def test_the_workflows_steps_publish_and_commit(desk, tmp_path, has_trouble):
     desk.edit(DAY, "    - {level: 2, par: [4, 6], detour: true}\n", "")
     desk.edit(DAY, "[3, 3]", "[2, 5]")

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
 from browsers import browser  # noqa: F401
 from conftest import tool
 from hosts import hosting
@@ -23,6 +24,7 @@ export const typed: number = (games[0] as LadderGame).typed;
 """
 
 
+@pytest.mark.slow
 def test_the_manuals_react_ladder_builds_and_plays(arrive, built_toy, tmp_path):
     def run(*command):
         subprocess.run(command, cwd=app, check=True, env=os.environ | {"NODE_PATH": str(TOOLS)})
