@@ -163,6 +163,8 @@ def choose_workspace(
 
 def plain(value: Any) -> Any:
     """A result as data for JSON. A notice becomes its sentence, and `details` are inlined."""
+    if isinstance(value, str | int):  # Most values are, and the tests below are slow.
+        return value
     if isinstance(value, api.Notice):
         return warning(value)
     if is_dataclass(value):
