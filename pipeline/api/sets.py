@@ -32,7 +32,7 @@ from pipeline.schedule.pool import Pool
 from pipeline.schedule.practice import a_set_of, named_slots
 from pipeline.schedule.seating import Seating
 from pipeline.stages.cache import Progress
-from pipeline.stages.tables import Tables
+from pipeline.stages.tables import FILTER, Tables
 from pipeline.words.clues import plain_and_further
 from pipeline.words.tiers import compact_json
 
@@ -138,6 +138,8 @@ class Sets(Commands, ABC):
             named = [k for k, (n, _, limits) in asked.items() if n or any(limits.values())]
             tables = Tables(replace(books.edition, rules=rules), call.cache)
             tables.only_length = length or 0
+            if not tables.stored(FILTER):
+                call.cache.expect_makers()
             refuse_unscreened(books, tables)
             usable, unusable = ([], {}) if words is None else usable_words(tables, words)
             if words is not None and not usable:

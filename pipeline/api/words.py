@@ -100,6 +100,7 @@ def _remark(call: Call, books: Books, word: str, cells: Mapping[str, str] | None
                 "with `puzzles mark`."
             )
         raise InputError(f"{word} has no mark in {edition.code}. `puzzles explain` shows its tier.")
+    call.cache.expect_makers()
     after = call.tables(books.code).words
     changed = dict(after.join(before, ["word", "tier", "offensive"], "anti")["word", "tier"].rows())
     tier = next(map(Tier, after.filter(word=word)["tier"]), None)

@@ -19,7 +19,7 @@ _BUSY = Lock()  # One connection serves all threads, as a new one costs as much 
 
 
 @cache
-def _engine() -> "DuckDBPyConnection":
+def engine() -> "DuckDBPyConnection":
     """The one in-memory DuckDB database. Starting one takes longer than most queries."""
     import duckdb
 
@@ -48,7 +48,7 @@ def scored(script: Path, features: pl.DataFrame, weights: Mapping[str, float]) -
     named = pl.selectors.by_name(set(re.findall(r"\w+", query)) - {"points"}, require_all=False)
     numbers = features.select(pl.selectors.numeric() & named).with_row_index("position")
     with _BUSY:
-        connection = _engine().register("features", Stream(numbers))
+        connection = engine().register("features", Stream(numbers))
         return features.with_columns(**connection.execute(query, dict(weights)).fetchnumpy())
 
 

@@ -36,6 +36,11 @@ def compiled(function: Function) -> Function:
         return cast(Function, njit(nogil=True, error_model="numpy")(function))
 
 
+@compiled
+def start_up() -> None:
+    """Does nothing. But the first compiled call takes 0.15 s, so this one can be made early."""
+
+
 def inner(function: Function) -> Function:
     """Compile a helper that only compiled functions call. It is cached as a part of them."""
     return register_jitable(error_model="numpy")(function)

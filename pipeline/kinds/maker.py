@@ -31,6 +31,14 @@ def by_group(
     return pl.concat(done).sort("position").drop("position")
 
 
+def warm_up() -> None:
+    """Start numba and DuckDB, which every maker needs."""
+    from pipeline.kinds.compiled import start_up
+
+    start_up()
+    sql.engine()
+
+
 class Maker(ABC):
     """Makes one kind of puzzle from one edition's words. Candidates are rows of a table."""
 

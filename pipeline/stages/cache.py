@@ -24,7 +24,7 @@ from pipeline.config.folders import PACKAGE, Folders
 from pipeline.io.files import PARTIAL, file_stamp, remove_others, touch_stamp, write_whole
 from pipeline.io.seeds import digest
 from pipeline.io.sql import write_views
-from pipeline.kinds.maker import Maker
+from pipeline.kinds.maker import Maker, warm_up
 
 Progress = Callable[[str, str], None]  # Told the edition and the stage, as each stage starts.
 
@@ -103,6 +103,10 @@ class Cache:
         self._held[folder := self._folder(code, step, key)] = made
         tables = {name: made[name] for name in made.tables}
         self._writes.append(self._writer.submit(_store, folder, tables, made.facts))
+
+    def expect_makers(self) -> None:
+        """Load their libraries in the background, while the words are being judged."""
+        self._writer.submit(warm_up)
 
     def begin(self, code: str, stage: str) -> Counter[str]:
         """Note that the stage runs, and tell of it once. Returns its count of each table's rows."""
