@@ -433,6 +433,7 @@ class Records:
         if last := log.last_export():
             through = Log([*log.lines, *new]).reach(last)
             new.append(replace(last, on=self.clock, through=through, era=era, is_published=False))
+        witnessed = self._forgotten if first > date.min else []  # It still counts for earlier days.
         self.save_implied()
         self.journal.extend(map(_stored, new))
-        self._save_witness([*log.lines, *new])
+        self._save_witness([*log.lines, *new, *witnessed])

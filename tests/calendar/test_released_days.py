@@ -271,3 +271,18 @@ def test_a_restart_past_a_damaged_record_deals_other_puzzles(desk):
     desk.on("restart", "--yes")
     desk.run()
     assert len(moved(leaked, desk.ids())) > 0.8 * len(leaked)
+
+
+def test_giving_up_later_days_forgets_no_reissue_that_git_took_back(desk, tmp_path):
+    older = desk.copy(tmp_path / "older")
+    desk("veto", desk.day("2027-01-02")["ladders"][0]["id"])
+    desk.on("reissue", "2027-01-02")
+    reissued = desk.day("2027-01-02")
+    shutil.rmtree(desk.curated)
+    shutil.copytree(older.curated, desk.curated)
+    desk.on("restart", "--yes", "--from", "2027-01-04")
+    assert "differs from what was released on 2027-01-02" in desk.run(code=2).err
+    assert desk.day("2027-01-02") == reissued
+    desk.on("reissue", "2027-01-02")
+    desk.run()
+    assert desk.day("2027-01-02")["revision"] == 3
