@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -13,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from pipeline.config.edition import EditionConfig
 from pipeline.config.settings import DaySettings, Settings
+from pipeline.io.seeds import digest
 from pipeline.io.sheets import Row
 from pipeline.words.tiers import Lexicon, Word
 
@@ -96,7 +96,7 @@ def subject_of(kind: str, headwords: Sequence[Word]) -> Subject:
 
 def puzzle_id(kind: str, language: str, *identity: str) -> str:
     # The letter in front keeps a spreadsheet from reading "12e345" as a number.
-    return "f" + sha256("\x1f".join((kind, language, *identity)).encode()).hexdigest()[:11]
+    return "f" + digest(kind, language, *identity)[:11]
 
 
 class BasePuzzle(ABC):
