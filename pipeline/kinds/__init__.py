@@ -51,6 +51,11 @@ def slots_of(rules: DaySettings, weekday: int | None = None) -> list[Slot]:
     return slots
 
 
+def slots_by_weekday(rules: DaySettings) -> list[dict[str, Slot]]:
+    """Each weekday's slots by their names, Monday's first."""
+    return [{slot.name: slot for slot in slots_of(rules, weekday)} for weekday in range(7)]
+
+
 def weeks_slots(rules: DaySettings) -> list[Slot]:
     """Each slot of any weekday, once."""
     return list(dict.fromkeys(slot for weekday in range(7) for slot in slots_of(rules, weekday)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar, Entry, Exercise, Place, Rests
 from pipeline.io.errors import PinRefused
-from pipeline.kinds import KINDS, slots_of
+from pipeline.kinds import KINDS, slots_by_weekday, slots_of
 from pipeline.kinds.base import BasePuzzle, Slot, Subject
 from pipeline.schedule.pool import Pool
 from pipeline.schedule.rests import RESERVED, Clash, Ledger, freshness_of, rests_of
@@ -71,7 +71,7 @@ class Seating:
         # Other puzzles are checked against `all_uses`, so they still keep clear of that pin.
         self.all_uses, self.unwaived_uses = Ledger(), Ledger()
         self.reserved = dict(self._reserved())
-        self._week = [{s.name: s for s in slots_of(self.edition.rules, day)} for day in range(7)]
+        self._week = slots_by_weekday(self.edition.rules)
         self.fresh_rests = {**self.rests, **freshness_of(self.edition.rules.rests)}
         self._unbooked: list[tuple[date, Entry]] = []
         for past in books.imported:

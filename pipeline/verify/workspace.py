@@ -9,7 +9,7 @@ from typing import Any
 
 from pipeline.calendar.books import Books
 from pipeline.calendar.days import Calendar, Entry, Exercise, Place, StoredDay
-from pipeline.kinds import slots_of
+from pipeline.kinds import slots_by_weekday
 from pipeline.kinds.base import PackedPuzzle, Pin, Slot
 from pipeline.publish.schema import PackedDay
 from pipeline.verify.packs import Audit
@@ -33,7 +33,7 @@ class WorkspaceAudit:
     ) -> None:
         """The calendar, practice set and pins are those on record, or those about to be."""
         self.books, self.audit, self.words = books, audit, words
-        self.week = [{s.name: s for s in slots_of(books.edition.rules, day)} for day in range(7)]
+        self.week = slots_by_weekday(books.edition.rules)
         self.calendar, self.practice, self.pins = calendar, practice, pins
         self.used: dict[tuple[str, str], list[date]] = defaultdict(list)
         self.past_uses: dict[tuple[str, str], list[date]] = defaultdict(list)
