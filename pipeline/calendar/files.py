@@ -111,13 +111,15 @@ def _day_in(language: str, line: str) -> tuple[date, StoredDay]:
     versions = record.get("salted", False), record.get("era", 0), record.get("edits", 0)
     about = _terms(json.dumps(record["terms"])), record["revision"], record.get("title", "")
     day = StoredDay(MappingProxyType(entries), *about, *versions)
-    object.__setattr__(day, "line", line if is_intact(line) else "")
+    object.__setattr__(day, "line", line)
     return date.fromisoformat(record["day"]), day
 
 
 def _day_line(calendar: Calendar, when: date) -> str:
     line, place = calendar.days[when].line, f'{{"day": "{when}", "number": {calendar.number(when)},'
-    return line if line.startswith(place) else sealed(day_record(calendar, when))
+    return (
+        line if line.startswith(place) and is_intact(line) else sealed(day_record(calendar, when))
+    )
 
 
 def _lines_of(calendar: Calendar) -> Iterator[str]:
