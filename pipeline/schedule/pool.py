@@ -66,10 +66,9 @@ class Pool:
 
     def puzzles(self, kind: str, rows: pl.DataFrame) -> Callable[[int], BasePuzzle]:
         """A function that gives the puzzle of a row, by its number. It builds each only once."""
-        build, code = KINDS[kind].puzzle.from_record, self.edition.code
         names = [name for name in KINDS[kind].puzzle.columns if name in rows.columns]
         read = rows[names].rechunk().row
-        return cache(lambda at: build(code, dict(zip(names, read(at), strict=True))))
+        return cache(lambda at: self.puzzle(kind, dict(zip(names, read(at), strict=True))))
 
     def _fitting(self, slot: Slot) -> pl.DataFrame:
         """The candidates that the slot could take, were it empty."""
@@ -133,9 +132,8 @@ class Pool:
         """For each plan, by its name, the first design that fits the slot, or else its first."""
         rounds, rules = [], self.rules(slot, On.SCORED)
         # A maker tries hard to be fair, so only a design that misses on taste is worth another.
-        is_settled = ~pl.col("rejection").is_in([r.name for r in rules if r.is_taste]).fill_null(
-            False
-        )
+        tastes = [rule.name for rule in rules if rule.is_taste]
+        is_settled = ~pl.col("rejection").is_in(tastes).fill_null(False)
         for attempts in ATTEMPTS:
             tried = [(plan, word, n) for plan, word in plans.items() for n in attempts]
             rows = self.maker(slot.kind).planted(slot, [(w, seed_of(p, n)) for p, w, n in tried])

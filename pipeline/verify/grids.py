@@ -33,9 +33,8 @@ def _path_faults(grid: PackedGrid) -> Iterator[str]:
 class GridProof(Proof[PackedGrid]):
     def __init__(self, language: str, lexicon: Callable[[str], PackedLexicon | None]) -> None:
         super().__init__(language, lexicon)
-        self._current: set[tuple[str, ...]] = (
-            set()
-        )  # The rows and words of grids that suit today's.
+        # The rows and words of the grids that suit today's words.
+        self._current: set[tuple[str, ...]] = set()
 
     def _traces(self, puzzle: PackedGrid) -> list[grids.Trace]:
         """The traces of its own words. Most often those are just what today's words can spell."""
